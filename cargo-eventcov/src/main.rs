@@ -1,0 +1,3 @@
+//! The `cargo eventcov` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! eventcov's macros crate.

@@ -1,0 +1,3 @@
+//! Event-flow models, coverage criteria and interchange formats of eventcov.
+
+pub mod annotations;

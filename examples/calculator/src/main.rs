@@ -1,0 +1,3 @@
+//! The calculator example.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! The wordpad example.
+
+fn main() {}
