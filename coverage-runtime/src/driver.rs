@@ -1,0 +1,117 @@
+//! What `eventcov-explore` needs to drive an application. It is not public API.
+//!
+//! It exists while recording is off too, doing nothing, so that no crate has to turn recording on.
+
+/// A widget as egui reported it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Widget {
+    /// The value of its `Id`.
+    pub id: u64,
+    /// The value of its layer's `Id`.
+    pub layer: u64,
+    /// Its layer is in the foreground, as those of menus and modals are.
+    pub foreground: bool,
+    /// Left, top, right and bottom, in the layer's points.
+    pub rect: [f32; 4],
+    /// It accepts input.
+    pub enabled: bool,
+}
+
+/// A site's firing, with what tells its events apart.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Occurrence {
+    /// The site's key.
+    pub site: u64,
+    /// The label that fired, if known.
+    pub label: Option<String>,
+    /// The keys of the `uses` scopes around it, outermost first.
+    pub uses: Vec<u64>,
+}
+
+/// An annotated widget on screen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Drawn {
+    /// The site's key.
+    pub site: u64,
+    /// The keys of the `uses` scopes around it, outermost first.
+    pub uses: Vec<u64>,
+    /// The widget.
+    pub widget: Widget,
+}
+
+/// An event that was recorded.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Performed {
+    /// What fired.
+    pub event: Occurrence,
+    /// Its widget, unless it is a handler or a key.
+    pub widget: Option<Widget>,
+    /// It is a double click that takes the place of the event before it.
+    pub replaces: bool,
+}
+
+/// Who made a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A person.
+    Written,
+    /// A plan.
+    Generated,
+    /// A random walk.
+    Random,
+}
+
+/// Evaluates to what the thread's recorder gives, or to the default while nothing records.
+macro_rules! ask {
+    (|$recorder:ident| $answer:expr) => {{
+        #[cfg(feature = "record")]
+        let answer = crate::record::with_recorder(|$recorder| $answer);
+        #[cfg(not(feature = "record"))]
+        let answer = None;
+        answer.unwrap_or_default()
+    }};
+}
+
+/// Whether this process records.
+#[inline]
+pub fn is_recording() -> bool {
+    ask!(|_recorder| true)
+}
+
+/// Ends the thread's recording. The next event begins another.
+#[inline]
+pub fn new_recording() {
+    ask!(|recorder| recorder.new_recording())
+}
+
+/// Attributes the thread's recordings to a test, until [`end_test`].
+#[inline]
+#[cfg_attr(not(feature = "record"), expect(unused_variables))]
+pub fn begin_test(name: &str, origin: Origin) {
+    ask!(|recorder| recorder.begin_test(name, origin))
+}
+
+/// Gives the verdict on the test, and writes its recordings to disk.
+#[inline]
+#[cfg_attr(not(feature = "record"), expect(unused_variables))]
+pub fn end_test(passed: bool) {
+    ask!(|recorder| recorder.end_test(passed))
+}
+
+/// Starts afresh to keep what [`drawn`] and [`take_performed`] give, on this thread.
+#[inline]
+pub fn watch() {
+    ask!(|recorder| recorder.watch())
+}
+
+/// The annotated widgets of the last complete pass.
+#[inline]
+pub fn drawn() -> Vec<Drawn> {
+    ask!(|recorder| recorder.drawn())
+}
+
+/// The events recorded since the last call.
+#[inline]
+pub fn take_performed() -> Vec<Performed> {
+    ask!(|recorder| recorder.take_performed())
+}

@@ -1,0 +1,24 @@
+//! What the macros expand to while recording. None of it is public API.
+
+mod egui;
+mod gestures;
+mod json;
+mod menus;
+mod recorder;
+mod recording;
+mod registry;
+mod screens;
+mod site;
+mod thread;
+mod trace;
+
+pub use egui::{Egui, PassEnd};
+#[cfg(feature = "inventory")]
+pub use inventory;
+#[cfg(not(feature = "inventory"))]
+pub use linkme;
+#[cfg(not(feature = "inventory"))]
+pub use registry::GROUPS;
+pub use site::{Firing, Group, Site};
+pub(crate) use thread::with_recorder;
+pub use thread::{Entered, Mark, Used, condition, enter, enter_as, foreign, mark, scoped, uses};

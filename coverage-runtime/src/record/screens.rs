@@ -1,0 +1,91 @@
+//! What was on screen after an event: the evidence for whether a dialog opened or closed.
+
+use std::collections::BTreeMap;
+use std::mem;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::json::{List, Member};
+use super::trace;
+
+/// The sites that a thread draws, pass by pass.
+#[derive(Default)]
+pub(super) struct Screens {
+    drawing: Vec<u64>,
+    last: Vec<u64>,
+    /// Each distinct screen is written once, and named by number after that.
+    numbers: BTreeMap<Vec<u64>, u64>,
+    last_number: Option<u64>,
+    since_event: Option<SinceEvent>,
+}
+
+#[derive(Default)]
+struct SinceEvent {
+    passes: u64,
+    /// In order of their last appearance.
+    screens: Vec<u64>,
+    modal: Option<u64>,
+}
+
+impl Screens {
+    #[inline]
+    pub(super) fn draw(&mut self, site: u64) {
+        // A loop's rows are one site, so a list that grows is still the same screen.
+        if self.drawing.last() != Some(&site) {
+            self.drawing.push(site);
+        }
+    }
+
+    /// Closes a pass. That of an event says nothing of what came of it, and is not `counted`.
+    pub(super) fn end_pass(&mut self, modal: Option<u64>, counted: bool) {
+        if self.drawing != self.last {
+            mem::swap(&mut self.drawing, &mut self.last);
+            self.last_number = None;
+        }
+        self.drawing.clear();
+        if !counted || self.since_event.is_none() {
+            return;
+        }
+        let screen = self.last_number.unwrap_or_else(|| self.number_last());
+        if let Some(since) = &mut self.since_event {
+            since.passes += 1;
+            since.modal = modal;
+            if since.screens.last() != Some(&screen) {
+                since.screens.retain(|&earlier| earlier != screen);
+                since.screens.push(screen);
+            }
+        }
+    }
+
+    /// Starts to gather what follows an event.
+    pub(super) fn watch(&mut self) {
+        self.since_event = Some(SinceEvent::default());
+    }
+
+    /// Writes what followed the last event of the recording.
+    pub(super) fn write(&mut self, recording: u64) {
+        if let Some(since) = self.since_event.take().filter(|since| since.passes > 0) {
+            trace::append(format_args!(
+                r#"{{"after":{{"recording":{recording},"passes":{},"screens":{}{}}}}}"#,
+                since.passes,
+                List(&since.screens),
+                Member("modal", since.modal),
+            ));
+        }
+    }
+
+    fn number_last(&mut self) -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        let mut sites = self.last.clone();
+        sites.sort_unstable();
+        sites.dedup();
+        let number = *self.numbers.entry(sites).or_insert_with_key(|sites| {
+            let number = NEXT.fetch_add(1, Ordering::Relaxed);
+            trace::append(format_args!(
+                r#"{{"screen":{{"id":{number},"sites":{}}}}}"#,
+                List(sites)
+            ));
+            number
+        });
+        *self.last_number.insert(number)
+    }
+}

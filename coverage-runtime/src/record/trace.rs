@@ -1,0 +1,100 @@
+//! The process's trace file: append-only JSON Lines, shared by its threads.
+
+use std::fs::File;
+use std::io::{self, ErrorKind, Write as _};
+use std::path::{Path, PathBuf};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::{env, fmt, process};
+
+const BUFFER_BYTES: usize = 32 * 1024;
+
+static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+    env::var_os("EVENTCOV_TRACES")
+        .filter(|folder| !folder.is_empty())
+        .map(PathBuf::from)
+});
+
+static TRACE: Mutex<Trace> = Mutex::new(Trace {
+    buffer: Vec::new(),
+    file: None,
+    failed: false,
+});
+
+struct Trace {
+    buffer: Vec<u8>,
+    file: Option<(PathBuf, File)>,
+    failed: bool,
+}
+
+/// Whether the command asked this process to record.
+pub(super) fn is_wanted() -> bool {
+    FOLDER.is_some()
+}
+
+/// Adds a line. It is on disk after the next [`flush`].
+pub(super) fn append(line: fmt::Arguments<'_>) {
+    let mut trace = lock();
+    let _ = trace.buffer.write_fmt(line);
+    trace.buffer.push(b'\n');
+    if trace.buffer.len() >= BUFFER_BYTES {
+        trace.flush();
+    }
+}
+
+pub(super) fn flush() {
+    lock().flush();
+}
+
+/// Writes past libtest's capture, and unlike `eprintln!` never panics.
+pub(super) fn complain(message: fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "eventcov: {message}");
+}
+
+fn lock() -> MutexGuard<'static, Trace> {
+    TRACE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Trace {
+    fn flush(&mut self) {
+        if let Some(folder) = &*FOLDER
+            && !self.buffer.is_empty()
+            && !self.failed
+            && let Err(error) = self.write(folder)
+        {
+            self.failed = true;
+            complain(format_args!(
+                "cannot write a trace in {}: {error}",
+                folder.display()
+            ));
+            // An empty trace is a damaged one to the command, where a short one could pass for
+            // whole. Truncating works on a full disk.
+            if let Some((path, _)) = self.file.take() {
+                let _ = File::create(path);
+            }
+        }
+        self.buffer.clear();
+    }
+
+    fn write(&mut self, folder: &Path) -> io::Result<()> {
+        let (_, file) = match &mut self.file {
+            Some(open) => open,
+            unopened => {
+                self.buffer.splice(..0, *b"{\"trace\":1}\n");
+                unopened.insert(create(folder)?)
+            }
+        };
+        file.write_all(&self.buffer)
+    }
+}
+
+/// Process ids are used again, so a number tells their files apart.
+fn create(folder: &Path) -> io::Result<(PathBuf, File)> {
+    let mut number = 0_u64;
+    loop {
+        let path = folder.join(format!("{}-{number}.trace", process::id()));
+        match File::create_new(&path) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
+            created => return created.map(|file| (path, file)),
+        }
+    }
+}
