@@ -1,0 +1,234 @@
+//! The workspace, and the packages that the user selected in it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use cargo_metadata::{Dependency, Metadata, Package, Target, TargetKind};
+
+use super::{CargoArgs, TargetArgs};
+use crate::error::{Error, Result};
+use crate::settings::{self, Settings};
+use crate::{process, terminal};
+
+#[derive(Debug)]
+pub(crate) struct Workspace {
+    pub(crate) root: PathBuf,
+    /// Where the command keeps its files: `eventcov/` in cargo's target folder.
+    pub(crate) output: PathBuf,
+    /// Every member, by name.
+    pub(crate) packages: Vec<Package>,
+    pub(crate) args: CargoArgs,
+    selected: BTreeSet<String>,
+}
+
+impl Workspace {
+    pub(crate) fn load(args: &CargoArgs) -> Result<Self> {
+        let metadata = metadata(args)?;
+        let target = args
+            .target_dir
+            .as_deref()
+            .unwrap_or(metadata.target_directory.as_std_path());
+        let mut workspace = Self {
+            root: metadata.workspace_root.clone().into(),
+            output: std::path::absolute(target)
+                .map_err(|error| Error::io("find", target, &error))?
+                .join("eventcov"),
+            selected: select(&metadata, args)?,
+            packages: metadata.packages,
+            args: args.clone(),
+        };
+        workspace.packages.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(workspace)
+    }
+
+    pub(crate) fn selected(&self) -> impl Iterator<Item = &Package> + Clone {
+        self.packages
+            .iter()
+            .filter(|package| self.is_selected(&package.name))
+    }
+
+    pub(crate) fn is_selected(&self, package: &str) -> bool {
+        self.selected.contains(package)
+    }
+
+    pub(crate) fn package(&self, name: &str) -> Option<&Package> {
+        self.packages
+            .iter()
+            .find(|package| package.name.as_str() == name)
+    }
+
+    /// The member that a dependency stands for, by its path or through `[patch]`.
+    pub(crate) fn member(&self, dependency: &Dependency) -> Option<&Package> {
+        self.package(&dependency.name)
+            .filter(|member| dependency.path.is_some() || dependency.req.matches(&member.version))
+    }
+
+    /// `start` and the members that it reaches through the dependencies that `follow` accepts.
+    pub(crate) fn closure<'a>(
+        &'a self,
+        start: impl IntoIterator<Item = &'a Package>,
+        follow: impl Fn(&Package, &Dependency) -> bool,
+    ) -> Vec<&'a Package> {
+        let mut reached: Vec<&Package> = start.into_iter().collect();
+        let mut next = 0;
+        while let Some(&package) = reached.get(next) {
+            let followed = package
+                .dependencies
+                .iter()
+                .filter(|dependency| follow(package, dependency));
+            for member in followed.filter_map(|dependency| self.member(dependency)) {
+                if library(member).is_some() && reached.iter().all(|known| known.id != member.id) {
+                    reached.push(member);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
+
+    /// The settings of the one selected package, or else of the workspace.
+    pub(crate) fn settings(&self, named: Option<&Path>) -> Result<Settings> {
+        let mut folders: Vec<&Path> = self
+            .selected()
+            .map(folder)
+            .filter(|folder| *folder != self.root)
+            .collect();
+        if self.selected.len() > 1 {
+            let files = folders
+                .drain(..)
+                .map(|folder| folder.join(settings::FILE_NAME));
+            for ignored in files.filter(|file| named.is_none() && file.exists()) {
+                terminal::warning(format!(
+                    "{} applies only when its package is selected alone",
+                    ignored.display()
+                ));
+            }
+        }
+        folders.push(&self.root);
+        Settings::find(named, &folders)
+    }
+
+    /// Cargo would refuse an unknown target too, but with the exit code of a failed build.
+    pub(crate) fn check_targets(&self, args: &TargetArgs) -> Result<()> {
+        for (kind, patterns) in [
+            (TargetKind::Bin, &args.bin),
+            (TargetKind::Test, &args.test),
+            (TargetKind::Example, &args.example),
+            (TargetKind::Bench, &args.bench),
+        ] {
+            let targets = self.selected().flat_map(|package| &package.targets);
+            let names: Vec<&str> = targets
+                .filter(|target| target.kind.contains(&kind))
+                .map(|target| &*target.name)
+                .collect();
+            if let Some(unknown) = patterns
+                .iter()
+                .find(|pattern| !names.iter().any(|name| matches(pattern, name)))
+            {
+                let cause =
+                    format!("the selected packages have no {kind} target named `{unknown}`");
+                return Err(Error::input(cause).suggest(unknown, names));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The folder that holds a package's manifest.
+pub(crate) fn folder(package: &Package) -> &Path {
+    package
+        .manifest_path
+        .parent()
+        .unwrap_or(&package.manifest_path)
+        .as_std_path()
+}
+
+/// The package's library, unless that is a procedural macro.
+pub(crate) fn library(package: &Package) -> Option<&Target> {
+    package.targets.iter().find(|target| is_library(target))
+}
+
+pub(crate) fn is_library(target: &Target) -> bool {
+    target.is_lib()
+        || target.is_rlib()
+        || target.is_dylib()
+        || target.is_cdylib()
+        || target.is_staticlib()
+}
+
+fn metadata(args: &CargoArgs) -> Result<Metadata> {
+    let mut cargo = super::command();
+    cargo
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .args(args.general_flags());
+    if let Some(manifest) = &args.manifest_path {
+        cargo.arg("--manifest-path").arg(manifest);
+    }
+    cargo
+        .env("CARGO_TERM_COLOR", "never")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let output = process::spawn(&mut cargo)?.wait_with_output();
+    let output = output.map_err(|error| Error::io("run", Path::new("cargo metadata"), &error))?;
+    if process::exit_code("cargo", output.status)? != 0 {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        return Err(Error::input(complaint.trim().trim_start_matches("error: "))
+            .help("run this in a project that cargo can read, or name one with --manifest-path"));
+    }
+    serde_json::from_slice(&output.stdout).map_err(|error| {
+        Error::input(format!("cannot understand `cargo metadata`: {error}"))
+            .help("upgrade cargo and cargo-eventcov")
+    })
+}
+
+fn select(metadata: &Metadata, args: &CargoArgs) -> Result<BTreeSet<String>> {
+    let members = &metadata.packages;
+    let is_named = |package: &Package, spec: &String| {
+        let name = spec
+            .split_once('@')
+            .map_or(spec.as_str(), |(name, _version)| name);
+        *spec == package.id.repr || matches(name, &package.name)
+    };
+    if let Some(unknown) = args
+        .package
+        .iter()
+        .find(|spec| !members.iter().any(|member| is_named(member, spec)))
+    {
+        let names = members.iter().map(|member| member.name.as_str());
+        return Err(
+            Error::input(format!("the workspace has no package `{unknown}`"))
+                .suggest(unknown, names),
+        );
+    }
+    for unknown in args
+        .exclude
+        .iter()
+        .filter(|spec| !members.iter().any(|member| is_named(member, spec)))
+    {
+        terminal::warning(format!(
+            "the workspace has no package `{unknown}` to exclude"
+        ));
+    }
+    let is_selected = |member: &&Package| {
+        if args.workspace {
+            !args.exclude.iter().any(|spec| is_named(member, spec))
+        } else if args.package.is_empty() {
+            metadata.workspace_default_members.contains(&member.id)
+        } else {
+            args.package.iter().any(|spec| is_named(member, spec))
+        }
+    };
+    Ok(members
+        .iter()
+        .filter(is_selected)
+        .map(|member| member.name.to_string())
+        .collect())
+}
+
+/// Cargo takes patterns for the names of packages and targets.
+fn matches(pattern: &str, name: &str) -> bool {
+    pattern == name
+        || pattern.contains(['*', '?', '['])
+            && globset::Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name))
+}

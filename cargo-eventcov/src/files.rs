@@ -1,0 +1,152 @@
+//! Reads files as people save them, and writes files whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+/// The largest text file that is read, in bytes.
+const MAX_SIZE: u64 = 1 << 30;
+
+/// Reads UTF-8 or UTF-16 text, without its byte-order mark and with `\n` ending every line.
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    let failed = |error| Error::io("read", path, &error);
+    let too_large = || {
+        Error::input("the file is larger than the limit of 1 GiB")
+            .in_file(path)
+            .help("check the path, or split the file")
+    };
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    if size > MAX_SIZE {
+        return Err(too_large());
+    }
+    // A pipe has no size to check beforehand.
+    let mut bytes = Vec::with_capacity(size as usize);
+    if file
+        .take(MAX_SIZE + 1)
+        .read_to_end(&mut bytes)
+        .map_err(failed)? as u64
+        > MAX_SIZE
+    {
+        return Err(too_large());
+    }
+    decode(bytes).map_err(|line| {
+        Error::input("this is not a text file")
+            .at(path, line)
+            .help("check the path, or save the file as UTF-8")
+    })
+}
+
+/// Fails with the number of the first line that is not text.
+fn decode(bytes: Vec<u8>) -> Result<String, usize> {
+    let mut text = match bytes.as_slice() {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => {
+            decode_utf16(&bytes, u16::from_le_bytes)?
+        }
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => {
+            decode_utf16(&bytes, u16::from_be_bytes)?
+        }
+        _ => String::from_utf8(bytes)
+            .map_err(|error| line_at(error.as_bytes(), error.utf8_error().valid_up_to()))?,
+    };
+    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+        return Err(line_at(text.as_bytes(), offset));
+    }
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n");
+    }
+    Ok(text)
+}
+
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, usize> {
+    let (pairs, odd_byte) = bytes.as_chunks::<2>();
+    let mut text = String::with_capacity(pairs.len());
+    for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
+        text.push(character.map_err(|_| line_at(text.as_bytes(), text.len()))?);
+    }
+    if odd_byte.is_empty() {
+        Ok(text)
+    } else {
+        Err(line_at(text.as_bytes(), text.len()))
+    }
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
+}
+
+/// Replaces a file in one step, so that a failure leaves the old one. Creates missing folders.
+pub(crate) fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, contents.as_ref()).map_err(|error| Error::io("write", path, &error))
+}
+
+fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        return fs::write(path, contents);
+    }
+    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    // Unlike tempfile's own files, this one gets the usual permissions.
+    let mut file = tempfile::Builder::new()
+        .prefix(".eventcov")
+        .make_in(folder, |path| File::create_new(path))?;
+    file.write_all(contents)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    file.as_file().sync_data()?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+/// Spells a path the same on every machine: relative to `root` if it is inside, and with `/`.
+pub(crate) fn portable(path: &Path, root: &Path) -> String {
+    let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_usual_encoding_gives_the_same_text() {
+        let saved = "\u{feff}a = \"é🦀\"\r\n\r\nb";
+        let unmarked = &saved[3..];
+        for bytes in [
+            saved.as_bytes().to_vec(),
+            saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            saved.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            unmarked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ] {
+            assert_eq!(decode(bytes).as_deref(), Ok("a = \"é🦀\"\n\nb"));
+        }
+    }
+
+    #[test]
+    fn what_is_not_text_is_refused_with_its_line() {
+        assert_eq!(decode(b"one\ntwo\0".to_vec()), Err(2));
+        assert_eq!(decode(b"one\n\ncaf\xe9".to_vec()), Err(3));
+        assert_eq!(decode(b"\xff\xfea\0\n\0b".to_vec()), Err(2));
+        assert_eq!(decode(b"\xff\xfe\x00\xd8a\0".to_vec()), Err(1));
+    }
+
+    #[test]
+    fn writing_creates_folders_and_leaves_nothing_else() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("new/file");
+        write_atomic(&path, "old").unwrap();
+        write_atomic(&path, "new").unwrap();
+        assert_eq!(read_text(&path).unwrap(), "new");
+        assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
+    }
+}

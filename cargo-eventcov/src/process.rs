@@ -1,0 +1,173 @@
+//! Child processes, and stopping them all on Ctrl-C.
+
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, thread};
+
+use crate::error::{Error, Exit, Result};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Folders to remove on an interruption, which waits for whoever holds this lock.
+static SCRATCH: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// From here on, Ctrl-C or a request to terminate ends every descendant and then this process.
+pub(crate) fn handle_interruptions(farewell: fn()) {
+    // Without a handler the signal still ends the command, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::SeqCst);
+        let scratch = uninterrupted();
+        #[cfg(unix)]
+        descendants::stop();
+        for folder in scratch.iter() {
+            let _ = fs::remove_dir_all(folder);
+        }
+        farewell();
+        std::process::exit(Exit::Interrupted as i32);
+    });
+}
+
+/// Puts off an interruption for as long as the guard lives.
+pub(crate) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
+    SCRATCH.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn remove_on_interruption(folder: &Path) {
+    uninterrupted().push(folder.to_owned());
+}
+
+/// Never returns after an interruption, so that its effects are not taken for results.
+pub(crate) fn yield_to_interruption() {
+    while INTERRUPTED.load(Ordering::SeqCst) {
+        thread::park();
+    }
+}
+
+pub(crate) fn spawn(command: &mut Command) -> Result<Child> {
+    yield_to_interruption();
+    let _guard = uninterrupted();
+    command
+        .spawn()
+        .map_err(|error| Error::io("run", Path::new(command.get_program()), &error))
+}
+
+pub(crate) fn wait(child: &mut Child) -> Result<ExitStatus> {
+    let status = child
+        .wait()
+        .map_err(|error| Error::input(format!("cannot wait for a process: {error}")));
+    yield_to_interruption();
+    status
+}
+
+/// The exit code of a tool. One that a signal ended has left no result that could be trusted.
+pub(crate) fn exit_code(tool: &str, status: ExitStatus) -> Result<i32> {
+    status.code().ok_or_else(|| {
+        // The signal may have been meant for us too, and be on its way to the handler.
+        thread::sleep(std::time::Duration::from_millis(100));
+        yield_to_interruption();
+        Error::new(Exit::Interrupted, format!("{tool} was stopped ({status})"))
+            .help("nothing was stored; run it again")
+    })
+}
+
+/// Ends this process the way that a child ended, so that cargo and nextest report the real cause.
+pub(crate) fn exit_like(status: ExitStatus) -> ! {
+    #[cfg(unix)]
+    if let Some(number) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        use nix::sys::signal::{Signal, raise};
+        if let Ok(signal) = Signal::try_from(number)
+            && !matches!(signal, Signal::SIGINT | Signal::SIGTERM | Signal::SIGHUP)
+        {
+            // Twice, as Rust's stack overflow handler swallows the first SIGSEGV or SIGBUS.
+            let _ = raise(signal).and_then(|()| raise(signal));
+        }
+        std::process::exit(128 + number);
+    }
+    std::process::exit(status.code().unwrap_or(1))
+}
+
+/// A terminal sends Ctrl-C to every process, but a CI service may signal only this one. A process
+/// group of their own would cut the children off from the terminal, so they are looked up instead.
+#[cfg(unix)]
+mod descendants {
+    use std::process::Command;
+    use std::time::{Duration, Instant};
+    use std::{fs, thread};
+
+    use nix::sys::signal::{Signal, kill};
+    use nix::unistd::Pid;
+
+    const GRACE: Duration = Duration::from_secs(3);
+
+    pub(super) fn stop() {
+        let own = Pid::this();
+        let deadline = Instant::now() + GRACE;
+        let mut family = vec![own];
+        loop {
+            let living = living();
+            family.retain(|member| *member == own || living.iter().any(|(pid, _)| pid == member));
+            let known = family.len();
+            while let Some((child, _)) = living
+                .iter()
+                .find(|(pid, parent)| family.contains(parent) && !family.contains(pid))
+            {
+                family.push(*child);
+            }
+            let overdue = Instant::now() > deadline;
+            let (signal, first) = if overdue {
+                (Signal::SIGKILL, 1)
+            } else {
+                (Signal::SIGTERM, known)
+            };
+            for member in &family[first..] {
+                let _ = kill(*member, signal);
+            }
+            if overdue || family.len() == 1 {
+                return;
+            }
+            thread::sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Every running process, with its parent.
+    fn living() -> Vec<(Pid, Pid)> {
+        let parse = |pid: &str, state_and_parent: &str| {
+            let mut fields = state_and_parent.split_whitespace();
+            fields.next().filter(|state| !state.starts_with('Z'))?;
+            Some((
+                Pid::from_raw(pid.parse().ok()?),
+                Pid::from_raw(fields.next()?.parse().ok()?),
+            ))
+        };
+        if cfg!(target_os = "linux") {
+            let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+            entries
+                .filter_map(|entry| {
+                    let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
+                    parse(entry.file_name().to_str()?, stat.rsplit_once(')')?.1)
+                })
+                .collect()
+        } else {
+            let mut ps = Command::new("ps");
+            ps.args(["-A", "-o", "pid=", "-o", "state=", "-o", "ppid="])
+                .stdout(std::process::Stdio::piped());
+            let Ok(ps) = ps.spawn() else {
+                return Vec::new();
+            };
+            let ps_itself = ps.id().to_string();
+            let table = ps
+                .wait_with_output()
+                .map(|output| output.stdout)
+                .unwrap_or_default();
+            let table = String::from_utf8_lossy(&table);
+            let rows = table
+                .lines()
+                .filter_map(|row| row.trim_start().split_once(' '));
+            rows.filter(|(pid, _)| *pid != ps_itself)
+                .filter_map(|(pid, rest)| parse(pid, rest))
+                .collect()
+        }
+    }
+}
