@@ -145,12 +145,21 @@ pub struct EventDeclaration {
     pub dismiss: bool,
     /// The keys that perform it, such as `Ctrl+S`.
     pub shortcut: Option<String>,
-    /// One event per label, as written.
-    pub each: Vec<String>,
+    /// One event per label.
+    pub each: Vec<Choice>,
     /// It stays live behind dialogs.
     pub global: bool,
     /// Its id before a rename.
     pub was: Option<String>,
+}
+
+/// One of the events of a site that has `each`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Choice {
+    /// The label, as written.
+    pub label: String,
+    /// The last part of the id, which takes the place of the site's name.
+    pub name: String,
 }
 
 /// The kind of code that an event's annotation stands on.

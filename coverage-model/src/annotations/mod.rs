@@ -7,7 +7,9 @@ mod lines;
 mod marker;
 mod registry;
 
-pub use declaration::{Declaration, EventDeclaration, Form, Gesture, Place, Role, Site, SiteKey};
+pub use declaration::{
+    Choice, Declaration, EventDeclaration, Form, Gesture, Place, Role, Site, SiteKey,
+};
 pub use lines::TraceError;
 pub use marker::{Marker, ProtocolError};
 pub use registry::parse_registry;
