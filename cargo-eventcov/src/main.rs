@@ -1,11 +1,15 @@
 //! The `cargo eventcov` command.
 
+mod audit;
 mod cargo;
 mod cli;
 mod commands;
 mod error;
 mod files;
+mod graph;
+mod init;
 mod process;
+mod render;
 mod settings;
 mod terminal;
 

@@ -1,0 +1,4 @@
+//! Reads the source for interactive sites that no annotation covers.
+
+mod attributes;
+mod modules;

@@ -1,0 +1,268 @@
+//! Places the nodes and edges of a directed graph, left to right. Nothing else knows of dagre.
+
+use std::collections::VecDeque;
+
+use dagre::graph::{Graph, GraphOptions};
+use dagre::layout::types::{GraphLabel, LabelPos};
+use dagre::{EdgeLabel, LayoutOptions, NodeLabel, RankDir};
+use unicode_width::UnicodeWidthStr;
+
+const MARGIN: f64 = 12.0;
+const NODE_GAP: f64 = 16.0;
+const COLUMN_GAP: f64 = 56.0;
+/// dagre takes minutes on a large or dense graph, which gets plain columns instead.
+const DAGRE_MAX_NODES: usize = 200;
+const DAGRE_MAX_EXTRA_LINKS: usize = 40;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Size {
+    pub(crate) width: f64,
+    pub(crate) height: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Point {
+    pub(crate) x: f64,
+    pub(crate) y: f64,
+}
+
+/// An edge between two nodes, by their positions, and the room that its label needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub(crate) from: usize,
+    pub(crate) to: usize,
+    pub(crate) label: Size,
+}
+
+/// Where everything goes, in the order in which it was given.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Layout {
+    pub(crate) size: Size,
+    /// The top left corner of each node.
+    pub(crate) nodes: Vec<Point>,
+    pub(crate) links: Vec<Route>,
+}
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Route {
+    points: Vec<Point>,
+    /// The centre of the label.
+    pub(crate) label: Point,
+}
+
+impl Route {
+    /// A smooth line from border to border, as the `d` of an SVG path.
+    pub(crate) fn svg_path(&self) -> String {
+        let spell = |point: Point| format!("{:.1} {:.1}", point.x, point.y);
+        let [first, bends @ .., last] = self.points.as_slice() else {
+            return String::new();
+        };
+        let mut path = format!("M{}", spell(*first));
+        let mut previous = *first;
+        for (&bend, &next) in bends.iter().zip(&self.points[2..]) {
+            let (start, end) = (middle(previous, bend), middle(bend, next));
+            path += &format!("L{}Q{} {}", spell(start), spell(bend), spell(end));
+            previous = bend;
+        }
+        path + "L" + &spell(*last)
+    }
+}
+
+/// A generous guess at the width of a line in a sans-serif font.
+pub(crate) fn text_width(text: &str, font_size: f64) -> f64 {
+    let capitals = text.chars().filter(|c| c.is_uppercase()).count();
+    (text.width() as f64 * 0.62 + capitals as f64 * 0.12) * font_size
+}
+
+/// Lays out a graph whose root is the first node. Cycles and parallel links are allowed.
+pub(crate) fn layout(nodes: &[Size], links: &[Link]) -> Layout {
+    let suits_dagre = (1..=DAGRE_MAX_NODES).contains(&nodes.len())
+        && links.len() <= nodes.len() + DAGRE_MAX_EXTRA_LINKS;
+    suits_dagre
+        .then(|| with_dagre(nodes, links))
+        .flatten()
+        .unwrap_or_else(|| in_columns(nodes, links))
+}
+
+fn with_dagre(nodes: &[Size], links: &[Link]) -> Option<Layout> {
+    let mut graph = Graph::with_options(GraphOptions {
+        directed: true,
+        multigraph: true,
+        compound: false,
+    });
+    for (index, size) in nodes.iter().enumerate() {
+        let node = NodeLabel {
+            width: size.width,
+            height: size.height,
+            ..NodeLabel::default()
+        };
+        graph.set_node(key(index), Some(node));
+    }
+    for (index, link) in links.iter().enumerate() {
+        let edge = EdgeLabel {
+            width: link.label.width,
+            height: link.label.height,
+            labelpos: LabelPos::Center,
+            ..EdgeLabel::default()
+        };
+        graph.set_edge(key(link.from), key(link.to), Some(edge), Some(&key(index)));
+    }
+    let options = LayoutOptions {
+        rankdir: RankDir::LR,
+        nodesep: NODE_GAP,
+        edgesep: NODE_GAP / 2.0,
+        ranksep: COLUMN_GAP,
+        marginx: MARGIN,
+        marginy: MARGIN,
+        ..LayoutOptions::default()
+    };
+    dagre::layout(&mut graph, Some(options));
+
+    let corner = |(index, size): (usize, &Size)| {
+        let node = graph.node(&key(index))?;
+        Some(point(
+            node.x? - size.width / 2.0,
+            node.y? - size.height / 2.0,
+        ))
+    };
+    let route = |(index, link): (usize, &Link)| {
+        let edge = graph.edge(&key(link.from), &key(link.to), Some(&key(index)))?;
+        let points: Vec<_> = edge.points.iter().map(|p| point(p.x, p.y)).collect();
+        let label = match edge.x.zip(edge.y) {
+            Some((x, y)) => point(x, y),
+            None => *points.get(points.len() / 2)?,
+        };
+        Some(Route { points, label })
+    };
+    let &GraphLabel { width, height, .. } = graph.graph_label()?;
+    Some(Layout {
+        size: Size { width, height },
+        nodes: Option::from_iter(nodes.iter().enumerate().map(corner))?,
+        links: Option::from_iter(links.iter().enumerate().map(route))?,
+    })
+}
+
+/// Padded, so that dagre's order of names is the order of the nodes.
+fn key(index: usize) -> String {
+    format!("{index:04}")
+}
+
+/// One column per distance from the root, in time linear in the size of the graph.
+fn in_columns(nodes: &[Size], links: &[Link]) -> Layout {
+    let widest_label = links.iter().map(|link| link.label.width);
+    let gap = widest_label.fold(0.0, f64::max) + 2.0 * COLUMN_GAP;
+    let mut corners = vec![Point::default(); nodes.len()];
+    let mut size = Size {
+        width: MARGIN + gap / 2.0,
+        height: 2.0 * MARGIN,
+    };
+    for column in columns(nodes.len(), links) {
+        let mut y = MARGIN;
+        for &node in &column {
+            corners[node] = point(size.width, y);
+            y += nodes[node].height + NODE_GAP;
+        }
+        let widths = column.iter().map(|&node| nodes[node].width);
+        size.width += widths.fold(0.0, f64::max) + gap;
+        size.height = size.height.max(y);
+    }
+    let route = |link: &Link| {
+        let left = |node: usize| point(corners[node].x, corners[node].y + nodes[node].height / 2.0);
+        let right = |node: usize| point(corners[node].x + nodes[node].width, left(node).y);
+        let (start, end) = (right(link.from), left(link.to));
+        let before_end = point(end.x - gap / 2.0, end.y);
+        let after_start = point(start.x + COLUMN_GAP / 2.0, start.y);
+        Route {
+            points: vec![start, after_start, before_end, end],
+            label: before_end,
+        }
+    };
+    Layout {
+        size,
+        links: links.iter().map(route).collect(),
+        nodes: corners,
+    }
+}
+
+/// A breadth-first search from the root, and then from each node that it did not reach.
+fn columns(count: usize, links: &[Link]) -> Vec<Vec<usize>> {
+    let mut successors = vec![Vec::new(); count];
+    for link in links {
+        successors[link.from].push(link.to);
+    }
+    let mut placed = vec![false; count];
+    let mut columns: Vec<Vec<usize>> = Vec::new();
+    for start in 0..count {
+        let mut queue = VecDeque::from([(start, 0)]);
+        while let Some((node, depth)) = queue.pop_front() {
+            if !std::mem::replace(&mut placed[node], true) {
+                columns.resize_with(columns.len().max(depth + 1), Vec::new);
+                columns[depth].push(node);
+                queue.extend(successors[node].iter().map(|&next| (next, depth + 1)));
+            }
+        }
+    }
+    columns
+}
+
+fn point(x: f64, y: f64) -> Point {
+    Point { x, y }
+}
+
+fn middle(a: Point, b: Point) -> Point {
+    point(a.x.midpoint(b.x), a.y.midpoint(b.y))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NODE: Size = Size {
+        width: 80.0,
+        height: 30.0,
+    };
+
+    /// Nodes are inside the picture and apart, and each link runs between its own two nodes.
+    fn check(count: usize, pairs: impl IntoIterator<Item = (usize, usize)>) -> Layout {
+        let link = |(from, to)| Link {
+            from,
+            to,
+            label: NODE,
+        };
+        let links: Vec<_> = pairs.into_iter().map(link).collect();
+        let layout = layout(&vec![NODE; count], &links);
+        assert_eq!(layout.nodes.len(), count);
+        for (index, a) in layout.nodes.iter().enumerate() {
+            assert!(a.x >= 0.0 && a.x + NODE.width <= layout.size.width);
+            assert!(a.y >= 0.0 && a.y + NODE.height <= layout.size.height);
+            for b in &layout.nodes[..index] {
+                assert!((a.x - b.x).abs() >= NODE.width || (a.y - b.y).abs() >= NODE.height);
+            }
+        }
+        let touches = |at: &Point, node: usize| {
+            (-0.5..NODE.width + 0.5).contains(&(at.x - layout.nodes[node].x))
+                && (-0.5..NODE.height + 0.5).contains(&(at.y - layout.nodes[node].y))
+        };
+        for (link, route) in links.iter().zip(&layout.links) {
+            assert!(touches(&route.points[0], link.from), "{link:?} {route:?}");
+            assert!(touches(route.points.last().unwrap(), link.to));
+        }
+        layout
+    }
+
+    #[test]
+    fn small_graphs_run_from_the_root_and_are_the_same_each_time() {
+        let links = [(0, 1), (0, 1), (1, 2), (2, 1), (0, 2), (2, 3), (3, 3)];
+        let layout = check(5, links);
+        assert!(layout.nodes[0].x < layout.nodes[1].x);
+        assert_eq!(layout, check(5, links));
+        check(1, []);
+        check(0, []);
+    }
+
+    #[test]
+    fn dense_and_deep_graphs_are_laid_out_too() {
+        check(40, (0..40).flat_map(|a| (0..40).map(move |b| (a, b))));
+        check(2000, (1..2000).map(|node| (node - 1, node)));
+    }
+}

@@ -1,0 +1,3 @@
+//! Draws a model.
+
+pub(crate) mod layout;

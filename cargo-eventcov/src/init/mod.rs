@@ -1,0 +1,5 @@
+//! Works out what an application needs for its first report.
+
+mod change;
+mod manifest;
+mod origin;

@@ -1,0 +1,3 @@
+//! Writes a report in each format.
+
+pub(crate) mod text;

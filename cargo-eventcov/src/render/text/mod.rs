@@ -1,0 +1,4 @@
+//! The report for a terminal.
+
+mod line;
+mod table;
