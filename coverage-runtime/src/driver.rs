@@ -91,6 +91,27 @@ pub fn begin_test(name: &str, origin: Origin) {
     ask!(|recorder| recorder.begin_test(name, origin))
 }
 
+/// Leaves the thread's events out of the trace, until [`end_test`].
+#[inline]
+pub fn begin_rehearsal() {
+    ask!(|recorder| recorder.begin_rehearsal())
+}
+
+/// Lets the test pass if the thread or the process ends before [`end_test`].
+#[inline]
+pub fn allow_exit() {
+    ask!(|recorder| recorder.allow_exit())
+}
+
+/// Has `interceptor` called at every firing on any thread, before the code that the event triggers.
+/// Only the first call in a process counts.
+#[inline]
+#[cfg_attr(not(feature = "record"), expect(unused_variables))]
+pub fn intercept(interceptor: impl Fn(&Occurrence) + Send + Sync + 'static) {
+    #[cfg(feature = "record")]
+    crate::record::intercept(Box::new(interceptor));
+}
+
 /// Gives the verdict on the test, and writes its recordings to disk.
 #[inline]
 #[cfg_attr(not(feature = "record"), expect(unused_variables))]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::recorder::Recorder;
 use super::site::Site;
-use super::thread::with_recorder;
+use super::thread::{announce, with_recorder};
 use crate::driver::Widget;
 
 /// Accessors for one egui's `Response` (`R`) and `Context` (`C`).
@@ -55,6 +55,9 @@ impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
     /// Notes that a widget is on screen, and whether its event fired.
     #[inline]
     pub fn widget(&self, site: &'static Site, response: &R, fired: bool) {
+        if fired {
+            announce(site, None);
+        }
         self.observe(site, response, |recorder| {
             if fired {
                 recorder.fire_widget(site, Some((self.describe)(response)));

@@ -30,6 +30,8 @@ pub(crate) struct Recorder {
     uses: Vec<u64>,
     foreign: Vec<u64>,
     watch: Option<Watch>,
+    /// The test passes if the thread ends in the middle of it.
+    may_exit: bool,
 }
 
 struct Pass {
@@ -79,6 +81,7 @@ impl Recorder {
             uses: Vec::new(),
             foreign: Vec::new(),
             watch: None,
+            may_exit: false,
         }
     }
 
@@ -259,11 +262,21 @@ impl Recorder {
         self.recordings.begin_test(name, origin);
     }
 
+    pub(crate) fn begin_rehearsal(&mut self) {
+        self.new_recording();
+        self.recordings.begin_rehearsal();
+    }
+
+    pub(crate) fn allow_exit(&mut self) {
+        self.may_exit = true;
+    }
+
     pub(crate) fn end_test(&mut self, passed: bool) {
         self.new_recording();
         // A panic leaves its pass open.
         self.end_pass(&PassEnd::default());
         self.recordings.end_test(passed);
+        self.may_exit = false;
     }
 
     pub(crate) fn watch(&mut self) {
@@ -284,14 +297,18 @@ impl Recorder {
             .unwrap_or_default()
     }
 
+    pub(super) fn occurrence(&self, site: &'static Site, label: Option<String>) -> Occurrence {
+        Occurrence {
+            site: site.key,
+            label,
+            uses: self.uses.clone(),
+        }
+    }
+
     fn fired(&self, site: &'static Site, label: Option<String>, widget: Option<Widget>) -> Fired {
         Fired {
             site,
-            occurrence: Occurrence {
-                site: site.key,
-                label,
-                uses: self.uses.clone(),
-            },
+            occurrence: self.occurrence(site, label),
             widget,
             menu: None,
             inside: Vec::new(),
@@ -360,6 +377,9 @@ impl Drop for Recorder {
         // Dropping egui's context could reach thread-locals that are already gone.
         mem::forget(self.pass.take());
         self.new_recording();
+        if self.may_exit {
+            self.recordings.end_test(true);
+        }
         trace::flush();
     }
 }

@@ -16,6 +16,8 @@ pub(super) struct Recordings {
     test: Option<u64>,
     /// The open recording. One begins with its first event.
     current: Option<u64>,
+    /// Nothing is written.
+    rehearsing: bool,
 }
 
 impl Recordings {
@@ -24,6 +26,7 @@ impl Recordings {
             thread: thread::current().name().map(str::to_owned),
             test: None,
             current: None,
+            rehearsing: false,
         }
     }
 
@@ -32,6 +35,9 @@ impl Recordings {
     }
 
     pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>) {
+        if self.rehearsing {
+            return;
+        }
         let begins = self.current.is_none();
         let recording = *self.current.get_or_insert_with(next_id);
         if begins {
@@ -81,7 +87,12 @@ impl Recordings {
         ));
     }
 
+    pub(super) fn begin_rehearsal(&mut self) {
+        self.rehearsing = true;
+    }
+
     pub(super) fn end_test(&mut self, passed: bool) {
+        self.rehearsing = false;
         if let Some(test) = self.test.take() {
             trace::append(format_args!(
                 r#"{{"verdict":{{"test":{test},"passed":{passed}}}}}"#

@@ -3,10 +3,12 @@
 use std::cell::RefCell;
 use std::future::{Future, poll_fn};
 use std::pin::pin;
+use std::sync::OnceLock;
 
 use super::recorder::Recorder;
 use super::site::Site;
 use super::trace;
+use crate::driver::Occurrence;
 
 thread_local! {
     static RECORDER: Option<RefCell<Recorder>> =
@@ -19,6 +21,24 @@ pub(crate) fn with_recorder<T>(action: impl FnOnce(&mut Recorder) -> T) -> Optio
     RECORDER
         .try_with(|recorder| Some(action(&mut *recorder.as_ref()?.try_borrow_mut().ok()?)))
         .ok()?
+}
+
+type Interceptor = Box<dyn Fn(&Occurrence) + Send + Sync>;
+
+static INTERCEPTOR: OnceLock<Interceptor> = OnceLock::new();
+
+pub(crate) fn intercept(interceptor: Interceptor) {
+    let _ = INTERCEPTOR.set(interceptor);
+}
+
+/// Tells the interceptor of a firing. It may use the recorder, so that must not be borrowed.
+pub(super) fn announce(site: &'static Site, label: Option<&str>) {
+    if let Some(interceptor) = INTERCEPTOR.get()
+        && let Some(occurrence) =
+            with_recorder(|recorder| recorder.occurrence(site, label.map(str::to_owned)))
+    {
+        interceptor(&occurrence);
+    }
 }
 
 /// Whatever fires while this lives is part of the event that made it.
@@ -39,12 +59,14 @@ pub fn enter(site: &'static Site) -> Entered {
 
 /// Like [`enter`], with the label that says which of the site's `each` this is.
 pub fn enter_as(site: &'static Site, label: Option<String>) -> Entered {
+    announce(site, label.as_deref());
     with_recorder(|recorder| recorder.enter(Some(site), label));
     Entered(())
 }
 
 /// Fires an async handler when it is first polled. What fires during any poll is part of it.
 pub async fn scoped<F: Future>(site: &'static Site, label: Option<String>, body: F) -> F::Output {
+    announce(site, label.as_deref());
     let mut body = pin!(body);
     let mut unfired = Some((site, label));
     poll_fn(|context| {
@@ -60,6 +82,7 @@ pub async fn scoped<F: Future>(site: &'static Site, label: Option<String>, body:
 #[inline]
 pub fn condition(site: &'static Site, holds: bool) -> bool {
     if holds {
+        announce(site, None);
         with_recorder(|recorder| recorder.fire_widget(site, None));
     }
     holds
