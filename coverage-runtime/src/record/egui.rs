@@ -23,6 +23,12 @@ pub struct Egui<R, C> {
     pub pass_number: fn(&C) -> u64,
     /// Reads the state at the end of a pass; its input too, if the flag is set.
     pub pass_end: fn(&C, bool) -> PassEnd,
+    /// Reads what a pass painted.
+    #[cfg(feature = "pictures")]
+    pub lens: super::pictures::Lens<C>,
+    /// Nothing, since no pictures are taken.
+    #[cfg(not(feature = "pictures"))]
+    pub lens: (),
 }
 
 /// The state of egui at the end of a pass.
@@ -89,6 +95,8 @@ impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
         if let Some(needs_input) = with_recorder(|recorder| recorder.needs_input()) {
             let end = (self.pass_end)(context, needs_input);
             with_recorder(|recorder| recorder.end_pass(&end));
+            #[cfg(feature = "pictures")]
+            super::pictures::end_pass(&self.lens, context);
         }
     }
 
@@ -178,6 +186,17 @@ macro_rules! __egui {
                     }
                     end
                 },
+                lens: $crate::__lens!($($egui)+),
             };
+    };
+}
+
+/// Stands in for the accessors that take pictures, so that they are not even compiled.
+#[cfg(not(feature = "pictures"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __lens {
+    ($($egui:tt)+) => {
+        ()
     };
 }

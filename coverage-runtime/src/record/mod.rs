@@ -4,6 +4,8 @@ mod egui;
 mod gestures;
 mod json;
 mod menus;
+#[cfg(feature = "pictures")]
+pub mod pictures;
 mod recorder;
 mod recording;
 mod registry;

@@ -107,6 +107,8 @@ impl Recorder {
             self.new_recording();
         }
         self.pass = Some(Pass { context, number });
+        #[cfg(feature = "pictures")]
+        super::pictures::begin_pass();
     }
 
     /// Whether the end of this pass depends on the input.
@@ -126,7 +128,13 @@ impl Recorder {
     }
 
     #[inline]
-    pub(super) fn draw(&mut self, site: &'static Site, describe: impl FnOnce() -> Widget) {
+    pub(super) fn draw(&mut self, site: &'static Site, describe: impl Fn() -> Widget) {
+        #[cfg(feature = "pictures")]
+        super::pictures::drawn(Drawn {
+            site: site.key,
+            uses: self.uses.clone(),
+            widget: describe(),
+        });
         self.screens.draw(site.key);
         if let Some(Outer {
             lasts: Lasts::UntilNextWidget,
@@ -360,6 +368,10 @@ impl Recorder {
             self.recordings
                 .write_step(&fired, end.and_then(|end| end.modal));
             self.screens.watch();
+            #[cfg(feature = "pictures")]
+            if fired.widget.is_none() && fired.site.firing == Firing::Once {
+                super::pictures::handled(&fired.occurrence);
+            }
             if let Some(watch) = &mut self.watch {
                 watch.performed.push(Performed {
                     event: fired.occurrence,
