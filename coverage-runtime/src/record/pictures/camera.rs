@@ -118,7 +118,9 @@ fn shoot<C>(lens: &Lens<C>, context: &C, survey: &Survey, layer: u64, drawn: &[&
     {
         let mut album = album();
         album.pictures += 1;
-        album.widgets.extend(clickable(survey, layer).map(|it| it.id));
+        album
+            .widgets
+            .extend(clickable(survey, layer).map(|it| it.id));
     }
     if film::has_picture(name) {
         return;

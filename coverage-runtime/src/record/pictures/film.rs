@@ -113,7 +113,13 @@ fn describe_mesh(mesh: &Mesh) -> String {
 
 /// JSON has no infinity and no NaN.
 fn finite(bounds: Bounds) -> Bounds {
-    bounds.map(|edge| if edge.is_nan() { 0.0 } else { edge.clamp(-1e6, 1e6) })
+    bounds.map(|edge| {
+        if edge.is_nan() {
+            0.0
+        } else {
+            edge.clamp(-1e6, 1e6)
+        }
+    })
 }
 
 /// The first process to make a file keeps it. A picture that is lost costs no coverage.
