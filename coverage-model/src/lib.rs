@@ -1,3 +1,22 @@
 //! Event-flow models, coverage criteria and interchange formats of eventcov.
 
 pub mod annotations;
+mod count;
+mod criteria;
+mod diagnostic;
+mod formats;
+mod fraction;
+mod ids;
+mod location;
+mod recording;
+pub mod report;
+
+pub use count::Count;
+pub use criteria::{Criteria, Excluded, Exclusion};
+pub use diagnostic::{Diagnostic, Severity, did_you_mean};
+pub use formats::{ComponentEntry, EventEntry, GraphEntry, Kind, ModelFile, WindowEntry};
+pub use fraction::{Fraction, Percentage};
+pub use ids::{ComponentId, EventId, WindowId};
+pub use location::Location;
+pub use recording::{Origin, Origins, Recording};
+pub use report::{ApplicationReport, Report};
