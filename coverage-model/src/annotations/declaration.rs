@@ -3,6 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Location;
+
 /// Names a site in registries and traces: a hash of its package and its declaration.
 pub type SiteKey = u64;
 
@@ -18,6 +20,25 @@ pub struct Site {
     pub krate: String,
     /// What the annotation says.
     pub declaration: Declaration,
+}
+
+impl Site {
+    /// Where it is in the source.
+    pub fn location(&self) -> Location {
+        let Declaration {
+            file,
+            line,
+            column,
+            lines,
+            ..
+        } = &self.declaration;
+        Location {
+            file: file.clone(),
+            line: *line,
+            column: Some(*column),
+            lines: Some(*lines),
+        }
+    }
 }
 
 /// What one annotation says, and where.
@@ -151,6 +172,14 @@ pub struct EventDeclaration {
     pub global: bool,
     /// Its id before a rename.
     pub was: Option<String>,
+}
+
+impl EventDeclaration {
+    /// Whether `dismiss` stands alone, and so marks a path to an event rather than an event.
+    pub(super) fn is_only_a_way_to_dismiss(&self) -> bool {
+        let closes = self.closes_dialog || self.closes_window || self.terminates || self.quits;
+        self.dismiss && !closes && !self.named && self.opens.is_none()
+    }
 }
 
 /// One of the events of a site that has `each`.

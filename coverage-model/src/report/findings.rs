@@ -46,20 +46,24 @@ pub struct Mismatch {
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum MismatchCause {
+    /// An event was drawn in another dialog than declared, or fired behind one.
+    WrongComponent,
+    /// An event was drawn in another menu than declared, or fired without its own.
+    WrongMenu,
+    /// An event with `opens` did not open its dialog.
+    DidNotOpen,
+    /// An event with `closes_dialog` did not close it.
+    DidNotClose,
     /// An event followed one that the model does not let it follow.
     UnexpectedPair,
-    /// An event was seen in another dialog than it is declared in.
-    WrongComponent,
-    /// An event was seen in another menu than it is declared in.
-    WrongMenu,
-    /// An event did not open the dialog that it is declared to open.
-    DidNotOpen,
-    /// An event did not close the dialog that it is declared to close.
-    DidNotClose,
-    /// An event was only ever recorded inside others.
-    OnlyNested,
-    /// A site that was taken for a widget is none.
+    /// An event only ever ran inside others.
+    OnlyInside,
+    /// What looks like a widget's event is a method of another type.
     NotAWidget,
+    /// A site with `each` fired under a label that it does not list.
+    UnlistedLabel,
+    /// An event of a part fired outside any scope that uses the part.
+    UnplacedPart,
 }
 
 /// A place that looks like an event and carries no annotation.

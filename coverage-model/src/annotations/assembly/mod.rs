@@ -1,0 +1,240 @@
+//! Builds the model of one application from its sites.
+
+mod components;
+mod containers;
+mod drafts;
+mod events;
+mod namesakes;
+mod placements;
+mod problems;
+mod sites;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use self::components::ComponentNames;
+use self::containers::Containers;
+use self::drafts::{Draft, Drafts};
+use self::events::Resolver;
+use self::placements::Placements;
+use self::problems::Problems;
+use self::sites::Sites;
+use super::{Occurrence, Role, Site, SiteKey, TraceRecording};
+use crate::report::SkippedSite;
+use crate::{ComponentEntry, Diagnostic, EventEntry, ModelFile};
+
+/// What the settings say of an application.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AssemblyOptions {
+    /// The component that it starts in; `Main` by default.
+    pub root: Option<String>,
+    /// The package of its binary, or its library.
+    pub own_package: String,
+    /// The packages that share their component names with that one.
+    pub listed_packages: Vec<String>,
+}
+
+impl AssemblyOptions {
+    fn root(&self) -> &str {
+        self.root.as_deref().unwrap_or("Main")
+    }
+
+    fn shares_names(&self, package: &str) -> bool {
+        self.own_package == package || self.listed_packages.iter().any(|listed| listed == package)
+    }
+}
+
+/// An application's model, and which of its events each site fires.
+#[derive(Debug)]
+pub struct Assembly {
+    model: ModelFile,
+    diagnostics: Vec<Diagnostic>,
+    skipped: Vec<SkippedSite>,
+    numbered: Vec<String>,
+    sites: Sites,
+    placements: Placements,
+    /// By placement: the indices of its events, each with its label in `each`.
+    fires: Vec<Vec<(usize, Option<String>)>>,
+}
+
+/// What a firing is to an application.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// The event at this index of the model.
+    Event(usize),
+    /// Nothing, and it does not come between the events around it.
+    Nothing,
+    /// A site of another application.
+    Stranger,
+    /// A site of a part, outside any `uses` of it.
+    Unplaced,
+    /// A site with `each`, under a label that it does not list.
+    Unlisted,
+}
+
+impl Assembly {
+    /// Assembles the sites, in any order and with any repeats. See [`Assembly::diagnostics`]
+    /// before trusting the result.
+    pub fn new(name: &str, sites: &[Site], options: &AssemblyOptions) -> Self {
+        let mut problems = Problems::default();
+        let sites = Sites::new(sites);
+        let components = ComponentNames::new(&sites, options);
+        let placements = Placements::new(&sites, &mut problems);
+        let drafts = Drafts::new(&sites, &placements, &components, &mut problems);
+        let containers = Containers::new(&sites, &placements, &drafts, &mut problems);
+        let resolver = Resolver {
+            root: options.root(),
+            sites: &sites,
+            placements: &placements,
+            components: &components,
+            containers: &containers,
+            problems: &mut problems,
+        };
+
+        let mut model = ModelFile::new(options.root());
+        let mut fires = vec![Vec::new(); placements.list.len()];
+        for (index, event) in resolver.events(&drafts).into_iter().enumerate() {
+            for (placement, label) in event.members {
+                fires[placement].push((index, label));
+            }
+            model.events.push(event.entry);
+        }
+
+        let mut declared = BTreeMap::<_, ComponentEntry>::new();
+        let mut skipped = Vec::new();
+        for (placement, scope) in placements.list.iter().zip(&drafts.scopes) {
+            let site = &sites[placement.site];
+            match &site.declaration.role {
+                Role::Component { unprompted } if site.declaration.place.part.is_none() => {
+                    let entry = declared.entry(&scope.component).or_default();
+                    entry.name.clone_from(&scope.component);
+                    entry.unprompted |= unprompted;
+                    entry.location.get_or_insert_with(|| site.location());
+                }
+                Role::Skip { name, reason } => skipped.push(SkippedSite {
+                    id: scope.id(name),
+                    reason: reason.clone(),
+                    location: site.location(),
+                }),
+                Role::Unscoped { container, title } => {
+                    problems.unscoped(site, container, title.as_deref());
+                }
+                _ => {}
+            }
+        }
+        model.name = Some(name.to_owned());
+        model.components = declared.into_values().collect();
+        model.windows = containers.into_windows();
+
+        let numbered = drafts
+            .events
+            .iter()
+            .filter(|draft| draft.numbered_from.is_some());
+        Self {
+            model,
+            diagnostics: problems.finish(),
+            skipped,
+            numbered: numbered.map(Draft::id).collect(),
+            sites,
+            placements,
+            fires,
+        }
+    }
+
+    /// The model. [`Model::new`](crate::Model::new) checks what does not depend on annotations.
+    pub fn model_file(&self) -> &ModelFile {
+        &self.model
+    }
+
+    /// The errors and warnings, errors first.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The sites that their authors declared to be no events.
+    pub fn skipped(&self) -> &[SkippedSite] {
+        &self.skipped
+    }
+
+    /// The ids that hold a number, which changes when code moves.
+    pub fn numbered(&self) -> &[String] {
+        &self.numbered
+    }
+
+    /// The site with this key, if it is one of this application's.
+    pub fn site(&self, key: SiteKey) -> Option<&Site> {
+        self.sites.find(key).map(|site| &self.sites[site])
+    }
+
+    /// The id of the event that a site fires under a label, inside the given `uses` scopes.
+    pub fn event_of(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Option<&str> {
+        match self.meaning_of(site, label, uses) {
+            Meaning::Event(index) => Some(&self.model.events[index].id),
+            _ => None,
+        }
+    }
+
+    /// The events that a site may fire: several if it has `each`.
+    pub fn events_of(&self, site: SiteKey, uses: &[SiteKey]) -> impl Iterator<Item = &EventEntry> {
+        let fires = self
+            .placement(site, uses)
+            .into_iter()
+            .flat_map(|at| &self.fires[at]);
+        fires.map(|&(index, _)| &self.model.events[index])
+    }
+
+    /// The ids of a recording's events. It is split wherever something happened that is no known
+    /// event of this application, since joining the pieces would invent a pair.
+    pub fn interpret(&self, recording: &TraceRecording) -> Vec<Vec<&str>> {
+        let mut pieces = vec![Vec::new()];
+        for step in &recording.steps {
+            match (self.meaning(&step.event), pieces.last_mut()) {
+                (Meaning::Event(index), Some(piece)) => piece.push(&*self.model.events[index].id),
+                (Meaning::Nothing, _) => {}
+                _ => pieces.push(Vec::new()),
+            }
+        }
+        pieces.retain(|piece| !piece.is_empty());
+        pieces
+    }
+
+    pub(super) fn meaning(&self, fired: &Occurrence) -> Meaning {
+        self.meaning_of(fired.site, fired.label.as_deref(), &fired.uses)
+    }
+
+    /// Each site with each event that it fires, leaving out parts, which are drawn in many places.
+    pub(super) fn sites_with_events(&self) -> impl Iterator<Item = (&Site, &EventEntry)> {
+        let placed = self.placements.list.iter().zip(&self.fires);
+        placed
+            .filter(|(placement, _)| placement.uses.is_empty())
+            .flat_map(|(placement, fires)| {
+                fires
+                    .iter()
+                    .map(|&(index, _)| (&self.sites[placement.site], &self.model.events[index]))
+            })
+    }
+
+    fn meaning_of(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Meaning {
+        let Some(placement) = self.placement(site, uses) else {
+            return self
+                .site(site)
+                .map_or(Meaning::Stranger, |_| Meaning::Unplaced);
+        };
+        match &self.fires[placement][..] {
+            [] => Meaning::Nothing,
+            [(index, None)] => Meaning::Event(*index),
+            choices => (choices.iter())
+                .find(|(_, listed)| listed.as_deref().map(str::trim) == label.map(str::trim))
+                .map_or(Meaning::Unlisted, |&(index, _)| Meaning::Event(index)),
+        }
+    }
+
+    fn placement(&self, site: SiteKey, uses: &[SiteKey]) -> Option<usize> {
+        let uses: Vec<_> = uses
+            .iter()
+            .filter_map(|&key| self.sites.find(key))
+            .collect();
+        self.placements.find(self.sites.find(site)?, &uses)
+    }
+}

@@ -1,0 +1,77 @@
+//! Tells apart the events of one scope that would have the same name.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::drafts::Draft;
+
+/// The distinction that adds nothing, so that a button keeps its id when it gains a second gesture.
+const PLAIN_GESTURE: &str = "click";
+
+/// Renames the events of one scope until all differ. Those that need a number are marked.
+pub(super) fn tell_apart(drafts: &mut [Draft]) {
+    for namesakes in namesakes(drafts) {
+        let lists: Vec<_> = namesakes
+            .iter()
+            .map(|&at| &drafts[at].options.distinctions[..])
+            .collect();
+        let suffixes: Vec<_> = (0..lists.len()).map(|own| suffix(&lists, own)).collect();
+        let is_claimed = namesakes.iter().any(|&at| drafts[at].options.named);
+        for (at, suffix) in namesakes.into_iter().zip(suffixes) {
+            let options = &mut drafts[at].options;
+            if let Some(suffix) = suffix.filter(|suffix| is_claimed || suffix != PLAIN_GESTURE)
+                && !options.named
+            {
+                options.name = format!("{}_{suffix}", options.name);
+            }
+        }
+    }
+
+    let mut taken: BTreeSet<_> = drafts
+        .iter()
+        .map(|draft| draft.options.name.clone())
+        .collect();
+    for mut namesakes in namesakes(drafts) {
+        namesakes.sort_by_key(|&at| !drafts[at].options.named);
+        for &at in &namesakes[1..] {
+            let draft = &mut drafts[at];
+            let mut numbered = (2_usize..).map(|number| format!("{}_{number}", draft.options.name));
+            if let Some(free) = numbered.find(|name| taken.insert(name.clone())) {
+                draft.numbered_from = Some(std::mem::replace(&mut draft.options.name, free));
+            }
+        }
+    }
+}
+
+fn namesakes(drafts: &[Draft]) -> Vec<Vec<usize>> {
+    let mut by_name = BTreeMap::<_, Vec<_>>::new();
+    for (at, draft) in drafts.iter().enumerate() {
+        by_name.entry(&draft.options.name).or_default().push(at);
+    }
+    by_name
+        .into_values()
+        .filter(|namesakes| namesakes.len() > 1)
+        .collect()
+}
+
+/// The best distinction that no other list has, or else all those that only together are unique.
+fn suffix(lists: &[&[String]], own: usize) -> Option<String> {
+    let others = || {
+        lists
+            .iter()
+            .enumerate()
+            .filter(|&(at, _)| at != own)
+            .map(|(_, list)| list)
+    };
+    if let Some(unique) = lists[own]
+        .iter()
+        .find(|word| others().all(|list| !list.contains(word)))
+    {
+        return Some(unique.clone());
+    }
+    let telling: Vec<_> = lists[own]
+        .iter()
+        .filter(|word| others().any(|list| !list.contains(word)))
+        .collect();
+    let is_unique = others().all(|list| telling.iter().any(|word| !list.contains(word)));
+    is_unique.then(|| telling.into_iter().cloned().collect::<Vec<_>>().join("_"))
+}

@@ -1,0 +1,231 @@
+//! Reads what one process recorded.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::lines::records;
+use super::{SiteKey, TraceError};
+use crate::Origin;
+
+/// What one process recorded.
+#[derive(Debug, Default)]
+pub struct Trace {
+    /// Its recordings, in the order in which they began.
+    pub recordings: Vec<TraceRecording>,
+    /// The sites that turned out to read something other than a `Response`.
+    pub foreign: BTreeSet<SiteKey>,
+    /// The last line, if it is incomplete. Only a process that was killed leaves one.
+    pub cut_short_at: Option<usize>,
+}
+
+/// The events of one thread, from one start of the application.
+#[derive(Debug, Default)]
+pub struct TraceRecording {
+    /// The thread's name, which under libtest and nextest is the test's.
+    pub thread: Option<String>,
+    /// The test, if the program named it.
+    pub test: Option<NamedTest>,
+    /// It ended in order: its thread ended, or another recording began.
+    pub finished: bool,
+    /// Its events.
+    pub steps: Vec<Step>,
+}
+
+/// A test that the program named itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NamedTest {
+    /// Its name.
+    pub name: String,
+    /// Who made it.
+    pub origin: Origin,
+    /// It ended, and passed.
+    pub passed: bool,
+}
+
+/// A site's firing, with what tells its events apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+pub struct Occurrence {
+    /// The site.
+    pub site: SiteKey,
+    /// The label that fired, if known.
+    #[serde(default)]
+    pub label: Option<String>,
+    /// The `uses` scopes around it, outermost first.
+    #[serde(default)]
+    pub uses: Vec<SiteKey>,
+}
+
+/// One gesture, with what egui showed of where it happened.
+#[derive(Debug, Deserialize)]
+pub struct Step {
+    recording: u64,
+    pub(super) event: Occurrence,
+    /// The events that ran as part of it.
+    #[serde(default)]
+    pub(super) inside: Vec<Occurrence>,
+    /// Its widget's layer, unless it has no widget.
+    pub(super) layer: Option<u64>,
+    #[serde(default)]
+    pub(super) foreground: bool,
+    /// The top modal layer at the time.
+    pub(super) modal: Option<u64>,
+    /// The menu whose popup held its widget.
+    pub(super) menu: Option<SiteKey>,
+    #[serde(default)]
+    replaces: bool,
+    #[serde(skip)]
+    pub(super) after: Aftermath,
+}
+
+/// The passes between an event and the next.
+#[derive(Debug, Default)]
+pub(super) struct Aftermath {
+    pub(super) passes: u64,
+    /// The sorted sites of each distinct screen, the final one last.
+    pub(super) screens: Vec<Arc<[SiteKey]>>,
+    /// The top modal layer in the final pass.
+    pub(super) modal: Option<u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Record {
+    Test {
+        id: u64,
+        name: String,
+        origin: Origin,
+    },
+    Verdict {
+        test: u64,
+        passed: bool,
+    },
+    Recording {
+        id: u64,
+        thread: Option<String>,
+        test: Option<u64>,
+    },
+    Step(Step),
+    Screen {
+        id: u64,
+        sites: Vec<SiteKey>,
+    },
+    After {
+        recording: u64,
+        passes: u64,
+        screens: Vec<u64>,
+        modal: Option<u64>,
+    },
+    End(u64),
+    Foreign(SiteKey),
+}
+
+/// Reads a trace file.
+pub fn parse_trace(bytes: &[u8]) -> Result<Trace, TraceError> {
+    let whole = bytes
+        .iter()
+        .rposition(|&byte| byte == b'\n')
+        .map_or(bytes.len(), |end| end + 1);
+    let mut reader = Reader::default();
+    let mut last_line = 1;
+    for record in records("trace", &bytes[..whole])? {
+        let (line, record) = record?;
+        last_line = line;
+        reader.take(record).ok_or_else(|| {
+            TraceError::new(
+                line,
+                "the trace is damaged: this line refers to one that is missing",
+            )
+        })?;
+    }
+    reader.trace.cut_short_at = (whole < bytes.len()).then_some(last_line + 1);
+    Ok(reader.trace)
+}
+
+#[derive(Default)]
+struct Reader {
+    trace: Trace,
+    /// The indices of the recordings that have not ended.
+    open: FxHashMap<u64, usize>,
+    /// The tests without a verdict, with the indices of their recordings.
+    tests: FxHashMap<u64, (NamedTest, Vec<usize>)>,
+    screens: FxHashMap<u64, Arc<[SiteKey]>>,
+}
+
+impl Reader {
+    fn take(&mut self, record: Record) -> Option<()> {
+        match record {
+            Record::Test { id, name, origin } => {
+                self.tests.insert(
+                    id,
+                    (
+                        NamedTest {
+                            name,
+                            origin,
+                            passed: false,
+                        },
+                        Vec::new(),
+                    ),
+                );
+            }
+            Record::Verdict { test, passed } => {
+                for index in self.tests.remove(&test)?.1 {
+                    self.trace.recordings[index].test.as_mut()?.passed = passed;
+                }
+            }
+            Record::Recording { id, thread, test } => {
+                let index = self.trace.recordings.len();
+                let mut recording = TraceRecording {
+                    thread,
+                    ..TraceRecording::default()
+                };
+                if let Some(test) = test {
+                    let (test, recordings) = self.tests.get_mut(&test)?;
+                    recordings.push(index);
+                    recording.test = Some(test.clone());
+                }
+                self.open.insert(id, index);
+                self.trace.recordings.push(recording);
+            }
+            Record::Step(step) => {
+                let steps = &mut self.recording(step.recording)?.steps;
+                if step.replaces {
+                    steps.pop();
+                }
+                steps.push(step);
+            }
+            Record::Screen { id, mut sites } => {
+                sites.sort_unstable();
+                self.screens.insert(id, sites.into());
+            }
+            Record::After {
+                recording,
+                passes,
+                screens,
+                modal,
+            } => {
+                let screens = screens.iter().map(|id| self.screens.get(id).cloned());
+                let after = Aftermath {
+                    passes,
+                    screens: screens.collect::<Option<_>>()?,
+                    modal,
+                };
+                self.recording(recording)?.steps.last_mut()?.after = after;
+            }
+            Record::End(id) => {
+                self.recording(id)?.finished = true;
+                self.open.remove(&id);
+            }
+            Record::Foreign(site) => {
+                self.trace.foreign.insert(site);
+            }
+        }
+        Some(())
+    }
+
+    fn recording(&mut self, id: u64) -> Option<&mut TraceRecording> {
+        self.trace.recordings.get_mut(*self.open.get(&id)?)
+    }
+}
