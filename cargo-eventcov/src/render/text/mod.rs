@@ -1,4 +1,37 @@
 //! The report for a terminal.
 
+mod findings;
+mod gaps;
+mod headline;
 mod line;
+mod page;
+mod rows;
+pub(crate) mod style;
 mod table;
+
+use eventcov_model::report::Report;
+
+pub(crate) use self::line::Line;
+pub(crate) use self::page::Page;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    /// List every gap and finding, not the first few.
+    pub(crate) show_missing: bool,
+}
+
+/// The text holds styles, which `terminal::print` drops where colour is off.
+pub(crate) fn render(report: &Report, options: Options) -> String {
+    let mut page = Page::default();
+    for application in &report.applications {
+        headline::write(&mut page, application);
+        rows::write(&mut page, application);
+        if options.show_missing {
+            gaps::write_all(&mut page, application);
+        } else {
+            gaps::write_best(&mut page, application);
+        }
+        findings::write(&mut page, application, options);
+    }
+    page.to_string()
+}
