@@ -29,8 +29,14 @@ impl Display for Matrix<'_> {
         };
         svg::begin(f, size, &self.0.application)?;
         key(f)?;
-        writeln!(f, r#"<g transform="translate({left} {top})" font-size="{FONT}" fill="{INK}">"#)?;
-        writeln!(f, r##"<rect width="{side}" height="{side}" fill="#f1f5f9"/>"##)?;
+        writeln!(
+            f,
+            r#"<g transform="translate({left} {top})" font-size="{FONT}" fill="{INK}">"#
+        )?;
+        writeln!(
+            f,
+            r##"<rect width="{side}" height="{side}" fill="#f1f5f9"/>"##
+        )?;
 
         let crosses = |edge: &Edge| nodes[edge.from].component != nodes[edge.to].component;
         let adjoins =
@@ -38,26 +44,50 @@ impl Display for Matrix<'_> {
         for run in edges.chunk_by(adjoins) {
             let (x, y, width) = (run[0].to * CELL, run[0].from * CELL, run.len() * CELL);
             let fill = if crosses(&run[0]) { ACROSS } else { WITHIN };
-            writeln!(f, r#"<rect x="{x}" y="{y}" width="{width}" height="{CELL}" fill="{fill}"/>"#)?;
+            writeln!(
+                f,
+                r#"<rect x="{x}" y="{y}" width="{width}" height="{CELL}" fill="{fill}"/>"#
+            )?;
         }
         for (index, node) in nodes.iter().enumerate() {
             let (at, name) = (index * CELL, svg::escape(&node.name));
             let is_first = index > 0 && nodes[index - 1].component != node.component;
             let ink = if is_first { FAINT_INK } else { "white" };
-            writeln!(f, r#"<path d="M0 {at}H{side}M{at} 0V{side}" stroke="{ink}"/>"#)?;
+            writeln!(
+                f,
+                r#"<path d="M0 {at}H{side}M{at} 0V{side}" stroke="{ink}"/>"#
+            )?;
             let baseline = at + FONT as usize;
-            writeln!(f, r#"<text x="-4" y="{baseline}" text-anchor="end">{name}</text>"#)?;
-            writeln!(f, r#"<text x="4" y="{baseline}" transform="rotate(-90)">{name}</text>"#)?;
+            writeln!(
+                f,
+                r#"<text x="-4" y="{baseline}" text-anchor="end">{name}</text>"#
+            )?;
+            writeln!(
+                f,
+                r#"<text x="4" y="{baseline}" transform="rotate(-90)">{name}</text>"#
+            )?;
         }
         writeln!(f, "</g>\n</svg>")
     }
 }
 
 fn key(f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    writeln!(f, r#"<g transform="translate({MARGIN} {MARGIN})" font-size="12" fill="{INK}">"#)?;
-    writeln!(f, r#"<text y="12">The event of a column may follow the event of a row:</text>"#)?;
-    for (x, fill, meaning) in [(0, WITHIN, "within a component"), (170, ACROSS, "into or out of a dialog")] {
-        writeln!(f, r#"<rect x="{x}" y="20" width="12" height="12" fill="{fill}"/>"#)?;
+    writeln!(
+        f,
+        r#"<g transform="translate({MARGIN} {MARGIN})" font-size="12" fill="{INK}">"#
+    )?;
+    writeln!(
+        f,
+        r#"<text y="12">The event of a column may follow the event of a row:</text>"#
+    )?;
+    for (x, fill, meaning) in [
+        (0, WITHIN, "within a component"),
+        (170, ACROSS, "into or out of a dialog"),
+    ] {
+        writeln!(
+            f,
+            r#"<rect x="{x}" y="20" width="12" height="12" fill="{fill}"/>"#
+        )?;
         writeln!(f, r#"<text x="{}" y="30">{meaning}</text>"#, x + 18)?;
     }
     writeln!(f, "</g>")

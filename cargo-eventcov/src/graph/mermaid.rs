@@ -38,7 +38,11 @@ fn quoted(lines: &[String]) -> String {
         let line = terminal::escape(line);
         let characters: Vec<char> = line.chars().collect();
         let in_word = |index: usize| {
-            let is_letter = |index| characters.get(index).is_some_and(|c: &char| c.is_alphanumeric());
+            let is_letter = |index| {
+                characters
+                    .get(index)
+                    .is_some_and(|c: &char| c.is_alphanumeric())
+            };
             is_letter(index.wrapping_sub(1)) && is_letter(index + 1)
         };
         let spell = |(index, &c): (usize, &char)| match c {
@@ -49,5 +53,8 @@ fn quoted(lines: &[String]) -> String {
         };
         String::from_iter(characters.iter().enumerate().map(spell))
     };
-    format!("\"{}\"", Vec::from_iter(lines.iter().map(escape)).join("<br>"))
+    format!(
+        "\"{}\"",
+        Vec::from_iter(lines.iter().map(escape)).join("<br>")
+    )
 }

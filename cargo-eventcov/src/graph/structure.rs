@@ -9,7 +9,11 @@ use super::{Edge, EdgeKind, Graph, Node, NodeKind, VERSION, View};
 /// Components, their menus and windows, and what opens each.
 pub(crate) fn structure(name: &str, model: &ModelFile) -> Graph {
     let mut builder = Builder::with_components(model);
-    for menu in model.events.iter().filter(|event| event.kind == Kind::MenuOpen) {
+    for menu in model
+        .events
+        .iter()
+        .filter(|event| event.kind == Kind::MenuOpen)
+    {
         builder.add(NodeKind::Menu, &menu.component, &menu.id);
     }
     for window in &model.windows {
@@ -19,7 +23,10 @@ pub(crate) fn structure(name: &str, model: &ModelFile) -> Graph {
         let from = builder.scope(&window.component, window.within.as_deref());
         let to = builder.find(NodeKind::Window, &window.component, &window.name);
         if let Some((from, to)) = from.zip(to) {
-            builder.edges.entry((from, to, EdgeKind::Holds)).or_default();
+            builder
+                .edges
+                .entry((from, to, EdgeKind::Holds))
+                .or_default();
         }
     }
     builder.finish(name, model, View::Structure)

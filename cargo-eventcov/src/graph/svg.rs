@@ -22,7 +22,8 @@ impl Display for Svg<'_> {
         let titles = Vec::from_iter(graph.nodes.iter().map(|node| node.label()));
         let labels = Vec::from_iter(graph.edges.iter().map(|edge| graph.label(edge)));
         let sizes = Vec::from_iter(titles.iter().map(|lines| Size {
-            width: widest(&lines[..1], TITLE_FONT).max(widest(lines, SMALL_FONT)) + 2.0 * NODE_PADDING,
+            width: widest(&lines[..1], TITLE_FONT).max(widest(lines, SMALL_FONT))
+                + 2.0 * NODE_PADDING,
             height: NODE_HEIGHT,
         }));
         let link = |(edge, lines): (&super::Edge, &Vec<String>)| Link {
@@ -70,7 +71,12 @@ impl Display for Svg<'_> {
     }
 }
 
-fn edge_label(f: &mut fmt::Formatter<'_>, lines: &[String], size: Size, centre: Point) -> fmt::Result {
+fn edge_label(
+    f: &mut fmt::Formatter<'_>,
+    lines: &[String],
+    size: Size,
+    centre: Point,
+) -> fmt::Result {
     let Size { width, height } = size;
     let (x, y) = (centre.x - width / 2.0, centre.y - height / 2.0);
     if !lines.is_empty() {
@@ -86,7 +92,13 @@ fn edge_label(f: &mut fmt::Formatter<'_>, lines: &[String], size: Size, centre: 
     Ok(())
 }
 
-fn centred(f: &mut fmt::Formatter<'_>, text: &str, (x, y): (f64, f64), font: f64, ink: &str) -> fmt::Result {
+fn centred(
+    f: &mut fmt::Formatter<'_>,
+    text: &str,
+    (x, y): (f64, f64),
+    font: f64,
+    ink: &str,
+) -> fmt::Result {
     writeln!(
         f,
         r#"<text x="{x:.1}" y="{y:.1}" font-size="{font}" fill="{ink}" text-anchor="middle">{}</text>"#,
@@ -113,5 +125,7 @@ pub(super) fn begin(f: &mut fmt::Formatter<'_>, size: Size, title: &str) -> fmt:
 /// For the text of an element. XML has no way to spell controls, U+FFFE or U+FFFF.
 pub(super) fn escape(text: &str) -> String {
     let text = terminal::escape(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
 }

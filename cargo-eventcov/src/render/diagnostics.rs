@@ -12,9 +12,8 @@ use crate::{files, terminal};
 /// The text holds styles. Places are relative to `root`.
 pub(crate) fn render(diagnostics: &[Diagnostic], root: &Path) -> String {
     let mut sources = Sources::new(root);
-    let render = |diagnostic: &Diagnostic| {
-        sources.render(diagnostic, diagnostic.location.as_slice())
-    };
+    let render =
+        |diagnostic: &Diagnostic| sources.render(diagnostic, diagnostic.location.as_slice());
     diagnostics.iter().map(render).collect()
 }
 

@@ -78,6 +78,9 @@ pub struct ApplicationReport {
     pub exclusions: Vec<ExclusionReport>,
     /// Where the application did what its model does not allow.
     pub mismatches: Vec<Mismatch>,
+    /// The source was searched for such places as `unannotated` lists.
+    #[serde(default)]
+    pub audited: bool,
     /// Places that look like events and carry no annotation.
     pub unannotated: Vec<UnannotatedSite>,
     /// Places that their author declared to be no events.

@@ -22,5 +22,5 @@ pub use linkme;
 #[cfg(not(feature = "inventory"))]
 pub use registry::GROUPS;
 pub use site::{Firing, Group, Site};
-pub(crate) use thread::{intercept, with_recorder};
 pub use thread::{Entered, Mark, Used, condition, enter, enter_as, foreign, mark, scoped, uses};
+pub(crate) use thread::{intercept, with_recorder};

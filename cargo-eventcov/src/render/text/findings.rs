@@ -1,7 +1,7 @@
 //! What a reader must know before trusting the figures.
 
 use eventcov_model::Count;
-use eventcov_model::report::{ApplicationReport, Mismatch};
+use eventcov_model::report::{ApplicationReport, Mismatch, MismatchCause};
 
 use super::Options;
 use super::line::Line;
@@ -54,11 +54,23 @@ fn mismatches(page: &mut Page, report: &ApplicationReport, limit: usize) {
     mismatches.sort_by_key(|mismatch| mismatch.cause);
     for group in mismatches.chunk_by(|a, b| a.cause == b.cause) {
         let count = counted(group.len(), "mismatch");
-        page.heading(format!("{count}: {}", group[0].cause));
+        page.heading(format!("{count}: {}", describe(group[0].cause)));
         for mismatch in group.iter().take(limit) {
             write_mismatch(page, mismatch);
         }
         more(page, 1, group.len(), limit);
+    }
+}
+
+fn describe(cause: MismatchCause) -> &'static str {
+    match cause {
+        MismatchCause::UnexpectedPair => "a pair that the model lacks",
+        MismatchCause::WrongComponent => "an event in another dialog than declared",
+        MismatchCause::WrongMenu => "an event in another menu than declared",
+        MismatchCause::DidNotOpen => "a dialog did not open",
+        MismatchCause::DidNotClose => "a dialog did not close",
+        MismatchCause::OnlyNested => "an event that only ever ran inside another",
+        MismatchCause::NotAWidget => "a site that is no widget",
     }
 }
 
@@ -132,15 +144,25 @@ fn remarks(page: &mut Page, report: &ApplicationReport, options: Options, limit:
     let left_out = Vec::from_iter(left_out.map(|(count, noun)| counted(count, noun)));
     if !left_out.is_empty() && !options.show_missing {
         let left_out = style::series(&left_out);
-        notes.push(format!("left out on purpose: {left_out}, which --show-missing lists"));
+        notes.push(format!(
+            "left out on purpose: {left_out}, which --show-missing lists"
+        ));
     }
     if report.warnings.is_empty() && notes.is_empty() {
         return;
     }
     page.gap();
     for warning in report.warnings.iter().take(limit) {
-        page.labelled(0, &Line::styled(PARTIAL.bold(), "warning:"), &Line::plain(warning));
-        page.labelled(0, &Line::styled(FAINT, "     fix"), &Line::plain(&warning.fix));
+        page.labelled(
+            0,
+            &Line::styled(PARTIAL.bold(), "warning:"),
+            &Line::plain(warning),
+        );
+        page.labelled(
+            0,
+            &Line::styled(FAINT, "     fix"),
+            &Line::plain(&warning.fix),
+        );
     }
     more(page, 0, report.warnings.len(), limit);
     for note in notes {

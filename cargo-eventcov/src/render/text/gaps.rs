@@ -67,7 +67,10 @@ pub(super) fn write_all(page: &mut Page, report: &ApplicationReport) {
             write_dialogs(page, report);
         }
     }
-    let missed_event = report.events.iter().any(|e| e.count == 0 && e.generated_count > 0);
+    let missed_event = report
+        .events
+        .iter()
+        .any(|e| e.count == 0 && e.generated_count > 0);
     if missed_event || report.missed.iter().any(|missed| missed.generated) {
         page.gap();
         let key = Line::styled(ACCENT, "*").then(FAINT, " Only generated tests cover this.");
@@ -120,7 +123,10 @@ fn write_sequences(page: &mut Page, missed: &[&MissedSequence], places: &HashMap
         let mut endings = Line::default();
         for (index, missed) in group.iter().enumerate() {
             endings = endings.then_plain(if index > 0 { ", " } else { "" });
-            endings = starred(endings.then_plain(&missed.events[start.len()]), missed.generated);
+            endings = starred(
+                endings.then_plain(&missed.events[start.len()]),
+                missed.generated,
+            );
         }
         page.text(3, &endings);
     }

@@ -54,7 +54,11 @@ fn title(report: &ApplicationReport) -> Line {
     } = report.tests;
     let mut title = Line::styled(BOLD, format!("Event coverage of {}", report.name));
     let has_generated = generated + random > 0;
-    let noun = if has_generated { "written test" } else { "test" };
+    let noun = if has_generated {
+        "written test"
+    } else {
+        "test"
+    };
     title = title.then_plain(format!(": {}", counted(written, noun)));
     for (count, noun) in [
         (manual, "manual session"),
@@ -66,7 +70,9 @@ fn title(report: &ApplicationReport) -> Line {
         }
     }
     let mut add = |style, text: String| {
-        title = std::mem::take(&mut title).then_plain(", ").then(style, text);
+        title = std::mem::take(&mut title)
+            .then_plain(", ")
+            .then(style, text);
     };
     if failed > 0 {
         add(BAD.bold(), counted(failed, "failed test"));

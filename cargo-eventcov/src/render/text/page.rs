@@ -49,8 +49,9 @@ impl Page {
         rows: impl IntoIterator<Item = [Line; N]>,
     ) {
         let rows = Vec::from_iter(rows);
-        let column = |index| Column::new(Align::Left, rows.iter().map(|row| row[index].clone()));
-        let columns = (0..N).map(|index: usize| column(index)).collect();
+        let column =
+            |index: usize| Column::new(Align::Left, rows.iter().map(|row| row[index].clone()));
+        let columns = (0..N).map(column).collect();
         self.indented(level, table::list(columns, room(level)));
     }
 

@@ -29,8 +29,15 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport) {
     }
     components(page, report);
     invocations(page, report);
-    if report.lengths.iter().any(|cell| cell.figure.with_generated.is_some()) {
-        page.text(0, &Line::styled(FAINT, "In brackets: with generated tests."));
+    if report
+        .lengths
+        .iter()
+        .any(|cell| cell.figure.with_generated.is_some())
+    {
+        page.text(
+            0,
+            &Line::styled(FAINT, "In brackets: with generated tests."),
+        );
     }
 }
 
@@ -43,7 +50,11 @@ fn components(page: &mut Page, report: &ApplicationReport) {
     });
     let names = rows.iter().map(|row| Line::plain(&row.name));
     page.gap();
-    page.figures(0, titled("Component", Align::Left, names), columns.collect());
+    page.figures(
+        0,
+        titled("Component", Align::Left, names),
+        columns.collect(),
+    );
 }
 
 /// The way into a dialog and the way back share a line. A replaced dialog has only one of them.
@@ -56,8 +67,16 @@ struct Passage<'a> {
 
 fn passages(report: &ApplicationReport) -> Vec<Passage<'_>> {
     let mut passages = std::collections::BTreeMap::new();
-    let ends = report.invocations.iter().map(|row| (&row.from, &row.to, Some(row), None));
-    let ends = ends.chain(report.returns.iter().map(|row| (&row.to, &row.from, None, Some(row))));
+    let ends = report
+        .invocations
+        .iter()
+        .map(|row| (&row.from, &row.to, Some(row), None));
+    let ends = ends.chain(
+        report
+            .returns
+            .iter()
+            .map(|row| (&row.to, &row.from, None, Some(row))),
+    );
     for (from, dialog, entry, back) in ends {
         let order = (*from != report.root, from, dialog);
         let passage = passages.entry(order).or_insert(Passage {
