@@ -11,32 +11,56 @@ const MAX_SIZE: u64 = 1 << 30;
 
 /// Reads UTF-8 or UTF-16 text, without its byte-order mark and with `\n` ending every line.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    let failed = |error| Error::io("read", path, &error);
-    let too_large = || {
-        Error::input("the file is larger than the limit of 1 GiB")
-            .in_file(path)
-            .help("check the path, or split the file")
-    };
-    let file = File::open(path).map_err(failed)?;
-    let size = file.metadata().map_err(failed)?.len();
-    if size > MAX_SIZE {
-        return Err(too_large());
-    }
-    // A pipe has no size to check beforehand.
-    let mut bytes = Vec::with_capacity(size as usize);
-    if file
-        .take(MAX_SIZE + 1)
-        .read_to_end(&mut bytes)
-        .map_err(failed)? as u64
-        > MAX_SIZE
-    {
-        return Err(too_large());
-    }
+    read_text_up_to(path, MAX_SIZE)
+}
+
+/// Like [`read_text`], with a lower limit in bytes.
+pub(crate) fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
+    text_of(read_bytes(path, limit)?, path, limit)
+}
+
+/// Like [`read_text_up_to`], for a file that may mix encodings: what is not text is replaced.
+pub(crate) fn read_lossy(path: &Path, limit: u64) -> Result<String> {
+    let bytes = read_bytes(path, limit)?;
+    let lossy = |_| String::from_utf8_lossy(&bytes).replacen('\u{feff}', "", 1);
+    Ok(decode(bytes.clone()).unwrap_or_else(lossy))
+}
+
+/// Like [`read_text_up_to`], for the contents of `path` that came another way.
+pub(crate) fn text_of(bytes: Vec<u8>, path: &Path, limit: u64) -> Result<String> {
+    check_size(bytes.len() as u64, path, limit)?;
     decode(bytes).map_err(|line| {
         Error::input("this is not a text file")
             .at(path, line)
             .help("check the path, or save the file as UTF-8")
     })
+}
+
+fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let failed = |error| Error::io("read", path, &error);
+    let file = File::open(path).map_err(failed)?;
+    let size = file.metadata().map_err(failed)?.len();
+    check_size(size, path, limit)?;
+    // A pipe has no size to check beforehand.
+    let mut bytes = Vec::with_capacity(size as usize);
+    let size = file.take(limit + 1).read_to_end(&mut bytes);
+    check_size(size.map_err(failed)? as u64, path, limit)?;
+    Ok(bytes)
+}
+
+fn check_size(size: u64, path: &Path, limit: u64) -> Result<()> {
+    if size <= limit {
+        return Ok(());
+    }
+    let limit = match limit >> 20 {
+        mebibytes @ ..1024 => format!("{mebibytes} MiB"),
+        mebibytes => format!("{} GiB", mebibytes >> 10),
+    };
+    Err(
+        Error::input(format!("the file is larger than the limit of {limit}"))
+            .in_file(path)
+            .help("check the path, or split the file"),
+    )
 }
 
 /// Fails with the number of the first line that is not text.

@@ -6,6 +6,8 @@ mod cli;
 mod commands;
 mod error;
 mod files;
+mod gate;
+mod git;
 mod graph;
 mod init;
 mod process;

@@ -1,4 +1,16 @@
 //! Writes a report in each format.
 
 pub(crate) mod diagnostics;
+pub(crate) mod github;
+pub(crate) mod junit;
+pub(crate) mod lcov;
+pub(crate) mod markdown;
 pub(crate) mod text;
+
+/// Cuts text to at most `most` characters, of which the last then says so.
+fn clip(text: &str, most: usize) -> String {
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 1).chain(['…']).collect(),
+        None => text.to_owned(),
+    }
+}

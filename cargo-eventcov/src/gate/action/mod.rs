@@ -1,0 +1,137 @@
+//! `github-action`: everything that `action.yml` does, where tests can reach it.
+
+mod pull_request;
+
+use std::env;
+use std::fs::OpenOptions;
+use std::hash::{BuildHasher, RandomState};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use self::pull_request::PullRequest;
+use crate::cli::Cli;
+use crate::error::{Error, Exit, Result};
+use crate::render::{github, markdown};
+use crate::{files, terminal};
+
+pub(crate) fn run() -> Result<Exit> {
+    let outputs = Outputs::new()?;
+    // Test output and labels are the pull request's text, and must not pass for workflow commands.
+    let token = format!("eventcov-{:016x}", RandomState::new().hash_one(()));
+    terminal::print_raw(&format!("::stop-commands::{token}\n"))?;
+    let outcome = arguments(&outputs).and_then(|arguments| Cli::from_args(arguments)?.run());
+    let outcome = outcome.inspect_err(terminal::error);
+    terminal::print_raw(&format!("\n::{token}::\n"))?;
+    match outcome {
+        Ok(exit) => outputs.publish().map(|()| exit),
+        Err(error) => publish_error(&error).map(|()| error.exit),
+    }
+}
+
+/// The command line that the Action's inputs stand for.
+fn arguments(outputs: &Outputs) -> Result<Vec<String>> {
+    let mut arguments = shlex::split(&input("ARGS")).ok_or_else(|| {
+        Error::input("the input `args` has a quote that is not closed").help("close it")
+    })?;
+    let in_diff = match input("IN_DIFF").as_str() {
+        "true" => true,
+        "false" | "" => false,
+        other => {
+            return Err(Error::input(format!("the input `in-diff` is `{other}`"))
+                .help("write `true` or `false`"));
+        }
+    };
+    let pull_request = PullRequest::from_event(&runner_path("GITHUB_EVENT_PATH")?)?;
+
+    let mut flags = outputs.flags();
+    let baseline = input("BASELINE");
+    if !baseline.is_empty() {
+        flags.push(format!("--baseline={baseline}"));
+        let label = input("ACCEPT_LABEL");
+        match &pull_request {
+            Some(request) if request.has_label(&label) => terminal::note(format_args!(
+                "the label `{label}` accepts this pull request's own baseline"
+            )),
+            Some(request) => flags.push(format!("--baseline-ref={}", request.base()?.commit)),
+            None => {}
+        }
+    }
+    if let Some(request) = pull_request.filter(|_| in_diff) {
+        let file = outputs.folder.join("changes.diff");
+        files::write_atomic(&file, request.base()?.diff()?)?;
+        flags.push(format!("--in-diff={}", file.display()));
+    }
+    let end = arguments.iter().position(|argument| argument == "--");
+    let end = end.unwrap_or(arguments.len());
+    arguments.splice(end..end, flags);
+    Ok(arguments)
+}
+
+fn input(name: &str) -> String {
+    let value = env::var(format!("INPUT_{name}")).unwrap_or_default();
+    value.trim().to_owned()
+}
+
+fn runner_path(variable: &str) -> Result<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).ok_or_else(|| {
+        Error::input(format!("{variable} is not set"))
+            .help("this command is for the GitHub Action; elsewhere run `cargo eventcov`")
+    })
+}
+
+/// The reports, in a folder that the runner empties after the job.
+struct Outputs {
+    folder: PathBuf,
+}
+
+impl Outputs {
+    const FORMATS: [(&str, &str); 3] = [
+        ("json", "report.json"),
+        ("markdown", "report.md"),
+        ("github", "annotations.txt"),
+    ];
+
+    fn new() -> Result<Self> {
+        let parent = runner_path("RUNNER_TEMP")?;
+        let folder = tempfile::Builder::new()
+            .prefix("eventcov-")
+            .tempdir_in(&parent);
+        let folder = folder.map_err(|error| Error::io("write", &parent, &error))?;
+        Ok(Self {
+            folder: folder.keep(),
+        })
+    }
+
+    fn flags(&self) -> Vec<String> {
+        let flag =
+            |(format, file)| format!("--write={format}={}", self.folder.join(file).display());
+        Self::FORMATS.map(flag).into()
+    }
+
+    fn publish(&self) -> Result<()> {
+        let [json, markdown, annotations] = Self::FORMATS.map(|(_, file)| self.folder.join(file));
+        terminal::print_raw(&files::read_text(&annotations)?)?;
+        append("GITHUB_STEP_SUMMARY", &files::read_text(&markdown)?)?;
+        let (json, markdown) = (json.display(), markdown.display());
+        append(
+            "GITHUB_OUTPUT",
+            &format!("json={json}\nmarkdown={markdown}\n"),
+        )
+    }
+}
+
+fn publish_error(error: &Error) -> Result<()> {
+    let lines: Vec<String> = error.to_string().lines().map(String::from).collect();
+    let title = "Event coverage could not be checked";
+    terminal::print_raw(&github::command("error", title, None, &lines))?;
+    append("GITHUB_STEP_SUMMARY", &markdown::refusal(title, &lines))
+}
+
+fn append(variable: &str, text: &str) -> Result<()> {
+    let write = |path: &Path| {
+        let mut file = OpenOptions::new().append(true).create(true).open(path)?;
+        file.write_all(text.as_bytes())
+    };
+    let path = runner_path(variable)?;
+    write(&path).map_err(|error| Error::io("write", &path, &error))
+}

@@ -1,0 +1,127 @@
+//! The file that says what must stay covered.
+//!
+//! It holds one fact a line, sorted, so that changes read well and branches merge. Listing the
+//! pairs that are not covered would take a line for each of tens of thousands. The file holds the
+//! model's shape instead, a line per event, from which they are worked out again.
+
+mod read;
+#[cfg(test)]
+mod tests;
+mod words;
+mod write;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use eventcov_model::{Excluded, ModelFile};
+
+use super::item::Item;
+use crate::error::{Error, Result};
+use crate::{files, git};
+
+/// The first word of a baseline.
+const MAGIC: &str = "eventcov-baseline";
+const VERSION: u64 = 1;
+const MAX_SIZE: u64 = 256 << 20;
+
+/// What a run covered, and how it was made.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Baseline {
+    pub(super) conditions: Conditions,
+    pub(super) applications: BTreeMap<String, Snapshot>,
+}
+
+/// What two runs must agree on to be compared, by name: criteria, features and filters.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Conditions(BTreeMap<String, Vec<String>>);
+
+/// One application in a baseline.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Snapshot {
+    /// Only what decides which event may follow which is stored.
+    pub(super) model: ModelFile,
+    pub(super) covered: BTreeSet<Item>,
+    /// Each with its reason.
+    pub(super) exclusions: BTreeSet<(Excluded, String)>,
+    /// The id and the reason of each skipped site.
+    pub(super) skipped: BTreeSet<(String, String)>,
+    /// The function and the would-be name of each unannotated site. Several may be alike.
+    pub(super) unannotated: Vec<(String, String)>,
+}
+
+impl Baseline {
+    pub(super) fn read(file: &Path) -> Result<Self> {
+        let text = files::read_text_up_to(file, MAX_SIZE).map_err(|error| match file.exists() {
+            true => error,
+            false => error.help("check the path, or make the file with `--save-baseline`"),
+        })?;
+        read::parse(&text, file)
+    }
+
+    /// Reads the file as it is in a git revision. `name` stands for that in errors.
+    pub(super) fn read_from_git(revision: &str, file: &Path, name: &Path) -> Result<Self> {
+        let bytes = git::show(revision, file).map_err(|error| {
+            Error::input(format!("cannot read the baseline\n{}", error.cause))
+                .in_file(name)
+                .help("fetch that revision; if it has no baseline yet, compare with this tree's")
+        })?;
+        read::parse(&files::text_of(bytes, name, MAX_SIZE)?, name)
+    }
+
+    /// Replaces the file in one step.
+    pub(super) fn save(&self, file: &Path) -> Result<()> {
+        let text = self.to_text();
+        // A baseline that passes a limit must not replace one that can be read.
+        read::parse(&text, file)?;
+        files::write_atomic(file, text)
+    }
+}
+
+impl Snapshot {
+    pub(super) fn new(model: ModelFile) -> Self {
+        Self {
+            model,
+            covered: BTreeSet::new(),
+            exclusions: BTreeSet::new(),
+            skipped: BTreeSet::new(),
+            unannotated: Vec::new(),
+        }
+    }
+}
+
+impl Conditions {
+    /// A condition with no values is at its default, and is not stored.
+    pub(super) fn set(&mut self, name: &str, values: impl IntoIterator<Item: ToString>) {
+        let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
+        if !values.is_empty() {
+            self.0.insert(name.to_owned(), values);
+        }
+    }
+
+    /// Refuses to compare a run with a baseline that was made in another way.
+    pub(super) fn check_same(&self, run: &Self) -> Result<()> {
+        let names: BTreeSet<&String> = self.0.keys().chain(run.0.keys()).collect();
+        let differences: Vec<String> = (names.into_iter())
+            .filter(|&name| self.0.get(name) != run.0.get(name))
+            .map(|name| {
+                let (then, now) = (self.describe(name), run.describe(name));
+                format!("{name}: {then} in the baseline, {now} in this run")
+            })
+            .collect();
+        if differences.is_empty() {
+            return Ok(());
+        }
+        let differences = differences.join("\n");
+        Err(Error::input(format!(
+            "this run cannot be compared with the baseline\n{differences}"
+        ))
+        .help("run it as the baseline was run, or save a new one with `--save-baseline`"))
+    }
+
+    fn describe(&self, name: &str) -> String {
+        let values = self.0.get(name);
+        values.map_or("none".to_owned(), |values| {
+            format!("`{}`", values.join(" "))
+        })
+    }
+}

@@ -1,0 +1,133 @@
+use proptest::prelude::*;
+
+use super::*;
+
+/// Has every kind of line.
+const SAMPLE: &str = r#"# What the tests cover, and must go on covering. Update it with `cargo eventcov --save-baseline`.
+eventcov-baseline 1
+run features a b
+run length 3
+
+application graph
+model edge a a
+model event a Main system-interaction
+model root Main
+model start a
+
+application "my notes"
+covered event Main.open
+covered invocation Main.open
+covered pair Main.open "Open.a b"
+covered termination Main.open "Open.a b"
+excluded event Main.help.* "opens a browser"
+excluded pair Main.open Main.open why
+model component Error unprompted
+model event "Open.a b" Open termination maybe
+model event Main.open Main restricted-focus within within opens Open closes-dialog global
+model event Main.x Main system-interaction within Find closes-window
+model root Main
+model window Find Main within Tabs open-at-start
+skipped Main.tick "a timer"
+unannotated notes::ui save
+unannotated notes::ui save
+
+end
+"#;
+
+fn parse(text: &str) -> Result<Baseline> {
+    read::parse(text, Path::new("b"))
+}
+
+#[test]
+fn what_is_read_is_written_again_byte_for_byte() {
+    assert_eq!(parse(SAMPLE).unwrap().to_text(), SAMPLE);
+}
+
+#[test]
+fn the_order_and_repeats_that_a_merge_leaves_do_not_matter() {
+    let moved = "covered event Main.open\nmodel root Main\n";
+    let merged = SAMPLE.replace("\nend", &format!("{moved}\n\nend"));
+    assert_eq!(parse(&merged).unwrap().to_text(), SAMPLE);
+}
+
+#[test]
+fn each_fault_is_refused_with_its_line() {
+    let long = format!("skipped {}", "x".repeat(70_000));
+    for (old, new, line, cause) in [
+        ("baseline 1", "baseline 2", 2, "too new"),
+        ("baseline 1", "baseline 0", 2, "too old"),
+        ("eventcov-baseline 1", "{", 2, "not a baseline"),
+        (
+            "run length 3",
+            "run features c",
+            4,
+            "`features` is given twice",
+        ),
+        (
+            "application graph",
+            "",
+            7,
+            "expected a `run` or an `application`",
+        ),
+        (
+            "application graph",
+            "application \"my notes\"",
+            12,
+            "given twice",
+        ),
+        ("model root Main", "", 6, "no `model root`"),
+        (
+            "model start a",
+            "model root Other",
+            10,
+            "says otherwise of `root`",
+        ),
+        ("covered event Main.open", "=======", 13, "merge conflict"),
+        (
+            "covered event Main.open",
+            "covered event Main.gone",
+            13,
+            "unknown event `Main.gone`",
+        ),
+        (
+            "covered event Main.open",
+            "covered pair Main.open",
+            13,
+            "cannot be read",
+        ),
+        (
+            "termination maybe",
+            "termination perhaps",
+            20,
+            "cannot be read",
+        ),
+        ("termination maybe", "closing", 20, "cannot be read"),
+        ("\"a timer\"", "\"a timer", 25, "stray quote"),
+        ("skipped Main.tick", &long, 25, "limit of 64 KiB"),
+        ("\nend\n", "\nend\nend", 30, "after `end`"),
+    ] {
+        let error = parse(&SAMPLE.replacen(old, new, 1)).unwrap_err();
+        assert_eq!(error.place, Some(format!("b:{line}")), "{error}");
+        assert!(error.cause.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_baseline_cut_at_any_byte_is_refused() {
+    for end in 0..SAMPLE.trim_end().len() {
+        assert!(parse(&SAMPLE[..end]).is_err(), "{}", &SAMPLE[..end]);
+    }
+}
+
+proptest! {
+    #[test]
+    fn any_edit_is_read_for_good_or_refused_with_a_place(text in crate::gate::fuzz::edits_of(SAMPLE)) {
+        match parse(&text) {
+            Ok(baseline) => {
+                let written = baseline.to_text();
+                prop_assert_eq!(parse(&written).unwrap().to_text(), written);
+            }
+            Err(error) => prop_assert!(error.place.is_some()),
+        }
+    }
+}

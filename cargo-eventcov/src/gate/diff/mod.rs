@@ -1,0 +1,163 @@
+//! Which lines of the source tree a diff changes.
+
+mod parse;
+mod quoting;
+#[cfg(test)]
+mod tests;
+
+use std::collections::{BTreeSet, HashMap};
+use std::fs;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+use self::parse::FileDiff;
+use crate::error::{Error, Result};
+use crate::files;
+
+const MAX_SIZE: u64 = 256 << 20;
+
+/// A diff that is known to match the tree.
+#[derive(Debug)]
+pub(super) struct Diff {
+    /// By canonical path.
+    files: HashMap<PathBuf, Edits>,
+}
+
+#[derive(Debug)]
+struct Edits {
+    added: BTreeSet<u32>,
+    /// The lines that follow removed ones.
+    cuts: BTreeSet<u32>,
+}
+
+/// One way to read the diff's paths.
+struct Placement<'a> {
+    folder: &'a Path,
+    /// They begin with `b/` or the like.
+    prefixed: bool,
+}
+
+impl Diff {
+    /// Reads a diff whose new side is the tree around `workspace`.
+    pub(super) fn read(file: &Path, workspace: &Path) -> Result<Self> {
+        // Git copies the bytes of any text file into a diff, whatever its encoding.
+        Self::parse(&files::read_lossy(file, MAX_SIZE)?, file, workspace)
+    }
+
+    fn parse(text: &str, file: &Path, workspace: &Path) -> Result<Self> {
+        let changed = parse::parse(text, file)?;
+        let (deleted, present): (Vec<_>, Vec<_>) = (changed.iter())
+            .filter(|change| !change.special)
+            .partition(|change| change.deleted);
+        let mut refusals = Vec::new();
+        for placement in placements(workspace) {
+            match placement.verify(&present, file) {
+                Ok(diff) => return placement.verify_deleted(&deleted, file).map(|()| diff),
+                Err(refusal) => {
+                    let exists = |change: &&&FileDiff| placement.path(change).exists();
+                    refusals.push((present.iter().filter(exists).count(), refusal));
+                }
+            }
+        }
+        // Where most of the files are is where the author meant them to be.
+        let likeliest = refusals.into_iter().rev().max_by_key(|(found, _)| *found);
+        Err(likeliest.expect("the workspace itself is a placement").1)
+    }
+
+    /// Whether a line in this range was added or changed, or removed from between two of them.
+    pub(super) fn touches(&self, canonical_path: &Path, lines: RangeInclusive<u32>) -> bool {
+        let (first, last) = lines.into_inner();
+        self.files.get(canonical_path).is_some_and(|edits| {
+            let added = edits.added.range(first..).next();
+            let cut = edits.cuts.range(first.saturating_add(1)..).next();
+            added.into_iter().chain(cut).any(|&line| line <= last)
+        })
+    }
+}
+
+/// Paths are relative to the repository's root, or with `git diff --relative` to a folder in it.
+fn placements(workspace: &Path) -> Vec<Placement<'_>> {
+    let mut folders: Vec<&Path> = workspace.ancestors().collect();
+    if let Some(repository) = crate::git::repository_of(workspace) {
+        folders.retain(|folder| folder.starts_with(repository) && *folder != repository);
+        folders.insert(0, repository);
+    }
+    let in_folder = |folder| [true, false].map(|prefixed| Placement { folder, prefixed });
+    folders.into_iter().flat_map(in_folder).collect()
+}
+
+impl Placement<'_> {
+    fn name<'a>(&self, change: &'a FileDiff<'_>) -> &'a str {
+        match change.path.split_once('/') {
+            Some((_, name)) if self.prefixed => name,
+            _ => &change.path,
+        }
+    }
+
+    fn path(&self, change: &FileDiff<'_>) -> PathBuf {
+        self.folder.join(self.name(change))
+    }
+
+    fn verify(&self, changes: &[&FileDiff<'_>], file: &Path) -> Result<Diff> {
+        let mut files = HashMap::new();
+        for change in changes {
+            let name = self.name(change);
+            let refuse = |line, cause: &str| mismatch(&format!("`{name}` {cause}")).at(file, line);
+            let path = fs::canonicalize(self.path(change)).ok();
+            let Some(path) = path.filter(|path| path.is_file()) else {
+                return Err(refuse(change.named_at, "does not exist"));
+            };
+            // Other files may differ for good reasons: Git LFS, `textconv`, a refreshed lock file.
+            if is_source(name) {
+                let source = files::read_lossy(&path, MAX_SIZE)?;
+                let source: Vec<&str> = source.lines().collect();
+                for line in &change.lines {
+                    let actual = source.get(line.number as usize - 1);
+                    if !actual.is_some_and(|actual| same_text(actual, line.text)) {
+                        let cause = format!("differs at its line {}", line.number);
+                        return Err(refuse(line.shown_at, &cause));
+                    }
+                }
+            }
+            let added = change.lines.iter().filter(|line| line.added);
+            let edits = Edits {
+                added: added.map(|line| line.number).collect(),
+                cuts: change.cuts.iter().copied().collect(),
+            };
+            if files.insert(path, edits).is_some() {
+                return Err(refuse(
+                    change.named_at,
+                    "is changed twice, as by several commits",
+                ));
+            }
+        }
+        Ok(Diff { files })
+    }
+
+    fn verify_deleted(&self, changes: &[&FileDiff<'_>], file: &Path) -> Result<()> {
+        for change in changes {
+            let name = self.name(change);
+            let is_there = fs::symlink_metadata(self.path(change)).is_ok_and(|meta| meta.is_file());
+            if is_source(name) && is_there {
+                let cause = format!("`{name}` is deleted, but still exists");
+                return Err(mismatch(&cause).at(file, change.named_at));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn is_source(name: &str) -> bool {
+    name.ends_with(".rs")
+}
+
+/// Compares ASCII only, and not trailing space, since shells and editors mangle the rest.
+fn same_text(one: &str, other: &str) -> bool {
+    let ascii = |text: &str| text.replace(|c: char| !c.is_ascii(), "");
+    one == other || ascii(one).trim_end() == ascii(other).trim_end()
+}
+
+fn mismatch(cause: &str) -> Error {
+    Error::input(format!("the diff does not match the source tree: {cause}"))
+        .help("make one diff from the base to this tree, as in `git diff --merge-base main`")
+}
