@@ -1,104 +1,110 @@
 //! The gates' part of the report for a terminal.
 
-use std::fmt::Write;
-
-use anstyle::{AnsiColor, Style};
-
 use super::{Changes, Gate, Status, Verdict};
-use crate::terminal::escape;
+use crate::render::text::style::{ACCENT, BAD, FAINT, GOOD};
+use crate::render::text::{Line, Options, Page};
 
-const HEADING: Style = Style::new().bold();
-const PASSED: Style = AnsiColor::Green.on_default().bold();
-const FAILED: Style = AnsiColor::Red.on_default().bold();
-const QUIET: Style = Style::new().dimmed();
-
-/// The most entries of a list that are shown.
-const SHOWN: usize = 20;
+/// The most entries of a list that are shown unless the user asks for all.
+const SHOWN: usize = 10;
 
 /// The verdict comes last, where a terminal and a job's log leave the reader.
-pub(crate) fn text(verdict: &Verdict) -> String {
-    let mut out = String::new();
-    for application in &verdict.changes {
-        changes(&mut out, application);
-    }
-    for touched in &verdict.touched {
-        let heading = format!("Events of {} that the diff touches", touched.application);
-        let _ = writeln!(out, "\n{HEADING}{}{HEADING:#}", escape(&heading));
-        match touched.events.as_slice() {
-            [] => out.push_str("  none\n"),
-            events => list(&mut out, "  ", events),
-        }
-    }
-    for gates in verdict
-        .gates
-        .chunk_by(|a, b| a.application == b.application)
-    {
-        let name = escape(&gates[0].application);
-        let tests = if verdict.counts_generated {
-            ", counting planned tests"
+pub(crate) fn text(verdict: &Verdict, options: Options) -> String {
+    let mut out = Writer {
+        page: Page::default(),
+        most: if options.show_missing {
+            usize::MAX
         } else {
-            ""
-        };
-        let _ = writeln!(out, "\n{HEADING}Gates of {name}{tests}{HEADING:#}");
-        gates.iter().for_each(|it| gate(&mut out, it));
-    }
-    let (style, word) = if verdict.passed {
-        (PASSED, "PASSED")
-    } else {
-        (FAILED, "FAILED")
+            SHOWN
+        },
     };
-    let _ = writeln!(out, "\n{style}{word}{style:#}: {}", verdict.headline());
-    out
-}
-
-fn changes(out: &mut String, changes: &Changes) {
-    let name = escape(&changes.application);
-    let _ = writeln!(
-        out,
-        "\n{HEADING}Changes in {name} since the baseline{HEADING:#}"
-    );
-    let lists = changes.lists();
-    if lists.is_empty() {
-        out.push_str("  none\n");
+    verdict.changes.iter().for_each(|it| out.changes(it));
+    for touched in &verdict.touched {
+        let name = &touched.application;
+        (out.page).heading(format_args!("Events of {name} that the diff touches"));
+        out.list(1, &touched.events);
     }
-    for (heading, entries) in lists {
-        let _ = writeln!(out, "  {heading} ({})", entries.len());
-        list(out, "    ", &entries);
-    }
-}
-
-fn list(out: &mut String, indent: &str, entries: &[String]) {
-    for entry in entries.iter().take(SHOWN) {
-        let _ = writeln!(out, "{indent}{}", escape(entry));
-    }
-    others(out, indent, entries.len());
-}
-
-fn others(out: &mut String, indent: &str, count: usize) {
-    if count > SHOWN {
-        let others = count - SHOWN;
-        let _ = writeln!(
-            out,
-            "{indent}{QUIET}… and {others} more in the JSON report{QUIET:#}"
-        );
-    }
-}
-
-fn gate(out: &mut String, gate: &Gate) {
-    let (style, word) = match gate.status {
-        Status::Passed => (PASSED, "pass"),
-        Status::Failed => (FAILED, "FAIL"),
-        Status::Skipped => (QUIET, "skip"),
+    let tests = match verdict.counts_generated {
+        true => ", counting planned tests",
+        false => "",
     };
-    let line = format!("{}: {}", gate.title(), gate.summary);
-    let _ = writeln!(out, "  {style}{word}{style:#}  {}", escape(&line));
-    for failure in gate.failures.iter().take(SHOWN) {
-        let place = failure.location.as_ref().map(|place| format!("{place}: "));
-        let mut start = place.unwrap_or_default();
-        for line in failure.lines() {
-            let _ = writeln!(out, "        {}{}", escape(&start), escape(&line));
-            start = "  ".to_owned();
+    for gates in (verdict.gates).chunk_by(|a, b| a.application == b.application) {
+        let name = &gates[0].application;
+        out.page.heading(format_args!("Gates of {name}{tests}"));
+        gates.iter().for_each(|gate| out.gate(gate));
+    }
+    let mut page = out.page;
+    page.gap();
+    if verdict.passed && verdict.baseline_outdated {
+        page.text(0, &Line::plain(Verdict::OUTDATED));
+        page.gap();
+    }
+    let word = match verdict.passed {
+        true => Line::styled(GOOD.bold(), "PASSED:"),
+        false => Line::styled(BAD.bold(), "FAILED:"),
+    };
+    page.labelled(0, &word, &Line::plain(verdict.headline()));
+    format!("\n{page}")
+}
+
+struct Writer {
+    page: Page,
+    most: usize,
+}
+
+impl Writer {
+    fn changes(&mut self, changes: &Changes) {
+        let name = &changes.application;
+        (self.page).heading(format_args!("Changes in {name} since the baseline"));
+        let lists = changes.lists();
+        if lists.is_empty() {
+            self.list(1, &[]);
+        }
+        for (heading, entries) in lists {
+            let heading = Line::plain(format_args!("{heading} ({})", entries.len()));
+            self.page.text(1, &heading);
+            self.list(2, &entries);
         }
     }
-    others(out, "        ", gate.failures.len());
+
+    fn list(&mut self, level: usize, entries: &[String]) {
+        if entries.is_empty() {
+            self.page.text(level, &Line::styled(FAINT, "none"));
+        }
+        for entry in entries.iter().take(self.most) {
+            self.page.text(level, &Line::plain(entry));
+        }
+        self.others(level, entries.len());
+    }
+
+    fn others(&mut self, level: usize, count: usize) {
+        if count > self.most {
+            let text = format!("… and {} more (--show-missing)", count - self.most);
+            self.page.text(level, &Line::styled(FAINT, text));
+        }
+    }
+
+    fn gate(&mut self, gate: &Gate) {
+        let status = match gate.status {
+            Status::Passed => Line::styled(GOOD, "pass "),
+            Status::Failed => Line::styled(BAD.bold(), "FAIL "),
+            Status::Skipped => Line::styled(FAINT, "skip "),
+        };
+        let line = Line::plain(format_args!("{}: {}", gate.title(), gate.summary));
+        self.page.labelled(1, &status, &line);
+        for failure in gate.failures.iter().take(self.most) {
+            self.page.text(4, &Line::plain(&failure.message));
+            let details = [
+                ("at", failure.location.as_ref().map(ToString::to_string)),
+                ("perform", failure.route()),
+                ("help", failure.help.clone()),
+            ];
+            for (label, detail) in details {
+                if let Some(detail) = detail {
+                    let label = Line::styled(ACCENT, format_args!("{label:<7}"));
+                    self.page.labelled(5, &label, &Line::plain(detail));
+                }
+            }
+        }
+        self.others(4, gate.failures.len());
+    }
 }

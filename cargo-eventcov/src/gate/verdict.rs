@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::item::Item;
+use crate::render::text::style::counted;
 
 /// What the gates decided.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -20,6 +21,8 @@ pub(crate) struct Verdict {
     pub(crate) gates: Vec<Gate>,
     /// With a baseline, how each application differs from it.
     pub(crate) changes: Vec<Changes>,
+    /// The baseline file in this tree differs from the one that this run would save.
+    pub(crate) baseline_outdated: bool,
     /// With a diff, the events that it touches.
     pub(crate) touched: Vec<Touched>,
 }
@@ -122,6 +125,9 @@ pub(crate) struct Touched {
 }
 
 impl Verdict {
+    /// What to say when `baseline_outdated` is set and the gates pass.
+    pub(crate) const OUTDATED: &str = "The baseline does not describe this run. Update it with `--save-baseline`, so that it protects what is new.";
+
     pub(crate) fn failed_gates(&self) -> impl Iterator<Item = &Gate> {
         let gates = self.gates.iter();
         gates.filter(|gate| gate.status == Status::Failed)
@@ -196,13 +202,4 @@ impl Changes {
         lists.retain(|(_, entries)| !entries.is_empty());
         lists
     }
-}
-
-/// `1 gate`, `2 gates`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!(
-        "{} {noun}{plural}",
-        eventcov_model::Count::from(count as u64)
-    )
 }

@@ -23,6 +23,9 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
     }
     if let Some(verdict) = verdict {
         failures(&mut page, verdict);
+        if verdict.passed && verdict.baseline_outdated {
+            page.paragraph(Verdict::OUTDATED);
+        }
         for application in &verdict.changes {
             changes(&mut page, application);
         }
