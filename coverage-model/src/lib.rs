@@ -8,8 +8,11 @@ mod formats;
 mod fraction;
 mod ids;
 mod location;
+pub mod minimize;
+pub mod pool;
 mod recording;
 pub mod report;
+pub mod study;
 
 pub use count::Count;
 pub use criteria::{Criteria, Excluded, Exclusion};
