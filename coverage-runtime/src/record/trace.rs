@@ -31,12 +31,6 @@ pub(super) fn is_wanted() -> bool {
     FOLDER.is_some()
 }
 
-/// The folder that holds the traces.
-#[cfg(feature = "pictures")]
-pub(super) fn folder() -> Option<&'static Path> {
-    FOLDER.as_deref()
-}
-
 /// Adds a line. It is on disk after the next [`flush`].
 pub(super) fn append(line: fmt::Arguments<'_>) {
     let mut trace = lock();

@@ -122,7 +122,7 @@ fn shoot<C>(lens: &Lens<C>, context: &C, survey: &Survey, layer: u64, drawn: &[&
             .widgets
             .extend(clickable(survey, layer).map(|it| it.id));
     }
-    if film::has_picture(name) {
+    if !film::wants_picture(name) {
         return;
     }
     // Few tests tessellate, so its debug assertions may find what no test would fail on.

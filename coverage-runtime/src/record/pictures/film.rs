@@ -1,9 +1,10 @@
-//! Writes `.picture` and `.click` files beside the traces.
+//! Writes `.picture` and `.click` files in the folder that `$EVENTCOV_PICTURES` names.
 //!
 //! Each begins with a line that holds its version and a line of JSON. A picture goes on in
 //! little-endian binary: each mesh's vertices (four `f32`, four `u8`) and indices (`u32`), then the
 //! atlas as runs (a `u32` of empty texels, a `u32` of others, and four `u8` for each of those).
 
+use std::env;
 use std::fs::File;
 use std::io::{ErrorKind, Write as _};
 use std::path::PathBuf;
@@ -24,8 +25,9 @@ pub(super) struct Subject<'a> {
     pub(super) site: Option<&'a Drawn>,
 }
 
-pub(super) fn has_picture(name: u64) -> bool {
-    path(name, "picture").is_some_and(|path| path.exists())
+/// All the processes of a run share the folder, so another may have taken this picture.
+pub(super) fn wants_picture(name: u64) -> bool {
+    path(name, "picture").is_some_and(|path| !path.exists())
 }
 
 pub(super) fn store_picture<'a>(
@@ -37,12 +39,13 @@ pub(super) fn store_picture<'a>(
     let meshes: Vec<_> = exposure.meshes.iter().map(describe_mesh).collect();
     let mut bytes = format!(
         "{{\"picture\":1}}\n{{\"view\":{},\"pixels_per_point\":{},\"backdrop\":{},\"atlas\":[{},{}],\
-         \"widgets\":{},\"meshes\":{}}}\n",
+         \"has_text\":{},\"widgets\":{},\"meshes\":{}}}\n",
         List(&finite(exposure.view)),
         exposure.pixels_per_point,
         List(&exposure.backdrop),
         exposure.atlas_width,
         exposure.atlas.len() / exposure.atlas_width.max(1),
+        exposure.has_text,
         List(&widgets),
         List(&meshes),
     )
@@ -133,5 +136,6 @@ fn store(name: u64, extension: &str, bytes: &[u8]) {
 }
 
 fn path(name: u64, extension: &str) -> Option<PathBuf> {
-    Some(trace::folder()?.join(format!("{name:016x}.{extension}")))
+    let folder = env::var_os("EVENTCOV_PICTURES").filter(|folder| !folder.is_empty())?;
+    Some(PathBuf::from(folder).join(format!("{name:016x}.{extension}")))
 }
