@@ -12,6 +12,7 @@ pub mod minimize;
 pub mod pool;
 mod recording;
 pub mod report;
+pub mod script;
 pub mod study;
 
 pub use count::Count;
