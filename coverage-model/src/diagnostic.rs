@@ -113,3 +113,23 @@ pub fn did_you_mean<'a>(
         .min()
         .map(|(_, candidate)| candidate)
 }
+
+/// The fix for an unknown name: the likely spelling, or else `otherwise`.
+pub(crate) fn spelling_or<'a>(
+    given: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+    otherwise: &str,
+) -> String {
+    did_you_mean(given, candidates).map_or_else(
+        || otherwise.to_owned(),
+        |known| format!("did you mean `{known}`?"),
+    )
+}
+
+/// Cuts text from a file that may be damaged down to what a message can hold.
+pub(crate) fn brief(text: &str) -> String {
+    match text.char_indices().nth(120) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
