@@ -1,1 +1,30 @@
-//! eventcov's syntax crate.
+//! Finds the events in the source of an egui application.
+//!
+//! eventcov's macros and the audit of `cargo eventcov` share this crate, so that they agree on what
+//! a site is. It is an internal part of both, and its interface may change in any release.
+#![expect(
+    missing_debug_implementations,
+    reason = "syn's trees have `Debug` only with a feature that is slow to compile"
+)]
+
+mod bindings;
+mod finder;
+mod keys;
+mod markers;
+mod names;
+mod options;
+mod site;
+mod survey;
+mod tree;
+mod vocabulary;
+
+pub use finder::Found;
+pub use markers::{EventCall, Expose, restore_call, strip_attributes};
+pub use names::slug;
+pub use options::{Choice, EventOptions, ScopeOptions};
+pub use site::{
+    Anchor, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject, Test,
+    Witness,
+};
+pub use survey::{Call, Container, Function, PassedOver, Survey, Uncovered, survey};
+pub use tree::{Awaits, attributes_mut, is_place};

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::recorder::Recorder;
 use super::site::Site;
-use super::thread::{announce, with_recorder};
+use super::thread::{announce, foreign, with_recorder};
 use crate::driver::Widget;
+use crate::probe::Opener;
 
 /// Accessors for one egui's `Response` (`R`) and `Context` (`C`).
 #[derive(Debug)]
@@ -58,11 +59,14 @@ impl PassEnd {
 }
 
 impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
-    /// Notes that a widget is on screen, and whether its event fired.
-    #[inline]
-    pub fn widget(&self, site: &'static Site, response: &R, fired: bool) {
+    /// Notes that a widget is on screen, and whether its event fired. `None` is not egui's.
+    pub fn read(&self, site: &'static Site, response: Option<&R>, test: fn(&R) -> bool) {
+        let Some(response) = response else {
+            return foreign(site);
+        };
+        let fired = test(response);
         if fired {
-            announce(site, None);
+            announce(site);
         }
         self.observe(site, response, |recorder| {
             if fired {
@@ -71,11 +75,34 @@ impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
         });
     }
 
-    /// Notes a menu's button, whether the gesture that toggles it was made, and whether it is open.
-    pub fn menu(&self, site: &'static Site, button: &R, clicked: bool, open: bool) {
-        self.observe(site, button, |recorder| {
-            recorder.menu(site, (self.describe)(button), clicked, open);
-        });
+    /// Notes that the widget of a condition is on screen.
+    pub fn shown(&self, site: &'static Site, response: Option<&R>) {
+        if response.is_some() {
+            self.read(site, response, |_| false);
+        }
+    }
+
+    /// Notes the button of a menu or a header. `None` is not egui's.
+    pub fn opener(&self, site: &'static Site, opener: Option<Opener<'_, R>>) {
+        match opener {
+            Some(Opener {
+                button,
+                clicked,
+                open: Some(open),
+            }) => {
+                self.observe(site, button, |recorder| {
+                    recorder.menu(site, (self.describe)(button), clicked, open);
+                });
+            }
+            Some(header) if header.clicked => self.read(site, Some(header.button), |_| true),
+            Some(header) => self.shown(site, Some(header.button)),
+            None => foreign(site),
+        }
+    }
+
+    /// Like [`Self::frame`], for what may not be egui's.
+    pub fn frame_of(&self, context: Option<&C>) {
+        context.into_iter().for_each(|context| self.frame(context));
     }
 
     /// Tells the recorder which context is being drawn.

@@ -22,6 +22,16 @@ impl Fired {
         self.widget.map(|widget| widget.id)
     }
 
+    /// Whether another site fired for the same click, drag or change of the same widget.
+    pub(super) fn is_same_gesture(&self, other: &Self) -> bool {
+        let is_plain = |fired: &Self| matches!(fired.site.firing, Firing::Once | Firing::Run);
+        self.widget.is_some()
+            && self.widget_id() == other.widget_id()
+            && self.occurrence != other.occurrence
+            && is_plain(self)
+            && is_plain(other)
+    }
+
     pub(super) fn absorb(&mut self, inner: impl IntoIterator<Item = Occurrence>) {
         for occurrence in inner {
             if !self.inside.contains(&occurrence) {

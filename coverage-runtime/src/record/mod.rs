@@ -22,5 +22,8 @@ pub use linkme;
 #[cfg(not(feature = "inventory"))]
 pub use registry::GROUPS;
 pub use site::{Firing, Group, Site};
-pub use thread::{Entered, Mark, Used, condition, enter, enter_as, foreign, mark, scoped, uses};
+pub use thread::{
+    Entered, Mark, Used, closed, condition, enter, label, mark, no_mark, observe, opened, scoped,
+    triggered, uses,
+};
 pub(crate) use thread::{intercept, with_recorder};

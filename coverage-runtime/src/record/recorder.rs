@@ -1,6 +1,7 @@
 //! One thread's recorder: gathers the firings of a pass, and decides which ran inside others.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::mem;
 
 use super::egui::PassEnd;
@@ -29,6 +30,10 @@ pub(crate) struct Recorder {
     marks: usize,
     uses: Vec<u64>,
     foreign: Vec<u64>,
+    /// The last value of each site's `label`.
+    labels: BTreeMap<u64, String>,
+    /// The dismissals of the windows that are being shown, and were open before.
+    open_windows: Vec<u64>,
     watch: Option<Watch>,
     /// The test passes if the thread ends in the middle of it.
     may_exit: bool,
@@ -80,6 +85,8 @@ impl Recorder {
             marks: 0,
             uses: Vec::new(),
             foreign: Vec::new(),
+            labels: BTreeMap::new(),
+            open_windows: Vec::new(),
             watch: None,
             may_exit: false,
         }
@@ -155,9 +162,14 @@ impl Recorder {
 
     /// A widget's gesture was made, or a condition held.
     pub(super) fn fire_widget(&mut self, site: &'static Site, widget: Option<Widget>) {
-        let fired = self.fired(site, None, widget);
+        let fired = self.fired(site, widget);
         if self.depth > 0 {
             return self.absorb(fired);
+        }
+        // A helper's widget, whose response its caller reads too, is still one gesture.
+        let same_gesture = |other: &&mut Fired| other.is_same_gesture(&fired);
+        if let Some(first) = self.pending.iter_mut().find(same_gesture) {
+            return first.absorb([fired.occurrence]);
         }
         let is_side_effect = site.firing == Firing::Focus || self.gestures.is_ongoing(&fired);
         let index = self.push_once(fired);
@@ -185,7 +197,7 @@ impl Recorder {
             }
         }
         if self.menus.fires((site.key, button.id), clicked, open) {
-            let fired = self.fired(site, None, Some(button));
+            let fired = self.fired(site, Some(button));
             if self.depth > 0 {
                 self.absorb(fired);
             } else {
@@ -195,9 +207,9 @@ impl Recorder {
     }
 
     /// A handler begins. It is a new event only if `site` is given and no other event is running.
-    pub(super) fn enter(&mut self, site: Option<&'static Site>, label: Option<String>) {
+    pub(super) fn enter(&mut self, site: Option<&'static Site>) {
         if let Some(site) = site {
-            let fired = self.fired(site, label, None);
+            let fired = self.fired(site, None);
             if self.depth > 0 || self.outer.is_some() {
                 self.absorb(fired);
             } else {
@@ -209,6 +221,27 @@ impl Recorder {
             }
         }
         self.depth += 1;
+    }
+
+    /// The code that a key or a condition triggers begins.
+    pub(super) fn trigger(&mut self, site: &'static Site) {
+        if self.pass.is_none() {
+            return self.enter(Some(site));
+        }
+        self.fire_widget(site, None);
+        self.enter(None);
+    }
+
+    pub(super) fn label(&mut self, site: &'static Site, label: String) {
+        self.labels.insert(site.key, label);
+    }
+
+    /// Notes whether a window is open, and says whether it was.
+    pub(super) fn lend(&mut self, site: &'static Site, is_open: bool) -> bool {
+        let was_open = self.open_windows.contains(&site.key);
+        self.open_windows.retain(|&key| key != site.key);
+        self.open_windows.extend(is_open.then_some(site.key));
+        was_open
     }
 
     pub(super) fn leave(&mut self) {
@@ -226,11 +259,13 @@ impl Recorder {
     }
 
     /// What `event!` evaluated since the mark was a statement, which is an event like a handler.
-    pub(super) fn statement(&mut self, site: &'static Site, label: Option<String>, mark: usize) {
-        let inner = self.pending.split_off(mark.min(self.pending.len()));
+    pub(super) fn statement(&mut self, site: &'static Site, mark: Option<usize>) {
+        let inner = self
+            .pending
+            .split_off(mark.unwrap_or(usize::MAX).min(self.pending.len()));
         self.outer
             .take_if(|outer| outer.index >= self.pending.len());
-        self.enter(Some(site), label);
+        self.enter(Some(site));
         inner.into_iter().for_each(|fired| self.absorb(fired));
         self.leave();
     }
@@ -305,18 +340,18 @@ impl Recorder {
             .unwrap_or_default()
     }
 
-    pub(super) fn occurrence(&self, site: &'static Site, label: Option<String>) -> Occurrence {
+    pub(super) fn occurrence(&self, site: &'static Site) -> Occurrence {
         Occurrence {
             site: site.key,
-            label,
+            label: self.labels.get(&site.key).cloned(),
             uses: self.uses.clone(),
         }
     }
 
-    fn fired(&self, site: &'static Site, label: Option<String>, widget: Option<Widget>) -> Fired {
+    fn fired(&self, site: &'static Site, widget: Option<Widget>) -> Fired {
         Fired {
             site,
-            occurrence: self.occurrence(site, label),
+            occurrence: self.occurrence(site),
             widget,
             menu: None,
             inside: Vec::new(),

@@ -32,10 +32,9 @@ pub(crate) fn intercept(interceptor: Interceptor) {
 }
 
 /// Tells the interceptor of a firing. It may use the recorder, so that must not be borrowed.
-pub(super) fn announce(site: &'static Site, label: Option<&str>) {
+pub(super) fn announce(site: &'static Site) {
     if let Some(interceptor) = INTERCEPTOR.get()
-        && let Some(occurrence) =
-            with_recorder(|recorder| recorder.occurrence(site, label.map(str::to_owned)))
+        && let Some(occurrence) = with_recorder(|recorder| recorder.occurrence(site))
     {
         interceptor(&occurrence);
     }
@@ -52,44 +51,73 @@ impl Drop for Entered {
     }
 }
 
-/// Fires a handler, a statement, a match arm or a command. Do not hold the guard across `await`.
-pub fn enter(site: &'static Site) -> Entered {
-    enter_as(site, None)
+/// Says which of a site's `each` its next firing is.
+pub fn label(site: &'static Site, label: &(impl ToString + ?Sized)) {
+    // The user's `Display` runs outside the recorder, and only while recording.
+    if with_recorder(|_| ()).is_some() {
+        let label = label.to_string();
+        with_recorder(|recorder| recorder.label(site, label));
+    }
 }
 
-/// Like [`enter`], with the label that says which of the site's `each` this is.
-pub fn enter_as(site: &'static Site, label: Option<String>) -> Entered {
-    announce(site, label.as_deref());
-    with_recorder(|recorder| recorder.enter(Some(site), label));
+/// Fires a handler, a statement, a match arm or a command. Do not hold the guard across `await`.
+pub fn enter(site: &'static Site) -> Entered {
+    announce(site);
+    with_recorder(|recorder| recorder.enter(Some(site)));
     Entered(())
 }
 
+/// Fires a key or a condition from the code that it triggers, unless the key is not egui's.
+pub fn triggered(site: &'static Site, is_egui: bool) -> Option<Entered> {
+    if !is_egui {
+        foreign(site);
+        return None;
+    }
+    announce(site);
+    with_recorder(|recorder| recorder.trigger(site));
+    Some(Entered(()))
+}
+
 /// Fires an async handler when it is first polled. What fires during any poll is part of it.
-pub async fn scoped<F: Future>(site: &'static Site, label: Option<String>, body: F) -> F::Output {
-    announce(site, label.as_deref());
+pub async fn scoped<F: Future>(site: &'static Site, body: F) -> F::Output {
+    announce(site);
     let mut body = pin!(body);
-    let mut unfired = Some((site, label));
+    let mut unfired = Some(site);
     poll_fn(|context| {
-        let (site, label) = unfired.take().unzip();
-        with_recorder(|recorder| recorder.enter(site, label.flatten()));
+        let site = unfired.take();
+        with_recorder(|recorder| recorder.enter(site));
         let _entered = Entered(());
         body.as_mut().poll(context)
     })
     .await
 }
 
-/// Fires a key, a dismissal or another condition if it holds, and hands it back.
+/// Fires a key, a dismissal or another condition if it holds. `None` is one that is not egui's.
 #[inline]
-pub fn condition(site: &'static Site, holds: bool) -> bool {
-    if holds {
-        announce(site, None);
-        with_recorder(|recorder| recorder.fire_widget(site, None));
+pub fn condition(site: &'static Site, holds: Option<bool>) {
+    match holds {
+        Some(true) => {
+            announce(site);
+            with_recorder(|recorder| recorder.fire_widget(site, None));
+        }
+        Some(false) => {}
+        None => foreign(site),
     }
-    holds
+}
+
+/// Notes the flag that a window is about to be lent.
+pub fn opened(site: &'static Site, flag: Option<&bool>) {
+    with_recorder(|recorder| recorder.lend(site, flag == Some(&true)));
+}
+
+/// Fires a window's dismissal if it has cleared its flag.
+pub fn closed(site: &'static Site, flag: Option<&bool>) {
+    let was_open = with_recorder(|recorder| recorder.lend(site, false)) == Some(true);
+    condition(site, flag.map(|is_open| was_open && !is_open));
 }
 
 /// Notes that a site that is spelled like a read of a `Response` reads something else.
-pub fn foreign(site: &'static Site) {
+pub(super) fn foreign(site: &'static Site) {
     with_recorder(|recorder| recorder.foreign(site));
 }
 
@@ -103,18 +131,37 @@ pub fn mark() -> Mark {
     Mark(with_recorder(Recorder::mark))
 }
 
+/// Stands in for a [`Mark`] where the expression holds an `await`.
+pub fn no_mark() -> Mark {
+    Mark(None)
+}
+
+/// Shows a value to its probe, and hands it back.
+#[inline]
+pub fn observe<T>(mark: Mark, value: T, probe: impl FnOnce(Mark, &T)) -> T {
+    probe(mark, &value);
+    value
+}
+
 impl Mark {
-    /// The expression was a statement: it fires, and what fired since the mark was inside it.
-    pub fn statement(self, site: &'static Site, label: Option<String>) {
-        if let Some(mark) = self.0 {
-            with_recorder(|recorder| recorder.statement(site, label, mark));
+    /// The value is no `Response`. It is a condition if it has a `truth`, and otherwise that of a
+    /// statement, which fires with whatever fired since the mark inside it.
+    pub fn value(self, site: &'static Site, truth: Option<&bool>, type_name: &str) {
+        // It would fire in every frame: an `InnerResponse`, or the `Response` of another egui.
+        let is_widget = type_name.contains("egui") && type_name.contains("Response");
+        if truth.is_some() || is_widget {
+            return condition(site, truth.copied());
         }
+        announce(site);
+        with_recorder(|recorder| recorder.statement(site, self.0));
     }
 }
 
 impl Drop for Mark {
     fn drop(&mut self) {
-        with_recorder(Recorder::unmark);
+        if self.0.is_some() {
+            with_recorder(Recorder::unmark);
+        }
     }
 }
 

@@ -1,0 +1,102 @@
+//! Finds the caller's egui, which the runtime does not depend on.
+
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::Token;
+use syn::parse::ParseStream;
+
+use crate::RECORDING;
+
+/// egui, and the crates that re-export it under that name.
+const PROVIDERS: [&str; 6] = [
+    "egui",
+    "eframe",
+    "bevy_egui",
+    "egui_winit",
+    "egui_macroquad",
+    "egui_miniquad",
+];
+
+/// The first of the providers that the compiler was given with `--extern`.
+static PROVIDER: LazyLock<Option<&str>> = LazyLock::new(|| {
+    let mut arguments = Vec::new();
+    for argument in env::args_os() {
+        let argument = argument.to_string_lossy();
+        // Cargo passes a long command line in a file.
+        match argument.strip_prefix('@').map(fs::read_to_string) {
+            Some(Ok(lines)) => arguments.extend(lines.lines().map(str::to_owned)),
+            _ => arguments.push(argument.into_owned()),
+        }
+    }
+    let externs = extern_names(&arguments);
+    PROVIDERS
+        .into_iter()
+        .find(|provider| externs.contains(provider))
+});
+
+fn extern_names(arguments: &[String]) -> Vec<&str> {
+    let apart = arguments
+        .windows(2)
+        .filter(|pair| pair[0] == "--extern")
+        .map(|pair| pair[1].as_str());
+    let joined = arguments
+        .iter()
+        .filter_map(|argument| argument.strip_prefix("--extern="));
+    let names = apart
+        .chain(joined)
+        .filter_map(|value| value.split('=').next()?.rsplit(':').next());
+    names.collect()
+}
+
+pub(crate) fn path(given: Option<&syn::Path>) -> Option<TokenStream> {
+    if let Some(given) = given {
+        return Some(given.to_token_stream());
+    }
+    let provider = format_ident!("{}", (*PROVIDER)?);
+    Some(if provider == "egui" {
+        quote!(::egui)
+    } else {
+        quote!(::#provider::egui)
+    })
+}
+
+pub(crate) fn not_found(span: Span) -> syn::Error {
+    syn::Error::new(
+        span,
+        "this crate depends on neither `egui` nor `eframe`; give the annotation `egui = path::to::egui`",
+    )
+}
+
+/// Expands `frame!(context)` or `frame!(context, egui = path)`.
+pub(crate) fn frame(input: ParseStream<'_>) -> syn::Result<TokenStream> {
+    syn::custom_keyword!(egui);
+    let context: syn::Expr = input.parse()?;
+    let mut given = None;
+    if input.parse::<Option<Token![,]>>()?.is_some() && !input.is_empty() {
+        input.parse::<egui>()?;
+        input.parse::<Token![=]>()?;
+        given = Some(syn::Path::parse_mod_style(input)?);
+        input.parse::<Option<Token![,]>>()?;
+    }
+    if !RECORDING {
+        return Ok(quote!({ let _ = &#context; }));
+    }
+    let egui = path(given.as_ref()).ok_or_else(|| not_found(Span::call_site()))?;
+    Ok(quote!({
+        ::eventcov::__egui!(#egui);
+        __EVENTCOV_EGUI.frame(&#context);
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn reads_each_spelling_of_extern() {
+        let line = "rustc --extern egui=/a=b/libegui.rlib --extern=eframe --extern priv:log=c:/log -L egui_winit";
+        let arguments: Vec<_> = line.split(' ').map(str::to_owned).collect();
+        assert_eq!(super::extern_names(&arguments), ["egui", "log", "eframe"]);
+    }
+}

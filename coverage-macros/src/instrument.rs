@@ -1,0 +1,92 @@
+//! Rewrites a tree that the finder has seen: annotations out, tables and probes in.
+
+use std::collections::HashMap;
+
+use eventcov_syntax::{Anchor, Found, Probe, restore_call, strip_attributes};
+use proc_macro2::TokenStream;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Stmt};
+
+use crate::RECORDING;
+use crate::table::Tables;
+
+pub(crate) struct Instrument {
+    tables: Tables,
+    probes: HashMap<Anchor, Vec<Probe>>,
+    errors: Vec<syn::Error>,
+}
+
+impl Instrument {
+    pub(crate) fn new(mut found: Found) -> Self {
+        // After a mistake the code stays as written, so that the mistake is the only error.
+        if !RECORDING || !found.errors.is_empty() {
+            found.sites.clear();
+            found.probes.clear();
+        }
+        let mut tables = Tables::new(found.sites);
+        let mut probes = HashMap::<_, Vec<_>>::new();
+        for probe in found.probes {
+            match tables.admit(&probe) {
+                Ok(true) => probes.entry(probe.anchor).or_default().push(probe),
+                Ok(false) => {}
+                Err(error) if found.errors.is_empty() => found.errors.push(error),
+                Err(_) => {}
+            }
+        }
+        Self {
+            tables,
+            probes,
+            errors: found.errors,
+        }
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        &self.tables
+    }
+
+    /// The items for the sites that stand in no function of the tree.
+    pub(crate) fn finish(&self) -> TokenStream {
+        self.tables.items(None)
+    }
+
+    pub(crate) fn errors(&self) -> TokenStream {
+        self.errors
+            .iter()
+            .map(syn::Error::to_compile_error)
+            .collect()
+    }
+}
+
+/// Children are rewritten before their parents, so each node is still where its anchor says.
+impl VisitMut for Instrument {
+    fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
+        strip_attributes(attributes);
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        let probes = self.probes.remove(&Anchor::from(&*expr));
+        visit_mut::visit_expr_mut(self, expr);
+        restore_call(expr);
+        for probe in probes.into_iter().flatten() {
+            self.tables.wrap_expression(expr, &probe);
+        }
+    }
+
+    fn visit_block_mut(&mut self, block: &mut Block) {
+        let anchor = Anchor::from(&*block);
+        visit_mut::visit_block_mut(self, block);
+        for probe in self.probes.remove(&anchor).into_iter().flatten() {
+            self.tables.wrap_block(block, &probe);
+        }
+        let items = self.tables.items(Some(anchor));
+        if !items.is_empty() {
+            block
+                .stmts
+                .insert(0, Stmt::Item(syn::Item::Verbatim(items)));
+        }
+    }
+
+    // Their attributes belong to their derives.
+    fn visit_item_enum_mut(&mut self, _: &mut syn::ItemEnum) {}
+    fn visit_item_struct_mut(&mut self, _: &mut syn::ItemStruct) {}
+}

@@ -1,0 +1,296 @@
+//! The code of each probe.
+//!
+//! A probe must not change when the user's temporaries are dropped, or what is moved. So it runs
+//! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back.
+
+use eventcov_syntax::{Awaits, Probe, ProbeKind, Role, Subject, Test, Witness, attributes_mut};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, format_ident, quote};
+use syn::visit::Visit;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Block, Expr, Stmt, parse_quote};
+
+use crate::table::{Tables, hidden};
+
+/// What a probe's code refers to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Needs {
+    Nothing,
+    /// It does less without egui.
+    EguiIfAny,
+    /// It is left out without egui.
+    EguiOrAbsent,
+    Egui,
+    /// egui, and the types that its menus and modals return.
+    Containers,
+}
+
+impl Needs {
+    pub(crate) fn of(kind: &ProbeKind) -> Self {
+        match kind {
+            ProbeKind::Menu | ProbeKind::Condition(Some(Witness::Modal(_))) => Self::Containers,
+            ProbeKind::Response(_, None) | ProbeKind::Frame(_) => Self::EguiOrAbsent,
+            ProbeKind::Response(..)
+            | ProbeKind::Condition(Some(_))
+            | ProbeKind::Triggered(Some(_)) => Self::Egui,
+            ProbeKind::Value { .. } => Self::EguiIfAny,
+            _ => Self::Nothing,
+        }
+    }
+}
+
+impl Tables {
+    pub(crate) fn wrap_expression(&self, expr: &mut Expr, probe: &Probe) {
+        // A `cfg` must remove the probe with the code.
+        let attrs = attributes_mut(expr).map(std::mem::take).unwrap_or_default();
+        let (inner, attrs) = attrs
+            .into_iter()
+            .partition(|attribute| matches!(attribute.style, syn::AttrStyle::Inner(_)));
+        attributes_mut(expr)
+            .into_iter()
+            .for_each(|own| own.clone_from(&inner));
+
+        let awaits = Awaits::within(|awaits| awaits.visit_expr(expr));
+        let code = std::mem::replace(expr, Expr::PLACEHOLDER);
+        *expr = if let Some(statement) = self.statement(probe, awaits) {
+            let block = Block {
+                brace_token: Default::default(),
+                stmts: vec![statement, Stmt::Expr(code, None)],
+            };
+            Expr::Block(syn::ExprBlock {
+                attrs,
+                label: None,
+                block,
+            })
+        } else {
+            let wrapped = self.around(&code, probe, awaits);
+            let wrapped = match self.label(probe.site) {
+                Some(label) => quote!((#label, #wrapped).1),
+                None => wrapped,
+            };
+            Expr::Paren(syn::ExprParen {
+                attrs,
+                paren_token: Default::default(),
+                expr: Box::new(Expr::Verbatim(wrapped)),
+            })
+        };
+    }
+
+    pub(crate) fn wrap_block(&self, block: &mut Block, probe: &Probe) {
+        if let ProbeKind::AsyncHandler(output) = &probe.kind {
+            block.stmts = vec![Stmt::Expr(
+                Expr::Verbatim(self.polled(block, probe.site, output)),
+                None,
+            )];
+        }
+        let awaits = Awaits::within(|awaits| awaits.visit_block(block));
+        block.stmts.splice(..0, self.statement(probe, awaits));
+    }
+
+    /// The probes that are a statement in front of the code.
+    fn statement(&self, probe: &Probe, awaits: bool) -> Option<Stmt> {
+        let site = self.reference(probe.site);
+        let guard = match &probe.kind {
+            ProbeKind::Handler => self.enter(probe.site),
+            ProbeKind::Uses => quote!(::eventcov::__private::uses(#site)),
+            ProbeKind::Triggered(witness) => {
+                let (label, is_egui) = (
+                    self.label(probe.site).into_iter(),
+                    self.witness(probe.site, witness.as_ref()),
+                );
+                quote!({ #(#label;)* ::eventcov::__private::triggered(#site, #is_egui) })
+            }
+            // Only the tail of a block is still reborrowed as an argument is.
+            ProbeKind::Opened(flag) => {
+                let flag = as_type(flag, &quote!(bool));
+                return Some(verbatim(
+                    quote!(::eventcov::__private::opened(#site, #flag);),
+                ));
+            }
+            _ => return None,
+        };
+        // The thread runs other tasks during an `await`, and those are not part of this event.
+        let variable = if awaits {
+            quote!(_)
+        } else {
+            hidden("_eventcov_guard").into_token_stream()
+        };
+        Some(verbatim(quote!(let #variable = #guard;)))
+    }
+
+    fn around(&self, code: &Expr, probe: &Probe, awaits: bool) -> TokenStream {
+        let (site, value) = (self.reference(probe.site), hidden(Subject::VALUE));
+        let egui = self.egui(probe.site);
+        let before = |probe: TokenStream| quote!((#probe, #code).1);
+        let after = |probe: TokenStream| quote!(match (#code) { #value => { #probe; #value } });
+        match &probe.kind {
+            ProbeKind::Response(subject, test) => {
+                let (Subject::Value(response) | Subject::Place(response)) = subject;
+                let response = as_type(response, &quote!(#egui::Response));
+                let read = match test.as_ref().map(|test| tester(test, egui)) {
+                    Some(test) => quote!(__EVENTCOV_EGUI.read(#site, #response, #test)),
+                    None => quote!(__EVENTCOV_EGUI.shown(#site, #response)),
+                };
+                if matches!(subject, Subject::Place(_)) {
+                    before(read)
+                } else {
+                    after(read)
+                }
+            }
+            ProbeKind::Menu => {
+                after(quote!(__EVENTCOV_EGUI.opener(#site, __EventcovContainer(&#value).opener())))
+            }
+            ProbeKind::Condition(witness) => {
+                let (is_egui, flag) = (
+                    self.witness(probe.site, witness.as_ref()),
+                    hidden("is_egui"),
+                );
+                quote!(match (#is_egui, #code) { (#flag, #value) => {
+                    ::eventcov::__private::condition(#site, ::eventcov::__private::Truth(&#value).holds().filter(|_| #flag));
+                    #value
+                } })
+            }
+            ProbeKind::Value { test, discarded } => {
+                self.any_value(code, probe.site, test, *discarded, awaits)
+            }
+            ProbeKind::Frame(owner) => {
+                let (ui, context) = (
+                    as_type(owner, &quote!(#egui::Ui)),
+                    as_type(owner, &quote!(#egui::Context)),
+                );
+                before(quote!(__EVENTCOV_EGUI.frame_of(#ui.map(#egui::Ui::ctx).or(#context))))
+            }
+            ProbeKind::Closed(flag) => {
+                let flag = as_type(flag, &quote!(bool));
+                after(quote!(::eventcov::__private::closed(#site, #flag)))
+            }
+            _ => code.to_token_stream(),
+        }
+    }
+
+    /// A closure, unlike a `match`, lets the type that the caller expects reach the probe.
+    fn any_value(
+        &self,
+        code: &Expr,
+        index: usize,
+        test: &Test,
+        discarded: bool,
+        awaits: bool,
+    ) -> TokenStream {
+        let (site, value, mark) = (
+            self.reference(index),
+            hidden(Subject::VALUE),
+            hidden("mark"),
+        );
+        let widget = self.egui(index).map(|egui| {
+            let (response, test) = (
+                as_type(&quote!(*#value), &quote!(#egui::Response)),
+                tester(test, Some(egui)),
+            );
+            quote!(if #response.is_some() { return __EVENTCOV_EGUI.read(#site, #response, #test); })
+        });
+        let truth = if discarded {
+            quote!(::core::option::Option::None)
+        } else {
+            as_type(&quote!(*#value), &quote!(bool))
+        };
+        let take = if awaits {
+            quote!(no_mark)
+        } else {
+            quote!(mark)
+        };
+        quote!(::eventcov::__private::observe(::eventcov::__private::#take(), #code, |#mark, #value| {
+            #widget
+            #mark.value(#site, #truth, ::core::any::type_name_of_val(#value));
+        }))
+    }
+
+    /// An `async` body that is part of its event whenever it is polled.
+    fn polled(&self, body: &Block, index: usize, output: &syn::ReturnType) -> TokenStream {
+        let mut output = match output {
+            syn::ReturnType::Type(_, output) => (**output).clone(),
+            syn::ReturnType::Default => parse_quote!(()),
+        };
+        EraseImpl.visit_type_mut(&mut output);
+        let (site, statements, label) = (
+            self.reference(index),
+            &body.stmts,
+            self.label(index).into_iter(),
+        );
+        // The first `return` gives the block the function's type, for `?` and coercions.
+        quote!({
+            #(#label;)*
+            ::eventcov::__private::scoped(#site, async move {
+                if let ::core::option::Option::Some(never) = ::core::option::Option::None::<#output> {
+                    return never;
+                }
+                #(#statements)*
+            }).await
+        })
+    }
+
+    /// Fires a handler or a command, and gives its guard.
+    pub(crate) fn enter(&self, index: usize) -> TokenStream {
+        let (site, label) = (self.reference(index), self.label(index).into_iter());
+        quote!({ #(#label;)* ::eventcov::__private::enter(#site) })
+    }
+
+    fn label(&self, index: usize) -> Option<TokenStream> {
+        let Role::Event(event) = &self.site(index).role else {
+            return None;
+        };
+        let (site, label) = (self.reference(index), event.options.label.as_ref()?);
+        Some(quote!(::eventcov::__private::label(#site, &(#label))))
+    }
+
+    /// Whether the site is egui's.
+    fn witness(&self, index: usize, witness: Option<&Witness>) -> TokenStream {
+        let egui = self.egui(index);
+        let found = match witness {
+            None => return quote!(true),
+            Some(Witness::Input(input)) => as_type(input, &quote!(#egui::InputState)),
+            Some(Witness::Key(key)) => as_type(key, &quote!(#egui::Key)),
+            Some(Witness::Modal(modal)) => {
+                let response = as_type(modal, &quote!(#egui::Response));
+                quote!(__EventcovContainer(&#modal).modal().or(#response))
+            }
+        };
+        quote!(#found.is_some())
+    }
+}
+
+/// `Some(&expr)` if it is, or dereferences to, the given type, and otherwise `None`.
+fn as_type(expr: &impl ToTokens, target: &TokenStream) -> TokenStream {
+    quote!(::eventcov::__private::Probe::<#target, _>::new(&#expr).get())
+}
+
+/// A `fn(&Response) -> bool`.
+fn tester(test: &Test, egui: Option<&TokenStream>) -> TokenStream {
+    let methods = test.methods.iter().map(|method| format_ident!("{method}"));
+    let (response, button) = (
+        hidden("response"),
+        test.button
+            .as_ref()
+            .map(|button| quote!(#egui::PointerButton::#button)),
+    );
+    match (test.methods, &button) {
+        ([_], None) => quote!(#(#egui::Response::#methods)*),
+        _ => quote!(|#response| #(#response.#methods(#button))||*),
+    }
+}
+
+fn verbatim(statement: TokenStream) -> Stmt {
+    Stmt::Item(syn::Item::Verbatim(statement))
+}
+
+/// Leaves `impl Trait` and `!`, which cannot be written in a body, to inference.
+struct EraseImpl;
+
+impl VisitMut for EraseImpl {
+    fn visit_type_mut(&mut self, written: &mut syn::Type) {
+        match written {
+            syn::Type::ImplTrait(_) | syn::Type::Never(_) => *written = parse_quote!(_),
+            _ => visit_mut::visit_type_mut(self, written),
+        }
+    }
+}

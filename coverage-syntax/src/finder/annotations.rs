@@ -1,0 +1,423 @@
+//! `#[event]`, `event!` and `#[scope]` inside a function: which site each of them means.
+
+use proc_macro2::Span;
+use syn::parse::{Parse, ParseStream};
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+use syn::{Attribute, Expr};
+
+use super::Finder;
+use super::scopes::Closes;
+use super::widgets::{Claim, ClaimKind};
+use crate::markers::{self, Marker};
+use crate::names::{Clues, FirstAction};
+use crate::options::{EventOptions, ScopeOptions};
+use crate::site::{Event, Firing, Form, Gesture, Place, ProbeKind, Role};
+use crate::tree::{bare, first_span, is_place, last_span};
+
+/// The code that an annotation stands on.
+#[derive(Clone, Copy)]
+pub(super) enum Target<'ast> {
+    /// An expression whose value is used.
+    Value(&'ast Expr),
+    /// An expression with a semicolon after it.
+    Statement(&'ast Expr),
+    /// The body of a match arm.
+    Arm(&'ast Expr),
+}
+
+impl<'ast> Target<'ast> {
+    fn expr(self) -> &'ast Expr {
+        let (Self::Value(expr) | Self::Statement(expr) | Self::Arm(expr)) = self;
+        expr
+    }
+}
+
+impl<'ast> Finder<'ast> {
+    /// The arguments of an attribute. After a mistake, the walk goes on as if it had none.
+    pub(super) fn options<T: Default>(
+        &mut self,
+        attribute: &Attribute,
+        parser: fn(ParseStream<'_>) -> syn::Result<T>,
+    ) -> T {
+        markers::arguments(attribute, parser).unwrap_or_else(|error| {
+            self.errors.push(error);
+            T::default()
+        })
+    }
+
+    pub(super) fn note_cfg(&mut self, attributes: &[Attribute]) {
+        let lists = attributes
+            .iter()
+            .filter_map(|attribute| attribute.meta.require_list().ok());
+        let predicates = lists.filter(|list| list.path.is_ident("cfg"));
+        self.at
+            .cfg
+            .extend(predicates.map(|list| list.tokens.clone()));
+    }
+
+    /// Runs `walk` over a node, and applies the node's annotations to what it finds.
+    pub(super) fn annotated(
+        &mut self,
+        attributes: &'ast [Attribute],
+        target: Target<'ast>,
+        walk: impl FnOnce(&mut Self),
+    ) {
+        if attributes.is_empty() {
+            return walk(self);
+        }
+        self.nested(|finder| {
+            finder.note_cfg(attributes);
+            let (mut event, mut uses) = (None, Vec::new());
+            for attribute in attributes {
+                let span = attribute.path().span();
+                match Marker::of(attribute) {
+                    Some(Marker::Scope) => {
+                        let options = finder.options(attribute, ScopeOptions::parse);
+                        uses.extend(finder.enter_scope(&options, span, true));
+                    }
+                    Some(Marker::Event | Marker::Call) if event.is_some() => {
+                        finder.error(span, "this is marked as an event already; join the options");
+                    }
+                    Some(marker @ (Marker::Event | Marker::Call)) => {
+                        event =
+                            Some((marker, span, finder.options(attribute, EventOptions::parse)));
+                    }
+                    Some(Marker::Component) => {
+                        finder.error(span, "on a statement, write `#[scope(component = \"…\")]`")
+                    }
+                    Some(Marker::Handler) => finder.error(span, "on a statement, write `#[event]`"),
+                    None => {}
+                }
+            }
+            match event {
+                Some((marker, span, options)) => finder.marked(marker, span, options, target, walk),
+                None => walk(finder),
+            }
+            for site in uses {
+                finder.probe(target.expr(), site, ProbeKind::Uses);
+            }
+        });
+    }
+
+    fn marked(
+        &mut self,
+        marker: Marker,
+        span: Span,
+        options: EventOptions,
+        target: Target<'ast>,
+        walk: impl FnOnce(&mut Self),
+    ) {
+        let (start, depth, passed_over) =
+            (self.touched.len(), self.at.depth, self.count_passed_over());
+        self.at.annotated_depth = Some(depth);
+        self.at.egui = options.egui.clone().or(self.at.egui.take());
+        walk(self);
+
+        let direct = self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside);
+        let nested = self.touched_since(start, |_| true);
+        if (direct.is_empty() || options.is_silent())
+            && let Some(function) = self.function()
+        {
+            function.passed_over.truncate(passed_over);
+        }
+        let is_if = matches!(target.expr(), Expr::If(_)) && !matches!(target, Target::Arm(_));
+        let sites = match (direct.as_slice(), nested.as_slice()) {
+            ([_, ..], _) if options.is_silent() => {
+                self.touched_since(start, |touch| touch.depth == depth)
+            }
+            ([], [_, ..]) if options.is_silent() => nested,
+            ([.., last], _) if self.drafts[*last].holds_others() => vec![*last],
+            _ if marker == Marker::Call => vec![self.call(span, &options, target, &direct)],
+            ([_, ..], _) => return self.refine_as_one(&direct, options, span),
+            ([], [only]) if !is_if && !matches!(target, Target::Arm(_)) => vec![*only],
+            ([], [_, _, ..]) if !is_if && !matches!(target, Target::Arm(_)) => {
+                return self.error(
+                    span,
+                    "this holds several events; put `#[event]` on one of them",
+                );
+            }
+            ([], _) => vec![self.plain(span, target)],
+        };
+        for site in sites {
+            self.refine(site, options.clone(), span);
+        }
+    }
+
+    /// `a.clicked() || shortcut` under one annotation is one event.
+    fn refine_as_one(&mut self, sites: &[usize], mut options: EventOptions, span: Span) {
+        let is_dismissal = |site: &usize| matches!(self.drafts[*site].site.role, Role::Dismiss);
+        let (dismissals, events): (Vec<_>, Vec<_>) = sites.iter().copied().partition(is_dismissal);
+        // `should_close()` is also true after other buttons, so it stays a site that yields to them.
+        options.dismiss |= !dismissals.is_empty();
+        let sites = if events.is_empty() {
+            dismissals
+        } else {
+            events
+        };
+        let Some((&first, others)) = sites.split_first() else {
+            return;
+        };
+        for &other in others {
+            let shortcut = self.drafts[other]
+                .event()
+                .and_then(|event| event.options.shortcut.clone());
+            if let Some(event) = self.drafts[first].event_mut() {
+                event.options.shortcut = event.options.shortcut.take().or(shortcut);
+            }
+            if matches!(self.drafts[other].site.firing, Firing::Run | Firing::Held) {
+                self.drafts[first].site.firing = self.drafts[other].site.firing;
+            }
+            self.drafts[other].merged_into = Some(first);
+        }
+        self.refine(first, options, span);
+    }
+
+    /// Adds the site of `event!`, which takes the place of those in its expression.
+    fn call(
+        &mut self,
+        span: Span,
+        options: &EventOptions,
+        target: Target<'ast>,
+        inner: &[usize],
+    ) -> usize {
+        let Expr::Paren(call) = target.expr() else {
+            return self.plain(span, target);
+        };
+        let site = self.observed(span, &call.expr, Form::Expression, false);
+        if let Some(&first) = inner.first() {
+            let model = self.drafts[first].clone();
+            let is_widget = self
+                .known(self.term(&call.expr))
+                .claims
+                .iter()
+                .any(|claim| claim.site == first);
+            let draft = &mut self.drafts[site];
+            if let (Some(event), Some(model)) = (draft.event_mut(), model.event()) {
+                *event = Event {
+                    form: Form::Expression,
+                    ..model.clone()
+                };
+                event.options.on.take_if(|_| is_widget);
+            }
+            if !is_widget {
+                draft.site.firing = model.site.firing;
+            }
+        }
+        self.probes.retain_mut(|probe| match &mut probe.kind {
+            _ if !inner.contains(&probe.site) => true,
+            ProbeKind::Response(_, test) => {
+                *test = None;
+                true
+            }
+            kind => matches!(kind, ProbeKind::Frame(_)),
+        });
+        for &other in inner {
+            self.drafts[other].merged_into = Some(site);
+        }
+        let gesture = [options.on.unwrap_or(Gesture::Click)];
+        if let Some(claim) = self.known(self.term(&call.expr)).claims.last_mut()
+            && claim.site == site
+        {
+            claim.kind = if gesture == [Gesture::Click] {
+                ClaimKind::Made(&[Gesture::Click])
+            } else {
+                ClaimKind::Settled
+            };
+        }
+        site
+    }
+
+    /// Adds the site of an annotation on code that holds none.
+    fn plain(&mut self, span: Span, target: Target<'ast>) -> usize {
+        match target {
+            Target::Value(Expr::If(branch)) | Target::Statement(Expr::If(branch)) => {
+                let clues = self.clues_of_code(&branch.cond);
+                let site = self.nested(|finder| {
+                    finder.at.trigger = Some(&branch.then_branch);
+                    let clues = Clues {
+                        identifier: None,
+                        ..clues
+                    };
+                    finder.add_statement(span, target.expr(), &clues, Form::Statement)
+                });
+                self.probe(&branch.then_branch, site, ProbeKind::Triggered(None));
+                site
+            }
+            Target::Arm(body) => self.entered(span, body, Form::Statement),
+            Target::Statement(expr) => self.observed(span, expr, Form::Statement, true),
+            Target::Value(expr) => self.observed(span, expr, Form::Statement, false),
+        }
+    }
+
+    /// Adds a site whose type says whether it is a widget, a condition or a statement.
+    fn observed(&mut self, span: Span, expr: &'ast Expr, form: Form, discarded: bool) -> usize {
+        let is_statement = match bare(expr) {
+            Expr::Binary(binary) => crate::names::is_assignment(binary.op),
+            Expr::Assign(_) | Expr::Return(_) | Expr::Break(_) | Expr::Continue(_) => true,
+            Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) | Expr::Let(_) => true,
+            Expr::Block(block) => discarded || crate::tree::tail(&block.block).is_none(),
+            Expr::Match(_) | Expr::Unsafe(_) => form == Form::Statement,
+            Expr::Try(_) | Expr::Macro(_) => discarded,
+            _ => false,
+        };
+        if is_statement {
+            return self.entered(span, expr, form);
+        }
+        let clues = self.clues_of_code(expr);
+        let site = self.add_statement(span, expr, &clues, form);
+        self.probe(
+            expr,
+            site,
+            ProbeKind::Value {
+                test: Gesture::Click.test(),
+                discarded,
+            },
+        );
+        if !is_place(expr) || form == Form::Expression {
+            self.known(self.term(expr)).claims.push(Claim {
+                site,
+                kind: ClaimKind::Open,
+            });
+        }
+        site
+    }
+
+    fn entered(&mut self, span: Span, expr: &'ast Expr, form: Form) -> usize {
+        let identifier = FirstAction::within(|first| first.visit_expr(expr));
+        let site = self.add_statement(
+            span,
+            expr,
+            &Clues {
+                identifier,
+                ..Clues::default()
+            },
+            form,
+        );
+        if let Expr::Let(_) = expr {
+            self.error(
+                span,
+                "put `#[event]` on the `if`, or on the value after `=`",
+            );
+        } else {
+            self.probe(expr, site, ProbeKind::Handler);
+        }
+        site
+    }
+
+    /// In `self.say("hello")`, unlike `tool_button(ui, "Cut")`, the literal is no label.
+    fn clues_of_code(&mut self, expr: &'ast Expr) -> Clues {
+        let clues = self.clues(self.term(expr));
+        let is_drawing = match self.origin(self.term(expr)).1.expr {
+            Expr::Call(call) => call.args.iter().any(crate::vocabulary::is_ui),
+            Expr::MethodCall(call) => call
+                .args
+                .iter()
+                .chain([&*call.receiver])
+                .any(crate::vocabulary::is_ui),
+            _ => true,
+        };
+        if is_drawing || clues.label.is_some() {
+            return clues;
+        }
+        Clues {
+            words: None,
+            field: None,
+            ..clues
+        }
+    }
+
+    fn add_statement(&mut self, span: Span, expr: &'ast Expr, clues: &Clues, form: Form) -> usize {
+        let event = Event {
+            form,
+            spelling: "event".to_owned(),
+            ..Event::default()
+        };
+        self.add_event(span, (first_span(expr), last_span(expr)), clues, event)
+    }
+
+    /// Lays the author's options over what the code says of a site.
+    pub(super) fn refine(&mut self, site: usize, mut options: EventOptions, span: Span) {
+        if let Some(gesture) = options.on {
+            self.retest(site, gesture, &gesture.test());
+            self.settle(site);
+        }
+        let draft = &mut self.drafts[site];
+        draft.is_covered = true;
+        let place = &mut draft.site.place;
+        if options.component.is_some() && options.component != place.component {
+            *place = Place {
+                component: options.component.clone(),
+                ..Place::default()
+            };
+        }
+        if let Some(within) = &options.within {
+            (place.within, place.parent) = (within.clone(), None);
+        }
+        draft
+            .scope
+            .take_if(|_| options.component.is_some() || options.within.is_some());
+
+        let mut event = match &draft.site.role {
+            Role::Event(event) => event.clone(),
+            Role::Dismiss => {
+                let closes = options.closes_dialog
+                    || options.closes_window
+                    || options.quits
+                    || options.terminates;
+                options.closes_window |= !closes && draft.closes == Some(Closes::Window);
+                options.closes_dialog |= !closes && draft.closes == Some(Closes::Dialog);
+                options.dismiss = true;
+                Box::new(Event {
+                    name: "dismiss".to_owned(),
+                    form: Form::Statement,
+                    ..Event::default()
+                })
+            }
+            _ => return,
+        };
+        if options.is_dismiss_path() {
+            draft.site.firing = Firing::Dismiss;
+        }
+        if options.dismiss && (event.name.is_empty() || draft.site.firing == Firing::Dismiss) {
+            event.name = "dismiss".to_owned();
+        }
+        event.name = options.name.clone().unwrap_or(event.name);
+        let leaves = options.shows.is_some()
+            || options.opens.is_some()
+            || options.closes_dialog
+            || options.quits
+            || options.terminates
+            || options.closes_window;
+        let is_misplaced = leaves && draft.holds_others();
+
+        draft.site.role = if let Some(reason) = options.skip {
+            Role::Skip {
+                name: event.name,
+                reason,
+            }
+        } else if options.forwards {
+            Role::Forwards
+        } else {
+            options.on = options.on.or(event.options.on);
+            options.shortcut = options.shortcut.or(event.options.shortcut);
+            options.opens_menu |= event.options.opens_menu;
+            event.options = options;
+            Role::Event(event)
+        };
+        if is_misplaced {
+            self.error(span, "this only shows its own contents; put `#[event]` on the entry that opens or closes");
+        }
+    }
+
+    /// The author has chosen a site's gesture, so no read may change it.
+    fn settle(&mut self, site: usize) {
+        let claims = self
+            .widgets
+            .values_mut()
+            .flat_map(|known| &mut known.claims);
+        for claim in claims.filter(|claim| claim.site == site && claim.kind == ClaimKind::Open) {
+            claim.kind = ClaimKind::Settled;
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Walks an item once, and notes its sites and the probes that observe them.
+//!
+//! It sees only spellings, never types: the probes sort out at run time what is not egui's.
+
+mod annotations;
+mod conditions;
+mod drafts;
+mod items;
+mod scopes;
+mod walk;
+mod widgets;
+
+use std::collections::{HashMap, HashSet};
+
+use proc_macro2::{Span, TokenStream};
+use syn::visit::Visit;
+use syn::{Block, Expr};
+
+use self::drafts::{Draft, Touch};
+use self::scopes::Scope;
+use self::widgets::{Identity, Known};
+use crate::bindings::{Bindings, Env, Term};
+use crate::options::ScopeOptions;
+use crate::site::{Anchor, Probe, ProbeKind, Site};
+use crate::survey::{Function, PassedOver};
+
+/// What one annotated item or expression holds.
+#[derive(Default)]
+pub struct Found {
+    /// Its sites. A menu comes before what it holds.
+    pub sites: Vec<Site>,
+    /// Its probes. Of those at one anchor, the first belongs innermost.
+    pub probes: Vec<Probe>,
+    /// The mistakes in its annotations.
+    pub errors: Vec<syn::Error>,
+}
+
+impl Found {
+    /// Searches an item that has been through [`Expose`](crate::Expose).
+    pub fn in_item(item: &syn::Item) -> Self {
+        Finder::run(|finder| finder.visit_item(item))
+    }
+
+    /// Searches a call of `event!` that has been through [`Expose`](crate::Expose).
+    pub fn in_call(call: &Expr) -> Self {
+        Finder::run(|finder| finder.visit_expr(call))
+    }
+
+    /// Gives each variant of a command enum a site, in order.
+    pub fn in_commands(commands: &syn::DeriveInput) -> Self {
+        Finder::run(|finder| finder.commands(commands))
+    }
+
+    /// The sites that `window!` or `dialog!` declares.
+    pub fn in_declaration(options: &ScopeOptions, span: Span) -> Self {
+        Finder::run(|finder| {
+            finder.enter_scope(options, span, options.window.is_empty());
+        })
+    }
+}
+
+pub(crate) fn survey(file: &syn::File) -> Vec<Function> {
+    let mut finder = Finder {
+        is_survey: true,
+        ..Finder::default()
+    };
+    finder.visit_file(file);
+    finder.into_functions()
+}
+
+#[derive(Default)]
+struct Finder<'ast> {
+    /// It looks into unannotated functions too.
+    is_survey: bool,
+    at: Position<'ast>,
+    bindings: Bindings<'ast>,
+    drafts: Vec<Draft>,
+    probes: Vec<Probe>,
+    errors: Vec<syn::Error>,
+    functions: Vec<Function>,
+    /// The sites that the code so far has made or read, for annotations to choose from.
+    touched: Vec<Touch>,
+    widgets: HashMap<Identity, Known>,
+    /// The expressions that are true when a site fires.
+    conditions: HashMap<Anchor, usize>,
+    negated: HashSet<Anchor>,
+    /// The values of the blocks that have been visited.
+    tails: HashMap<Anchor, Term<'ast>>,
+    /// Sites, with the variables through which they became part of other sites.
+    merged_variables: Vec<(usize, usize)>,
+    /// The text of the last plain label, until a widget takes it.
+    preceding_label: Option<String>,
+    scopes_made: usize,
+}
+
+/// What holds at one point of the walk. It is restored on the way out of each node.
+#[derive(Clone, Default)]
+struct Position<'ast> {
+    env: Env,
+    scope: Scope,
+    /// The index of the function, and its body.
+    function: Option<(usize, Anchor)>,
+    cfg: Vec<TokenStream>,
+    egui: Option<syn::Path>,
+    search: Search,
+    /// The number of closures and blocks around the point, other than those of `input`.
+    depth: usize,
+    /// The depth of the innermost annotated expression.
+    annotated_depth: Option<usize>,
+    /// egui's context is locked, so a probe must not use it.
+    is_locked: bool,
+    /// The block that runs if the condition around the point holds.
+    trigger: Option<&'ast Block>,
+}
+
+/// Whether sites are found without an annotation of their own.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Search {
+    #[default]
+    Unannotated,
+    Component,
+    /// A test, a `const fn`, or a function that is marked as holding no event.
+    Excused,
+}
+
+impl<'ast> Finder<'ast> {
+    fn run(walk: impl FnOnce(&mut Self)) -> Found {
+        let mut finder = Self::default();
+        walk(&mut finder);
+        finder.into_found()
+    }
+
+    /// Runs `walk`, and then forgets what it did to the position.
+    fn nested<T>(&mut self, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.at.clone();
+        let result = walk(self);
+        self.at = outer;
+        result
+    }
+
+    fn term(&self, expr: &'ast Expr) -> Term<'ast> {
+        let env = self.at.env;
+        Term { expr, env }
+    }
+
+    /// Whether an annotation answers for the sites at this point.
+    fn is_covered(&self) -> bool {
+        self.at.search == Search::Component || self.at.annotated_depth == Some(self.at.depth)
+    }
+
+    fn is_searching(&self) -> bool {
+        self.is_covered() || self.is_survey && self.at.search == Search::Unannotated
+    }
+
+    fn probe(&mut self, anchor: impl Into<Anchor>, site: usize, kind: ProbeKind) {
+        let anchor = anchor.into();
+        self.probes.push(Probe { anchor, site, kind });
+    }
+
+    fn error(&mut self, span: Span, message: impl std::fmt::Display) {
+        self.errors.push(syn::Error::new(span, message));
+    }
+
+    fn function(&mut self) -> Option<&mut Function> {
+        self.functions.get_mut(self.at.function?.0)
+    }
+
+    fn pass_over(&mut self, token: &syn::Ident, reason: &'static str) {
+        if self.is_searching()
+            && let Some(function) = self.function()
+        {
+            let (span, spelling) = (token.span(), token.to_string());
+            function.passed_over.push(PassedOver {
+                span,
+                spelling,
+                reason,
+            });
+        }
+    }
+
+    fn count_passed_over(&mut self) -> usize {
+        self.function()
+            .map_or(0, |function| function.passed_over.len())
+    }
+}

@@ -1,0 +1,239 @@
+//! Components, windows and menus, and the containers that draw them.
+
+use proc_macro2::Span;
+use syn::visit::Visit;
+use syn::{Expr, ExprMethodCall};
+
+use super::{Finder, Search};
+use crate::bindings::Chain;
+use crate::names;
+use crate::options::ScopeOptions;
+use crate::site::{Firing, Place, ProbeKind, Role, Witness};
+use crate::tree::{bare, base, callee, first_span, is_place};
+use crate::vocabulary::is_ui;
+
+/// The component that sites belong to unless an annotation names another.
+const ROOT: &str = "Main";
+
+#[derive(Clone, Default)]
+pub(super) struct Scope {
+    /// Its `within` is relative to its parent.
+    pub(super) place: Place,
+    pub(super) id: usize,
+    pub(super) closes: Option<Closes>,
+    /// It stands for a container, and the walk is not yet inside that.
+    pub(super) awaits_container: bool,
+    /// It is that of a function that wraps its callers' closures.
+    pub(super) is_container: bool,
+}
+
+/// What a dismissal closes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Closes {
+    Dialog,
+    Window,
+}
+
+impl<'ast> Finder<'ast> {
+    /// Moves into a declared scope, and returns the site of its `uses`.
+    pub(super) fn enter_scope(
+        &mut self,
+        options: &ScopeOptions,
+        span: Span,
+        declares_component: bool,
+    ) -> Option<usize> {
+        if options.egui.is_some() {
+            self.at.egui.clone_from(&options.egui);
+        }
+        let names_component = options.component.is_some() || options.part.is_some();
+        if names_component {
+            let is_dialog = options.component.as_ref().is_some_and(|name| name != ROOT);
+            self.at.scope = Scope {
+                place: Place {
+                    component: options.component.clone(),
+                    part: options.part.clone(),
+                    ..Place::default()
+                },
+                closes: is_dialog.then_some(Closes::Dialog),
+                awaits_container: is_dialog,
+                ..Scope::default()
+            };
+        }
+        if names_component || options.container || !options.window.is_empty() {
+            self.at.scope.id = self.new_scope();
+        }
+        let declare = |finder: &mut Self, role| finder.add(span, (span, span), role);
+        if options.component.is_some() && declares_component {
+            declare(
+                self,
+                Role::Component {
+                    unprompted: options.unprompted,
+                },
+            );
+        }
+        if let Some((name, around)) = options.window.split_last() {
+            self.at.scope.place.within.extend_from_slice(around);
+            declare(
+                self,
+                Role::Window {
+                    name: name.clone(),
+                    open_at_start: options.open_at_start,
+                },
+            );
+            self.at.scope.place.within.push(name.clone());
+            self.at.scope.closes = Some(Closes::Window);
+            self.at.scope.awaits_container = true;
+        }
+        self.at.scope.place.within.extend_from_slice(&options.menu);
+        if options.container {
+            self.at.scope.awaits_container = true;
+            self.at.scope.is_container = true;
+        }
+        let (part, name) = options.uses.clone().zip(options.name.clone())?;
+        Some(declare(self, Role::Uses { part, name }))
+    }
+
+    fn new_scope(&mut self) -> usize {
+        self.scopes_made += 1;
+        self.scopes_made
+    }
+
+    /// Visits the arguments of a menu or a header.
+    pub(super) fn visit_inside(
+        &mut self,
+        parent: usize,
+        arguments: impl IntoIterator<Item = &'ast Expr>,
+    ) {
+        for argument in arguments {
+            self.nested(|finder| {
+                if matches!(bare(argument), Expr::Closure(_)) {
+                    finder.at.scope.place.within.clear();
+                    finder.at.scope.place.parent = Some(parent);
+                }
+                finder.visit_expr(argument);
+            });
+        }
+    }
+
+    /// Visits a call that shows a modal, a window or a viewport. False if it is none.
+    pub(super) fn container(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) -> bool {
+        let Some((container, title, chain)) = self.recognise_container(call) else {
+            return false;
+        };
+        self.visit_expr(&call.receiver);
+        let is_declared = self.at.scope.awaits_container;
+        let is_searched = self.is_survey || self.at.search == Search::Component;
+        let first = self.drafts.len();
+        let inner = self.nested(|finder| {
+            finder.at.scope.awaits_container = false;
+            if !is_declared {
+                finder.at.scope.id = finder.new_scope();
+                finder.at.scope.closes = None;
+            }
+            call.args
+                .iter()
+                .for_each(|argument| finder.visit_expr(argument));
+            finder.title_bar(expr, &chain);
+            finder.at.scope.clone()
+        });
+
+        let mut held = self.drafts[first..]
+            .iter()
+            .filter(|draft| draft.scope == Some(inner.id));
+        let holds_sites = held.any(|draft| {
+            matches!(
+                draft.site.role,
+                Role::Event(_) | Role::Dismiss | Role::Uses { .. }
+            )
+        });
+        if !is_declared && holds_sites && is_searched {
+            let span = call.method.span();
+            self.add(
+                span,
+                (first_span(expr), span),
+                Role::Unscoped { container, title },
+            );
+        }
+        self.known(self.term(expr)).scope = Some(inner);
+        true
+    }
+
+    fn recognise_container(
+        &self,
+        call: &'ast ExprMethodCall,
+    ) -> Option<(&'static str, Option<String>, Chain<'ast>)> {
+        let is_viewport =
+            call.method == "show_viewport_immediate" || call.method == "show_viewport_deferred";
+        if is_viewport {
+            let builder = self.bindings.chain(self.term(call.args.get(1)?));
+            let title = builder.argument_of(&["with_title"]);
+            let title = title.and_then(|title| names::words(&self.bindings, title));
+            return Some(("viewport", title, builder));
+        }
+        if call.method != "show" || call.args.len() != 2 {
+            return None;
+        }
+        let chain = self.bindings.chain(self.term(&call.receiver));
+        let (owner, _) = callee(chain.root.expr)?;
+        let container = ["Modal", "Window"]
+            .into_iter()
+            .find(|name| *name == owner)?;
+        let title = chain
+            .arguments()
+            .first()
+            .and_then(|title| names::words(&self.bindings, *title));
+        Some((container, title, chain))
+    }
+
+    /// Notes the button that `Window::open` puts in the title bar.
+    fn title_bar(&mut self, shown: &'ast Expr, chain: &Chain<'ast>) {
+        let mut calls = chain.calls.iter().rev();
+        let Some((open, _)) = calls.find(|(call, _)| call.method == "open") else {
+            return;
+        };
+        let Some(lent) = chain.argument_of(&["open"]) else {
+            return;
+        };
+        let flag = match bare(lent.expr) {
+            Expr::Reference(reference) => &*reference.expr,
+            other => other,
+        };
+        let variable = |term| self.bindings.find(term).map(|(index, _)| index);
+        let is_shadowed = variable(lent.with(base(flag))) != variable(self.term(base(flag)));
+        if !is_place(flag) || is_shadowed {
+            return self.pass_over(&open.method, "its flag is not a variable or a field");
+        }
+        let site = self.add_dismissal(open.method.span());
+        self.probe(lent.expr, site, ProbeKind::Opened(Box::new(flag.clone())));
+        self.probe(shown, site, ProbeKind::Closed(Box::new(flag.clone())));
+    }
+
+    /// Notes a call that asks whether the user dismissed a modal or a viewport.
+    pub(super) fn dismissal(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
+        let is_modal = call.method == "should_close" && !is_ui(&call.receiver);
+        if !call.args.is_empty() || !is_modal && call.method != "close_requested" {
+            return;
+        }
+        let scope = self.known(self.term(&call.receiver)).scope.clone();
+        let site = self.nested(|finder| {
+            if let Some(scope) = scope.filter(|_| is_modal) {
+                finder.at.scope = scope;
+            }
+            finder.add_dismissal(call.method.span())
+        });
+        let is_checked = is_modal && is_place(&call.receiver);
+        let witness = is_checked.then(|| Witness::Modal(call.receiver.clone()));
+        self.probe(expr, site, ProbeKind::Condition(witness));
+    }
+
+    fn add_dismissal(&mut self, span: Span) -> usize {
+        let last = self
+            .at
+            .trigger
+            .map_or(span, |block| block.brace_token.span.close());
+        let site = self.add(span, (span, last), Role::Dismiss);
+        self.drafts[site].site.firing = Firing::Dismiss;
+        self.touch(site);
+        site
+    }
+}

@@ -1,0 +1,442 @@
+//! The walk itself: which node goes to which recogniser, and what is in scope there.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{BinOp, Block, Expr, ExprMethodCall, Pat, Stmt, UnOp};
+
+use super::Finder;
+use super::annotations::Target;
+use crate::bindings::Term;
+use crate::markers::Marker;
+use crate::site::{Anchor, Gesture, ProbeKind};
+use crate::survey::Call;
+use crate::tree::{attributes, bare, conjuncts, ends, last_span, tail, variable};
+use crate::{keys, vocabulary};
+
+impl<'ast> Visit<'ast> for Finder<'ast> {
+    fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
+        self.visit_function(&item.attrs, &item.sig, &item.block);
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &'ast syn::ImplItemFn) {
+        self.visit_function(&item.attrs, &item.sig, &item.block);
+    }
+
+    fn visit_trait_item_fn(&mut self, item: &'ast syn::TraitItemFn) {
+        match &item.default {
+            Some(body) => self.visit_function(&item.attrs, &item.sig, body),
+            None => self.refuse(&item.attrs, "this needs a function with a body"),
+        }
+    }
+
+    fn visit_item_impl(&mut self, item: &'ast syn::ItemImpl) {
+        self.group(&item.attrs, |finder| {
+            item.items
+                .iter()
+                .for_each(|item| finder.visit_impl_item(item))
+        });
+    }
+
+    fn visit_item_trait(&mut self, item: &'ast syn::ItemTrait) {
+        self.group(&item.attrs, |finder| {
+            item.items
+                .iter()
+                .for_each(|item| finder.visit_trait_item(item))
+        });
+    }
+
+    fn visit_item_mod(&mut self, item: &'ast syn::ItemMod) {
+        let items = item.content.iter().flat_map(|(_, items)| items);
+        self.group(&item.attrs, |finder| {
+            items.for_each(|item| finder.visit_item(item))
+        });
+    }
+
+    fn visit_item_const(&mut self, item: &'ast syn::ItemConst) {
+        self.at.env =
+            self.bindings
+                .bind(self.at.env, &item.ident, Some(self.term(&item.expr)), false);
+    }
+
+    // Nothing in these runs as part of a frame.
+    fn visit_item_static(&mut self, _: &'ast syn::ItemStatic) {}
+    fn visit_impl_item_const(&mut self, _: &'ast syn::ImplItemConst) {}
+    fn visit_item_enum(&mut self, _: &'ast syn::ItemEnum) {}
+    fn visit_item_struct(&mut self, _: &'ast syn::ItemStruct) {}
+    fn visit_type(&mut self, _: &'ast syn::Type) {}
+
+    fn visit_block(&mut self, block: &'ast Block) {
+        self.nested(|finder| {
+            finder.at.depth += 1;
+            finder.at.trigger = None;
+            block
+                .stmts
+                .iter()
+                .for_each(|statement| finder.visit_stmt(statement));
+            if let Some(tail) = tail(block) {
+                finder.tails.insert(block.into(), finder.term(tail));
+            }
+        });
+    }
+
+    fn visit_stmt(&mut self, statement: &'ast Stmt) {
+        match statement {
+            Stmt::Local(local) => self.local(local),
+            Stmt::Expr(expr, semicolon) => {
+                let target = if semicolon.is_some() {
+                    Target::Statement(expr)
+                } else {
+                    Target::Value(expr)
+                };
+                self.with_cfg_of(expr, |finder| {
+                    finder.annotated(attributes(expr), target, |finder| finder.expression(expr))
+                });
+                self.reassign(expr);
+            }
+            _ => visit::visit_stmt(self, statement),
+        }
+    }
+
+    fn visit_expr(&mut self, expr: &'ast Expr) {
+        self.annotated(attributes(expr), Target::Value(expr), |finder| {
+            finder.expression(expr)
+        });
+    }
+
+    fn visit_arm(&mut self, arm: &'ast syn::Arm) {
+        self.nested(|finder| {
+            finder.at.depth += 1;
+            finder.at.trigger = None;
+            finder.annotated(&arm.attrs, Target::Arm(&arm.body), |finder| finder.arm(arm));
+        });
+    }
+
+    fn visit_field_value(&mut self, field: &'ast syn::FieldValue) {
+        self.annotated(&field.attrs, Target::Value(&field.expr), |finder| {
+            finder.visit_expr(&field.expr)
+        });
+    }
+
+    fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        if self.is_survey {
+            self.scan(call.tokens.clone());
+        }
+    }
+}
+
+impl<'ast> Finder<'ast> {
+    fn expression(&mut self, expr: &'ast Expr) {
+        match expr {
+            Expr::MethodCall(call) => self.method_call(expr, call),
+            Expr::Call(call) => self.function_call(expr, call),
+            Expr::If(branch) => self.branch(branch),
+            Expr::Closure(closure) => self.nested(|finder| {
+                finder.at.depth += 1;
+                finder.at.trigger = None;
+                closure
+                    .inputs
+                    .iter()
+                    .for_each(|input| finder.bind(input, None));
+                finder.visit_expr(&closure.body);
+                finder.tails.insert(expr.into(), finder.term(&closure.body));
+                finder.preceding_label = None;
+            }),
+            Expr::ForLoop(each) => self.nested(|finder| {
+                finder.visit_expr(&each.expr);
+                finder.bind(&each.pat, None);
+                finder.visit_block(&each.body);
+            }),
+            Expr::While(repeat) => self.nested(|finder| {
+                finder.visit_expr(&repeat.cond);
+                finder.visit_block(&repeat.body);
+            }),
+            Expr::Let(binding) => {
+                self.visit_expr(&binding.expr);
+                self.bind(&binding.pat, Some(self.term(&binding.expr)));
+            }
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => self.conjunction(expr),
+            Expr::Binary(binary) => {
+                self.visit_expr(&binary.left);
+                self.visit_expr(&binary.right);
+                match binary.op {
+                    BinOp::BitOrAssign(_) => self.unite(&binary.left, &binary.right),
+                    BinOp::Eq(operator) if self.counts(expr) => self.key(expr, operator.spans[0]),
+                    _ => {}
+                }
+            }
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
+                self.negate(&unary.expr);
+                self.visit_expr(&unary.expr);
+            }
+            Expr::Path(_) => self.mention(expr),
+            Expr::Const(_) => {}
+            _ => visit::visit_expr(self, expr),
+        }
+    }
+
+    fn refuse(&mut self, attributes: &[syn::Attribute], message: &str) {
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| Marker::of(attribute).is_some())
+        {
+            self.error(attribute.path().span(), message);
+        }
+    }
+
+    /// Whether a read at this expression is an event.
+    fn counts(&self, expr: &Expr) -> bool {
+        self.is_searching() && !self.negated.contains(&Anchor::from(expr))
+    }
+
+    fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
+        self.note_call(&call.method);
+        if !self.is_searching() {
+            self.visit_expr(&call.receiver);
+            return call
+                .args
+                .iter()
+                .for_each(|argument| self.visit_expr(argument));
+        }
+        if self.container(expr, call) {
+            return;
+        }
+        self.note_hover_text(call);
+        let start = self.touched.len();
+        self.visit_expr(&call.receiver);
+        if let Some(widget) = vocabulary::widget(&self.bindings, self.term(expr)) {
+            return self.widget(expr, call.method.span(), &widget, &call.args);
+        }
+
+        let is_context_menu = call.method == "context_menu" && call.args.len() == 1;
+        let context_menu =
+            is_context_menu.then_some((expr, &*call.receiver, Gesture::SecondaryClick));
+        if let Some((reader, response, gesture)) = context_menu.or_else(|| self.popup_of(call)) {
+            self.set_aside(start);
+            return self.popup(reader, response, call, gesture);
+        }
+        if let Some(Expr::Closure(closure)) = call.args.first()
+            && closure.attrs.is_empty()
+            && vocabulary::locks(&call.method.to_string())
+        {
+            return self.locked(expr, call, closure);
+        }
+        call.args
+            .iter()
+            .for_each(|argument| self.visit_expr(argument));
+        if call.method == "end_row" || call.method == "separator" {
+            self.preceding_label = None;
+        }
+        if !self.counts(expr) {
+            return;
+        }
+        if let Some(read) = vocabulary::read(call) {
+            self.set_aside(start);
+            let site = self.read(expr, &call.receiver, &call.method, read);
+            self.conditions.extend(site.map(|site| (expr.into(), site)));
+        }
+        self.key(expr, call.method.span());
+        self.dismissal(expr, call);
+    }
+
+    fn set_aside(&mut self, start: usize) {
+        self.touched[start..]
+            .iter_mut()
+            .for_each(|touch| touch.is_aside = true);
+    }
+
+    fn function_call(&mut self, expr: &'ast Expr, call: &'ast syn::ExprCall) {
+        let name = match &*call.func {
+            Expr::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
+            _ => None,
+        };
+        self.visit_expr(&call.func);
+        if let Some(name) = name {
+            self.note_call(name);
+            let widget = vocabulary::widget(&self.bindings, self.term(expr));
+            if let Some(widget) = widget.filter(|_| self.is_searching()) {
+                return self.widget(expr, name.span(), &widget, &call.args);
+            }
+        }
+        call.args
+            .iter()
+            .for_each(|argument| self.visit_expr(argument));
+    }
+
+    fn note_call(&mut self, name: &syn::Ident) {
+        if let Some((function, _)) = self.at.function.filter(|_| self.is_survey) {
+            let (name, place) = (name.clone(), self.at.scope.place.clone());
+            self.functions[function].calls.push(Call { name, place });
+        }
+    }
+
+    fn branch(&mut self, branch: &'ast syn::ExprIf) {
+        self.nested(|finder| {
+            finder.at.trigger = Some(&branch.then_branch);
+            finder.visit_expr(&branch.cond);
+            for operand in conjuncts(&branch.cond) {
+                if let Expr::Let(binding) = operand {
+                    finder.key_pattern(
+                        &binding.pat,
+                        (&branch.then_branch).into(),
+                        branch.then_branch.brace_token.span.close(),
+                    );
+                }
+            }
+            finder.visit_block(&branch.then_branch);
+        });
+        if let Some((_, otherwise)) = &branch.else_branch {
+            self.nested(|finder| {
+                finder.at.depth += 1;
+                finder.visit_expr(otherwise);
+            });
+        }
+    }
+
+    fn arm(&mut self, arm: &'ast syn::Arm) {
+        self.bind(&arm.pat, None);
+        if let Pat::Guard(guarded) = &arm.pat {
+            self.visit_expr(&guarded.guard);
+        }
+        // An arm that yields a literal only looks a key up.
+        if !matches!(bare(&arm.body), Expr::Lit(_)) {
+            self.key_pattern(&arm.pat, (&*arm.body).into(), last_span(&arm.body));
+        }
+        // The arm's own probe must wrap those of its body.
+        let own = self
+            .probes
+            .pop_if(|probe| probe.anchor == Anchor::from(&*arm.body));
+        self.nested(|finder| {
+            finder.at.depth += 1;
+            finder.visit_expr(&arm.body);
+        });
+        self.probes.extend(own);
+    }
+
+    fn key_pattern(&mut self, pattern: &Pat, triggered: Anchor, last: proc_macro2::Span) {
+        if let Some(key) = keys::pattern(pattern).filter(|_| self.is_searching()) {
+            let (first, _) = ends(pattern);
+            let site = self.add_key(first, (first, last), &key);
+            self.probe(triggered, site, ProbeKind::Triggered(key.witness));
+        }
+    }
+
+    fn local(&mut self, local: &'ast syn::Local) {
+        let Some(init) = &local.init else {
+            self.refuse(&local.attrs, "this needs a `let` with a value");
+            return self.bind(&local.pat, None);
+        };
+        self.annotated(&local.attrs, Target::Value(&init.expr), |finder| {
+            if let Some(name) = whole(&local.pat) {
+                finder.note_variable(&init.expr, name);
+            }
+            finder.visit_expr(&init.expr);
+            if let Some((_, otherwise)) = &init.diverge {
+                finder.visit_expr(otherwise);
+            }
+            let scope = finder.at.scope.clone();
+            finder
+                .known(finder.term(&init.expr))
+                .scope
+                .get_or_insert(scope);
+        });
+        self.bind(&local.pat, Some(self.term(&init.expr)));
+    }
+
+    /// After `response = ui.button(..);`, the variable is another widget.
+    fn reassign(&mut self, statement: &'ast Expr) {
+        if let Expr::Assign(assign) = statement
+            && let Some(name) = variable(&assign.left)
+        {
+            self.at.env =
+                self.bindings
+                    .bind(self.at.env, name, Some(self.term(&assign.right)), false);
+        }
+    }
+
+    pub(super) fn bind(&mut self, pattern: &'ast Pat, value: Option<Term<'ast>>) {
+        struct Names<'ast>(Vec<&'ast syn::Ident>);
+        impl<'ast> Visit<'ast> for Names<'ast> {
+            fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
+                self.0.push(&pattern.ident);
+                visit::visit_pat_ident(self, pattern);
+            }
+            fn visit_expr(&mut self, _: &'ast Expr) {}
+        }
+        let mut names = Names(Vec::new());
+        names.visit_pat(pattern);
+        for name in names.0 {
+            self.at.env = self
+                .bindings
+                .bind(self.at.env, name, value, whole(pattern).is_none());
+        }
+    }
+
+    fn mention(&mut self, expr: &'ast Expr) {
+        if let Some((_, binding)) = self.bindings.find(self.term(expr)) {
+            binding.mentions.set(binding.mentions.get() + 1);
+        }
+        if let Some(site) = self.condition_of(expr).filter(|_| self.counts(expr)) {
+            self.touch(site);
+        }
+    }
+
+    /// syn gives the `cfg` of `a |= b;` to `a`, but it removes the whole statement.
+    fn with_cfg_of(&mut self, statement: &'ast Expr, walk: impl FnOnce(&mut Self)) {
+        let outer = self.at.cfg.len();
+        let mut leftmost = statement;
+        while let Expr::Assign(syn::ExprAssign { left, .. })
+        | Expr::Binary(syn::ExprBinary { left, .. }) = leftmost
+        {
+            leftmost = left;
+            self.note_cfg(attributes(leftmost));
+        }
+        walk(self);
+        self.at.cfg.truncate(outer);
+    }
+
+    /// Notes what looks like a site among the tokens of a macro call.
+    fn scan(&mut self, tokens: TokenStream) {
+        let tokens: Vec<_> = tokens.into_iter().collect();
+        for (index, token) in tokens.iter().enumerate() {
+            match &tokens[index..] {
+                [
+                    TokenTree::Punct(dot),
+                    TokenTree::Ident(name),
+                    TokenTree::Group(arguments),
+                    ..,
+                ] if dot.as_char() == '.'
+                    && arguments.delimiter() == Delimiter::Parenthesis
+                    && vocabulary::takes_input(&name.to_string()) =>
+                {
+                    self.pass_over(name, "it is inside a macro call");
+                }
+                [
+                    TokenTree::Ident(owner),
+                    TokenTree::Punct(_),
+                    TokenTree::Punct(_),
+                    TokenTree::Ident(_),
+                    ..,
+                ] if ["Slider", "DragValue", "TextEdit", "Checkbox"]
+                    .iter()
+                    .any(|name| owner == name) =>
+                {
+                    self.pass_over(owner, "it is inside a macro call");
+                }
+                _ => {}
+            }
+            if let TokenTree::Group(group) = token {
+                self.scan(group.stream());
+            }
+        }
+    }
+}
+
+/// The variable of a pattern that binds the whole value.
+fn whole(pattern: &Pat) -> Option<&syn::Ident> {
+    match pattern {
+        Pat::Ident(variable) => Some(&variable.ident),
+        Pat::Type(typed) => whole(&typed.pat),
+        _ => None,
+    }
+}

@@ -1,0 +1,453 @@
+//! Widgets, and the reads of their responses.
+
+use std::collections::hash_map::Entry;
+
+use proc_macro2::Span;
+use quote::ToTokens;
+use syn::visit::Visit;
+use syn::{BinOp, Expr, ExprMethodCall, Member};
+
+use super::Finder;
+use super::scopes::Scope;
+use crate::bindings::Term;
+use crate::names::{self, Clues};
+use crate::options::EventOptions;
+use crate::site::{Anchor, Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
+use crate::tree::{base, callee, first_span, is_place, last_span, name_of, rebased, referent};
+use crate::vocabulary::{self, Behaviour, Read, Widget};
+
+/// Tells whether two reads are of the same widget.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Identity {
+    Made(Anchor),
+    Variable(usize),
+    /// A field or an element, with the variable that it belongs to.
+    Place(Option<usize>, String),
+}
+
+/// What the walk has learnt of a widget.
+#[derive(Default)]
+pub(super) struct Known {
+    pub(super) scope: Option<Scope>,
+    variable: Option<String>,
+    hover: Option<String>,
+    preceding: Option<String>,
+    pub(super) claims: Vec<Claim>,
+}
+
+/// A site that stands for some gestures of a widget.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    pub(super) site: usize,
+    pub(super) kind: ClaimKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ClaimKind {
+    /// It is observed where the widget is made, so reads of these gestures add nothing.
+    Made(&'static [Gesture]),
+    /// It is observed where the widget is made, and the first read says on which gesture.
+    Open,
+    /// It is observed where the widget is made, on the site's gesture.
+    Settled,
+    /// It is observed at each read of the site's gesture.
+    Read { is_weak: bool },
+}
+
+impl<'ast> Finder<'ast> {
+    /// Follows a response back to the expression that made it, through variables and decorations.
+    pub(super) fn origin(&self, term: Term<'ast>) -> (Identity, Term<'ast>) {
+        let term = term.with(referent(term.expr));
+        if let Some((index, binding)) = self.bindings.find(term) {
+            return match binding.value {
+                Some(value) if !binding.is_piece => self.origin(value),
+                Some(value) if is_allocation(value.expr) => (Identity::Variable(index), value),
+                _ => (Identity::Variable(index), term),
+            };
+        }
+        let tail = |block| self.tails.get(&Anchor::from(block)).copied();
+        let inner = match term.expr {
+            Expr::MethodCall(call) if vocabulary::decorates(&call.method.to_string()) => {
+                Some(term.with(&call.receiver))
+            }
+            Expr::MethodCall(call) if call.method == "interact" && call.args.len() == 1 => {
+                Some(term.with(&call.receiver))
+            }
+            Expr::Binary(union) if matches!(union.op, BinOp::BitOr(_)) => {
+                Some(term.with(&union.left))
+            }
+            Expr::Try(attempt) => Some(term.with(&attempt.expr)),
+            Expr::Block(block) => tail(&block.block),
+            Expr::If(branch) => tail(&branch.then_branch),
+            Expr::Field(field) => match &field.member {
+                Member::Named(name) if name == "response" || name == "header_response" => {
+                    Some(term.with(&field.base))
+                }
+                Member::Named(name) if name == "inner" => {
+                    self.closure_value(term.with(&field.base))
+                }
+                _ => None,
+            },
+            _ => None,
+        };
+        match inner {
+            Some(inner) => self.origin(inner),
+            None if is_place(term.expr) => {
+                let owner = self
+                    .bindings
+                    .find(term.with(base(term.expr)))
+                    .map(|(index, _)| index);
+                (
+                    Identity::Place(owner, term.expr.to_token_stream().to_string()),
+                    term,
+                )
+            }
+            None => (Identity::Made(term.expr.into()), term),
+        }
+    }
+
+    /// What the closure of a call such as `ui.horizontal(|ui| …)` returns, once it has been visited.
+    pub(super) fn closure_value(&self, term: Term<'ast>) -> Option<Term<'ast>> {
+        match self.bindings.value(term).expr {
+            Expr::MethodCall(call) => self.tails.get(&Anchor::from(call.args.last()?)).copied(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn known(&mut self, term: Term<'ast>) -> &mut Known {
+        let (identity, _) = self.origin(term);
+        match self.widgets.entry(identity) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(Known::default()),
+        }
+    }
+
+    /// Notes the variable that a widget is about to be given to.
+    pub(super) fn note_variable(&mut self, value: &'ast Expr, name: &syn::Ident) {
+        if let Some(name) = variable_name(name) {
+            self.known(self.term(value)).variable.get_or_insert(name);
+        }
+    }
+
+    pub(super) fn note_hover_text(&mut self, call: &'ast ExprMethodCall) {
+        let is_text = [
+            "on_hover_text",
+            "on_hover_text_at_pointer",
+            "accessible_name",
+        ]
+        .iter()
+        .any(|name| call.method == name);
+        let text = call.args.first().filter(|_| is_text);
+        if let Some(text) = text.and_then(|text| names::words(&self.bindings, self.term(text))) {
+            self.known(self.term(&call.receiver)).hover = Some(text);
+        }
+    }
+
+    /// Everything that says what a widget is called.
+    pub(super) fn clues(&mut self, term: Term<'ast>) -> Clues {
+        let (_, origin) = self.origin(term);
+        let widget = vocabulary::widget(&self.bindings, origin);
+        let mut clues = widget.map_or_else(
+            || vocabulary::helper(&self.bindings, origin),
+            |widget| widget.clues,
+        );
+        let variable = self
+            .bindings
+            .find(term)
+            .and_then(|(_, binding)| variable_name(binding.name));
+        let known = self.known(term);
+        clues.variable = known.variable.clone().or(variable);
+        clues.aside = known.hover.clone().or(clues.aside);
+        clues.preceding.clone_from(&known.preceding);
+        clues
+    }
+
+    /// Visits an expression that puts a widget on screen, after its receiver.
+    pub(super) fn widget(
+        &mut self,
+        expr: &'ast Expr,
+        span: Span,
+        widget: &Widget,
+        arguments: impl IntoIterator<Item = &'ast Expr>,
+    ) {
+        let is_label =
+            ["label", "heading", "colored_label", "Label"].contains(&widget.spelling.as_str());
+        let own_text = || widget.clues.label.clone().or(widget.clues.words.clone());
+        let preceding =
+            std::mem::replace(&mut self.preceding_label, own_text().filter(|_| is_label));
+        let scope = self.at.scope.clone();
+        let known = self.known(self.term(expr));
+        (known.scope, known.preceding) = (Some(scope), preceding);
+
+        let site = self.widget_site(expr, span, widget);
+        match site.filter(|&site| self.drafts[site].holds_others()) {
+            Some(parent) => self.visit_inside(parent, arguments),
+            None => arguments
+                .into_iter()
+                .for_each(|argument| self.visit_expr(argument)),
+        }
+    }
+
+    fn widget_site(&mut self, expr: &'ast Expr, span: Span, widget: &Widget) -> Option<usize> {
+        use Gesture::{Change, Click, Drag};
+        const EITHER: &[&str] = &["changed", "clicked"];
+        let (gesture, methods, kind) = match widget.behaviour {
+            Behaviour::Inert => return None,
+            Behaviour::Edits => (Change, &["changed"][..], ClaimKind::Made(&[Change, Drag])),
+            Behaviour::Custom if widget.clues.field.is_some() => {
+                (Change, EITHER, ClaimKind::Made(&[Click, Change, Drag]))
+            }
+            Behaviour::Custom => (Click, EITHER, ClaimKind::Open),
+            // Choosing the chosen value changes nothing, but it is the same event.
+            _ => (Click, &["clicked"][..], ClaimKind::Made(&[Click, Change])),
+        };
+        let event = Event {
+            form: Form::Widget,
+            spelling: widget.spelling.clone(),
+            header: matches!(widget.behaviour, Behaviour::Header { .. }),
+            open_at_start: widget.behaviour == Behaviour::Header { open: true },
+            options: EventOptions {
+                on: Some(gesture),
+                opens_menu: widget.behaviour == Behaviour::Menu,
+                ..EventOptions::default()
+            },
+            ..Event::default()
+        };
+        let holds_others = event.header || event.options.opens_menu;
+        let last = if holds_others { span } else { last_span(expr) };
+        let clues = self.clues(self.term(expr));
+        let site = self.add_event(span, (first_span(expr), last), &clues, event);
+        if widget.behaviour == Behaviour::Custom {
+            self.drafts[site].site.firing = Firing::Run;
+        }
+
+        let value = value();
+        let response = if widget.is_wrapped {
+            syn::parse_quote!(#value.response)
+        } else {
+            value
+        };
+        let response =
+            ProbeKind::Response(Subject::Value(Box::new(response)), Some(Test::of(methods)));
+        self.probe(
+            expr,
+            site,
+            if holds_others {
+                ProbeKind::Menu
+            } else {
+                response
+            },
+        );
+        self.known(self.term(expr))
+            .claims
+            .push(Claim { site, kind });
+        Some(site)
+    }
+
+    /// Notes that `expr` reads a gesture of `response`, which has been visited.
+    pub(super) fn read(
+        &mut self,
+        expr: &'ast Expr,
+        response: &'ast Expr,
+        method: &syn::Ident,
+        read: Read,
+    ) -> Option<usize> {
+        let Some(test) = read.test else {
+            self.pass_over(method, "its pointer button is not spelled out");
+            return None;
+        };
+        let term = self.term(response);
+        let (claim, is_new) = match self.claim_of(term, read.gesture, read.is_weak) {
+            Some(claim) => (claim, false),
+            None => (
+                self.claim_read(expr, term, method, read.gesture, read.is_weak),
+                true,
+            ),
+        };
+        if !is_new {
+            self.touch(claim.site);
+            let draft = &mut self.drafts[claim.site];
+            draft.uses += 1;
+            if let Some(block) = self.at.trigger {
+                draft.site.extent.1 = block.brace_token.span.close();
+            }
+        }
+        match claim.kind {
+            ClaimKind::Open => self.retest(claim.site, read.gesture, &test),
+            ClaimKind::Read { .. } => self.probe_read(expr, response, claim.site, test),
+            ClaimKind::Made(_) | ClaimKind::Settled => {}
+        }
+        Some(claim.site)
+    }
+
+    /// The claim on a gesture of a widget, as it was before this read.
+    fn claim_of(&mut self, term: Term<'ast>, gesture: Gesture, is_weak: bool) -> Option<Claim> {
+        let claims = self.known(term).claims.clone();
+        let is_own = |claim: &Claim| match claim.kind {
+            ClaimKind::Made(gestures) if gestures.contains(&gesture) => true,
+            ClaimKind::Open => !is_weak,
+            _ => self.drafts[claim.site]
+                .gesture()
+                .is_none_or(|own| own == gesture),
+        };
+        let position = claims.iter().position(is_own)?;
+        match &mut self.known(term).claims[position].kind {
+            kind @ ClaimKind::Open => *kind = ClaimKind::Settled,
+            ClaimKind::Read { is_weak: was_weak } => *was_weak &= is_weak,
+            _ => {}
+        }
+        Some(claims[position])
+    }
+
+    fn claim_read(
+        &mut self,
+        expr: &'ast Expr,
+        term: Term<'ast>,
+        method: &syn::Ident,
+        gesture: Gesture,
+        is_weak: bool,
+    ) -> Claim {
+        let event = Event {
+            form: Form::Widget,
+            spelling: method.to_string(),
+            options: EventOptions {
+                on: Some(gesture),
+                ..EventOptions::default()
+            },
+            ..Event::default()
+        };
+        let clues = self.clues(term);
+        let scope = self.known(term).scope.clone();
+        let site = self.nested(|finder| {
+            // A response may be read far from where its widget is, unless the author says otherwise.
+            if let Some(scope) = scope.filter(|scope| scope.id >= finder.at.scope.id) {
+                finder.at.scope = scope;
+            }
+            finder.add_event(
+                method.span(),
+                (first_span(expr), method.span()),
+                &clues,
+                event,
+            )
+        });
+        let claim = Claim {
+            site,
+            kind: ClaimKind::Read { is_weak },
+        };
+        self.known(term).claims.push(claim);
+        claim
+    }
+
+    fn probe_read(&mut self, expr: &'ast Expr, response: &'ast Expr, site: usize, test: Test) {
+        if self.at.is_locked {
+            self.probe(expr, site, ProbeKind::Condition(None));
+        } else if is_place(response) {
+            let place = Subject::Place(Box::new(response.clone()));
+            self.probe(expr, site, ProbeKind::Response(place, Some(test)));
+        } else {
+            let subject = Subject::Value(Box::new(rebased(response, value())));
+            self.probe(
+                base(response),
+                site,
+                ProbeKind::Response(subject, Some(test)),
+            );
+        }
+    }
+
+    /// Makes a site fire on another gesture.
+    pub(super) fn retest(&mut self, site: usize, gesture: Gesture, new: &Test) {
+        self.drafts[site].set_gesture(gesture);
+        for probe in self.probes.iter_mut().filter(|probe| probe.site == site) {
+            if let ProbeKind::Response(_, Some(test)) | ProbeKind::Value { test, .. } =
+                &mut probe.kind
+            {
+                test.clone_from(new);
+            }
+        }
+    }
+
+    /// The response that a call hangs a menu on, and the gesture that opens it.
+    pub(super) fn popup_of(
+        &self,
+        call: &'ast ExprMethodCall,
+    ) -> Option<(&'ast Expr, &'ast Expr, Gesture)> {
+        if call.args.len() != 1 || call.method != "show" {
+            return None;
+        }
+        let chain = self.bindings.chain(self.term(&call.receiver));
+        let (owner, constructor) = callee(chain.root.expr)?;
+        let gesture = match (owner.as_str(), constructor.as_str()) {
+            ("Popup", "menu" | "from_toggle_button_response") => Gesture::Click,
+            ("Popup", "context_menu") => Gesture::SecondaryClick,
+            _ => return None,
+        };
+        Some((chain.root.expr, chain.arguments().first()?.expr, gesture))
+    }
+
+    /// Visits the closure of a menu that a gesture on `response` opens.
+    pub(super) fn popup(
+        &mut self,
+        expr: &'ast Expr,
+        response: &'ast Expr,
+        call: &'ast ExprMethodCall,
+        gesture: Gesture,
+    ) {
+        let read = Read {
+            gesture,
+            test: Some(gesture.test()),
+            is_weak: false,
+        };
+        let site = self.read(expr, response, &call.method, read);
+        match site.and_then(|site| Some((site, self.drafts[site].event_mut()?))) {
+            Some((site, menu)) => {
+                menu.options.opens_menu = true;
+                self.visit_inside(site, &call.args);
+            }
+            None => call
+                .args
+                .iter()
+                .for_each(|argument| self.visit_expr(argument)),
+        }
+    }
+
+    /// After `a |= b`, a read of `a` is one of `b` too.
+    pub(super) fn unite(&mut self, union: &'ast Expr, other: &'ast Expr) {
+        let claims = self.known(self.term(other)).claims.clone();
+        self.known(self.term(union)).claims.extend(claims);
+    }
+
+    /// A press is only the beginning of a click or a drag, where the widget has one.
+    pub(super) fn drop_weak_reads(&mut self) {
+        for known in self.widgets.values().filter(|known| known.claims.len() > 1) {
+            let is_weak = |claim: &&Claim| claim.kind == ClaimKind::Read { is_weak: true };
+            let is_primary = |claim: &Claim| {
+                matches!(
+                    self.drafts[claim.site].gesture(),
+                    Some(Gesture::Click | Gesture::Change)
+                )
+            };
+            if known.claims.iter().any(is_primary) {
+                for claim in known.claims.iter().filter(is_weak) {
+                    self.drafts[claim.site].uses = 0;
+                }
+            }
+        }
+    }
+}
+
+fn value() -> Expr {
+    Expr::Verbatim(syn::Ident::new(Subject::VALUE, Span::mixed_site()).into_token_stream())
+}
+
+fn is_allocation(expr: &Expr) -> bool {
+    matches!(expr, Expr::MethodCall(call) if call.method.to_string().starts_with("allocate_"))
+}
+
+/// `save_response` says `save`.
+fn variable_name(variable: &syn::Ident) -> Option<String> {
+    let name = name_of(variable);
+    let stem = ["_response", "_resp", "_res"]
+        .iter()
+        .find_map(|suffix| name.strip_suffix(suffix));
+    names::telling(stem.unwrap_or(&name))
+}

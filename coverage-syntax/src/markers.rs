@@ -1,0 +1,188 @@
+//! Our own annotations in a syntax tree: recognising them, and taking them out again.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit_mut::{self, VisitMut};
+use syn::{AttrStyle, Attribute, Expr, Meta, Stmt, Token};
+
+use crate::options::EventOptions;
+use crate::tree::{attributes_mut, callee, path_end};
+
+/// Which annotation an attribute is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Marker {
+    Component,
+    Handler,
+    Event,
+    Scope,
+    /// A call of `event!`, as [`Expose`] leaves it.
+    Call,
+}
+
+impl Marker {
+    pub(crate) fn of(attribute: &Attribute) -> Option<Self> {
+        let (owner, name) = path_end(attribute.path());
+        let is_inner = matches!(attribute.style, AttrStyle::Inner(_));
+        match (owner.as_str(), name.as_str()) {
+            ("" | "eventcov", "event") if is_inner => Some(Self::Call),
+            ("" | "eventcov", "component") => Some(Self::Component),
+            ("" | "eventcov", "handler") => Some(Self::Handler),
+            ("" | "eventcov", "event") => Some(Self::Event),
+            ("" | "eventcov", "scope") => Some(Self::Scope),
+            _ => None,
+        }
+    }
+}
+
+/// The arguments of `event!`.
+pub struct EventCall {
+    /// What it hands back.
+    pub expr: Expr,
+    /// Its options, not yet parsed.
+    pub options: TokenStream,
+}
+
+impl Parse for EventCall {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        if input.is_empty() {
+            return Err(input.error("expected a widget, a condition or a statement"));
+        }
+        let expr = input.parse()?;
+        if !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+        let options = input.parse()?;
+        Ok(Self { expr, options })
+    }
+}
+
+impl EventCall {
+    /// The call as a node that the finder can look into: `(#![path(options)] expr)`.
+    pub fn exposed(self, path: &syn::Path, span: proc_macro2::Span) -> Expr {
+        let options = self.options;
+        let mut marker: Attribute = syn::parse_quote!(#[#path(#options)]);
+        marker.style = AttrStyle::Inner(Default::default());
+        Expr::Paren(syn::ExprParen {
+            attrs: vec![marker],
+            paren_token: syn::token::Paren(span),
+            expr: Box::new(self.expr),
+        })
+    }
+}
+
+/// Prepares a tree for the finder, which cannot see into macro calls.
+#[derive(Debug)]
+pub struct Expose;
+
+impl Expose {
+    fn call(call: &syn::Macro) -> Option<Expr> {
+        let (owner, name) = path_end(&call.path);
+        if name != "event" || !["", "eventcov"].contains(&owner.as_str()) {
+            return None;
+        }
+        // A call with a mistake reports it by itself, and `tracing` has an `event!` too.
+        let parsed: EventCall = call.parse_body().ok()?;
+        syn::parse2::<EventOptions>(parsed.options.clone()).ok()?;
+        let is_log = callee(&parsed.expr).is_some_and(|(owner, _)| owner == "Level");
+        (!is_log).then(|| parsed.exposed(&call.path, call.delimiter.span().join()))
+    }
+}
+
+impl VisitMut for Expose {
+    fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
+        if let Stmt::Macro(call) = statement
+            && (call
+                .attrs
+                .iter()
+                .any(|attribute| Marker::of(attribute).is_some())
+                || Self::call(&call.mac).is_some())
+        {
+            let (attrs, mac) = (call.attrs.clone(), call.mac.clone());
+            *statement = Stmt::Expr(Expr::Macro(syn::ExprMacro { attrs, mac }), call.semi_token);
+        }
+        if let Stmt::Expr(expr, _) = statement {
+            hoist_attributes(expr);
+        }
+        visit_mut::visit_stmt_mut(self, statement);
+    }
+
+    fn visit_expr_mut(&mut self, expr: &mut Expr) {
+        if let Expr::Macro(call) = expr
+            && let Some(Expr::Paren(mut exposed)) = Self::call(&call.mac)
+        {
+            exposed.attrs.splice(..0, call.attrs.drain(..));
+            *expr = Expr::Paren(exposed);
+        }
+        visit_mut::visit_expr_mut(self, expr);
+    }
+
+    // The finder does not enter these, so a call in them expands by itself.
+    fn visit_item_const_mut(&mut self, _: &mut syn::ItemConst) {}
+    fn visit_item_static_mut(&mut self, _: &mut syn::ItemStatic) {}
+    fn visit_impl_item_const_mut(&mut self, _: &mut syn::ImplItemConst) {}
+}
+
+/// syn gives the attributes of `a = b;` to `a`. Ours are meant for the whole statement.
+fn hoist_attributes(statement: &mut Expr) {
+    let left = match statement {
+        Expr::Assign(assign) => &mut assign.left,
+        Expr::Binary(binary) => &mut binary.left,
+        _ => return,
+    };
+    hoist_attributes(left);
+    let ours: Vec<_> = attributes_mut(left)
+        .into_iter()
+        .flat_map(|attrs| attrs.extract_if(.., |attribute| Marker::of(attribute).is_some()))
+        .collect();
+    if let Some(attrs) = attributes_mut(statement) {
+        attrs.extend(ours);
+    }
+}
+
+/// Takes our attributes off a node that the finder has seen.
+///
+/// Those that are macros stay, so that their imports are still used. The argument `@` tells them
+/// that their work is done.
+pub fn strip_attributes(attrs: &mut Vec<Attribute>) {
+    attrs.retain_mut(|attribute| match Marker::of(attribute) {
+        Some(Marker::Component | Marker::Handler) => {
+            let path = attribute.path();
+            attribute.meta = Meta::List(syn::parse_quote!(#path(@)));
+            true
+        }
+        Some(Marker::Event | Marker::Scope) => false,
+        Some(Marker::Call) | None => true,
+    });
+}
+
+/// Turns an exposed call back into one of `event!`, with `@` to say that its work is done.
+pub fn restore_call(expr: &mut Expr) {
+    let Expr::Paren(paren) = expr else { return };
+    let Some(call) = paren
+        .attrs
+        .pop_if(|last| Marker::of(last) == Some(Marker::Call))
+    else {
+        return;
+    };
+    let inner = &paren.expr;
+    let mac = syn::Macro {
+        path: call.path().clone(),
+        bang_token: Token![!](paren.paren_token.span.open()),
+        delimiter: syn::MacroDelimiter::Paren(paren.paren_token),
+        tokens: quote!(@ #inner),
+    };
+    let attrs = std::mem::take(&mut paren.attrs);
+    *expr = Expr::Macro(syn::ExprMacro { attrs, mac });
+}
+
+/// Parses the arguments of an attribute, which need not have any.
+pub(crate) fn arguments<T>(
+    attribute: &Attribute,
+    parser: fn(ParseStream<'_>) -> syn::Result<T>,
+) -> syn::Result<T> {
+    match &attribute.meta {
+        Meta::Path(_) => parser.parse2(TokenStream::new()),
+        _ => attribute.parse_args_with(parser),
+    }
+}

@@ -1,0 +1,234 @@
+//! The options of an event, which all four ways to mark one share.
+
+use syn::parse::{Parse, ParseStream};
+use syn::punctuated::Punctuated;
+use syn::{Error, Expr, Ident, LitStr, Result, Token, bracketed};
+
+use super::{Given, component, crate_path, equals, flag, literal, path, text, unknown};
+use crate::names::slug;
+use crate::site::Gesture;
+
+/// What the author says of an event. `kind` is folded into the other fields.
+#[derive(Clone, Default)]
+#[expect(missing_docs, reason = "the fields are the options of the same names")]
+pub struct EventOptions {
+    pub name: Option<String>,
+    pub component: Option<String>,
+    pub within: Option<Vec<String>>,
+    pub opens_menu: bool,
+    pub shows: Option<String>,
+    pub opens: Option<String>,
+    pub closes_dialog: bool,
+    pub quits: bool,
+    /// Only `kind = "termination"` was given.
+    pub terminates: bool,
+    pub maybe: bool,
+    pub closes_window: bool,
+    pub dismiss: bool,
+    pub on: Option<Gesture>,
+    pub shortcut: Option<String>,
+    pub each: Vec<Choice>,
+    pub label: Option<Expr>,
+    pub global: bool,
+    pub was: Option<String>,
+    pub forwards: bool,
+    pub skip: Option<String>,
+    pub egui: Option<syn::Path>,
+}
+
+/// One of the events that `each` lists.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    /// The label, as written.
+    pub label: String,
+    /// The last part of the id.
+    pub name: String,
+}
+
+#[rustfmt::skip]
+const OPTIONS: [&str; 21] = [
+    "name", "component", "within", "egui", "forwards", "skip",
+    "kind", "opens_menu", "shows", "opens", "closes_dialog", "quits", "maybe", "closes_window",
+    "dismiss", "on", "shortcut", "each", "label", "global", "was",
+];
+
+/// The options that say something of an event, and so nothing of a site that is none.
+const OF_EVENTS: &[&str] = OPTIONS.split_at(6).1;
+
+const KINDS: [&str; 5] = [
+    "system-interaction",
+    "menu-open",
+    "unrestricted-focus",
+    "restricted-focus",
+    "termination",
+];
+
+impl EventOptions {
+    /// The site is no event.
+    pub fn is_silent(&self) -> bool {
+        self.forwards || self.skip.is_some()
+    }
+
+    /// The site is only another path to whichever event dismisses its dialog or window.
+    pub fn is_dismiss_path(&self) -> bool {
+        let closes = self.closes_dialog || self.closes_window || self.quits || self.terminates;
+        self.dismiss && self.name.is_none() && !closes
+    }
+
+    fn read(&mut self, option: &Ident, input: ParseStream<'_>) -> Result<()> {
+        let text = || text(option, input);
+        let flag = || flag(option, input);
+        match option.to_string().as_str() {
+            "name" => self.name = Some(slug(&text()?.value())),
+            "component" => self.component = Some(component(&text()?)?),
+            "within" => self.within = Some(path(&text()?)?),
+            "opens_menu" => self.opens_menu = flag()?,
+            "shows" => self.shows = Some(path(&text()?)?.join(".")),
+            "opens" => self.opens = Some(component(&text()?)?),
+            "closes_dialog" => self.closes_dialog = flag()?,
+            "quits" => self.quits = flag()?,
+            "maybe" => self.maybe = flag()?,
+            "closes_window" => self.closes_window = flag()?,
+            "dismiss" => self.dismiss = flag()?,
+            "on" => self.on = Some(gesture(&text()?)?),
+            "shortcut" => self.shortcut = Some(text()?.value()),
+            "each" => self.each = choices(option, input)?,
+            "label" => {
+                equals(option, input, "expression")?;
+                self.label = Some(input.parse()?);
+            }
+            "global" => self.global = flag()?,
+            "was" => self.was = Some(old_id(&text()?)?),
+            "forwards" => self.forwards = flag()?,
+            "skip" => {
+                equals(option, input, "\"the reason\"")?;
+                self.skip = Some(literal(input)?.value());
+            }
+            _ => self.egui = Some(crate_path(option, input)?),
+        }
+        Ok(())
+    }
+
+    fn fold_kind(&mut self, kind: &LitStr, given: &Given) -> Result<()> {
+        let name = kind.value();
+        let (allowed, needed): (&[&str], _) = match name.as_str() {
+            "system-interaction" => (&["closes_window"], None),
+            "menu-open" => (&["opens_menu"], None),
+            "unrestricted-focus" => (&["shows", "closes_window"], Some("shows")),
+            "restricted-focus" => (&["opens", "closes_dialog"], Some("opens")),
+            "termination" => (&["closes_dialog", "quits"], None),
+            _ => return Err(unknown("kind", &name, kind.span(), &KINDS)),
+        };
+        let effects = [
+            "opens_menu",
+            "shows",
+            "opens",
+            "closes_dialog",
+            "quits",
+            "closes_window",
+        ];
+        let mut others = effects.iter().filter(|effect| !allowed.contains(effect));
+        if let Some(other) = others.find_map(|effect| given.get(effect)) {
+            let message = format!("`{other}` conflicts with the kind `{name}`; remove one of them");
+            return Err(Error::new(other.span(), message));
+        }
+        if let Some(needed) = needed.filter(|needed| given.get(needed).is_none()) {
+            let message = format!("the kind `{name}` needs `{needed} = \"…\"`");
+            return Err(Error::new(kind.span(), message));
+        }
+        self.opens_menu |= name == "menu-open";
+        self.terminates = name == "termination" && !self.closes_dialog && !self.quits;
+        Ok(())
+    }
+
+    /// Labels whose names would collide stay as they are written.
+    fn name_choices(&mut self) {
+        let slugs: Vec<_> = self.each.iter().map(|choice| slug(&choice.label)).collect();
+        for (choice, own) in self.each.iter_mut().zip(&slugs) {
+            let is_unique = slugs.iter().filter(|other| *other == own).count() == 1;
+            let last = if is_unique { own } else { &choice.label };
+            choice.name = match &self.name {
+                Some(name) => format!("{name}_{last}"),
+                None => last.clone(),
+            };
+        }
+    }
+}
+
+impl Parse for EventOptions {
+    fn parse(input: ParseStream<'_>) -> Result<Self> {
+        let mut options = Self::default();
+        let mut kind = None;
+        let given = Given::parse(input, &OPTIONS, |option, input| {
+            if option == "kind" {
+                kind = Some(text(option, input)?);
+                return Ok(());
+            }
+            options.read(option, input)
+        })?;
+
+        given.exclude("skip", &["forwards"])?;
+        given.exclude("skip", OF_EVENTS)?;
+        given.exclude("forwards", OF_EVENTS)?;
+        given.exclude(
+            "opens_menu",
+            &["shows", "opens", "closes_dialog", "quits", "dismiss"],
+        )?;
+        given.exclude("shows", &["opens", "closes_dialog", "quits"])?;
+        given.exclude("quits", &["opens", "closes_dialog"])?;
+        given.exclude(
+            "closes_window",
+            &["opens_menu", "opens", "closes_dialog", "quits"],
+        )?;
+        given.exclude("each", &["was"])?;
+        if let Some(kind) = &kind {
+            options.fold_kind(kind, &given)?;
+        }
+        let crosses =
+            options.opens.is_some() || options.closes_dialog || options.quits || options.terminates;
+        given.require("maybe", crosses, "`opens`, `closes_dialog` or `quits`")?;
+        given.require("label", !options.each.is_empty(), "`each = [\"…\"]`")?;
+        options.name_choices();
+        Ok(options)
+    }
+}
+
+fn gesture(name: &LitStr) -> Result<Gesture> {
+    let value = name.value();
+    let found = Gesture::OF_WIDGETS
+        .iter()
+        .find(|gesture| gesture.name() == value);
+    let known = Gesture::OF_WIDGETS.map(Gesture::name);
+    found
+        .copied()
+        .ok_or_else(|| unknown("gesture", &value, name.span(), &known))
+}
+
+fn old_id(id: &LitStr) -> Result<String> {
+    if id.value().contains('.') {
+        return Ok(id.value());
+    }
+    Err(Error::new(
+        id.span(),
+        "expected a whole id, such as \"Main.file.open\"",
+    ))
+}
+
+fn choices(option: &Ident, input: ParseStream<'_>) -> Result<Vec<Choice>> {
+    equals(option, input, "[\"…\", \"…\"]")?;
+    let list;
+    let brackets = bracketed!(list in input);
+    let mut choices: Vec<Choice> = Vec::new();
+    for written in Punctuated::<_, Token![,]>::parse_terminated_with(&list, literal)? {
+        let label = written.value();
+        if choices.iter().any(|choice| choice.label == label) {
+            return Err(Error::new(written.span(), "this label is listed twice"));
+        }
+        let name = String::new();
+        choices.push(Choice { label, name });
+    }
+    if choices.is_empty() {
+        return Err(Error::new(brackets.span.join(), "list at least one label"));
+    }
+    Ok(choices)
+}

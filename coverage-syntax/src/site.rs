@@ -1,0 +1,294 @@
+//! What the finder reports: the sites, and the probes that would observe them.
+
+use proc_macro2::{Span, TokenStream};
+use syn::{Block, Expr};
+
+use crate::options::EventOptions;
+
+/// A place in the source that declares something to the model.
+#[derive(Clone)]
+pub struct Site {
+    /// The token that makes it a site.
+    pub span: Span,
+    /// Its first and last token, with the code that it triggers.
+    pub extent: (Span, Span),
+    /// The name of the function around it.
+    pub function: Option<String>,
+    /// That function's body.
+    pub body: Option<Anchor>,
+    /// The `cfg` predicates between the body and the site.
+    pub cfg: Vec<TokenStream>,
+    /// The path to egui, if an annotation around it gives one.
+    pub egui: Option<syn::Path>,
+    /// Where in the interface it stands.
+    pub place: Place,
+    /// What it declares.
+    pub role: Role,
+    /// How its firings make up gestures.
+    pub firing: Firing,
+}
+
+/// Where in the interface a site stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// The component, unless that is the default or a part.
+    pub component: Option<String>,
+    /// The reusable widget.
+    pub part: Option<String>,
+    /// The menus and windows around it, outermost first.
+    pub within: Vec<String>,
+    /// The index of the menu or header whose closure holds it directly.
+    pub parent: Option<usize>,
+}
+
+/// What a site is to the model. The variants are those of the registry.
+#[derive(Clone)]
+#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
+pub enum Role {
+    Event(Box<Event>),
+    Dismiss,
+    Component {
+        unprompted: bool,
+    },
+    Window {
+        name: String,
+        open_at_start: bool,
+    },
+    Uses {
+        part: String,
+        name: String,
+    },
+    Forwards,
+    Skip {
+        name: String,
+        reason: String,
+    },
+    Unscoped {
+        container: &'static str,
+        title: Option<String>,
+    },
+}
+
+/// What the code and the author say of an event.
+#[derive(Clone, Default)]
+pub struct Event {
+    /// The last part of the id.
+    pub name: String,
+    /// Suffixes that may tell it from an equal id, best first.
+    pub distinctions: Vec<String>,
+    /// The widget's label, if that is a literal.
+    pub label: Option<String>,
+    /// The kind of code that it stands on.
+    pub form: Form,
+    /// The method or widget that gave it away, such as `clicked` or `checkbox`.
+    pub spelling: String,
+    /// It is a collapsing header.
+    pub header: bool,
+    /// The header is open at first.
+    pub open_at_start: bool,
+    /// The author's options, over what the code shows of `on`, `shortcut` and `opens_menu`.
+    pub options: EventOptions,
+}
+
+/// The kind of code that an event stands on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
+pub enum Form {
+    #[default]
+    Handler,
+    Command,
+    Expression,
+    Widget,
+    Key,
+    Statement,
+}
+
+/// What a user does to perform an event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
+pub enum Gesture {
+    Click,
+    DoubleClick,
+    TripleClick,
+    SecondaryClick,
+    MiddleClick,
+    Change,
+    Drag,
+    Focus,
+    LostFocus,
+    Key,
+    KeyDown,
+}
+
+impl Gesture {
+    /// The gestures that `on` takes.
+    pub(crate) const OF_WIDGETS: [Self; 9] = [
+        Self::Click,
+        Self::DoubleClick,
+        Self::TripleClick,
+        Self::SecondaryClick,
+        Self::MiddleClick,
+        Self::Change,
+        Self::Drag,
+        Self::Focus,
+        Self::LostFocus,
+    ];
+
+    /// Its spelling in `on` and in the registry.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Click => "click",
+            Self::DoubleClick => "double-click",
+            Self::TripleClick => "triple-click",
+            Self::SecondaryClick => "secondary-click",
+            Self::MiddleClick => "middle-click",
+            Self::Change => "change",
+            Self::Drag => "drag",
+            Self::Focus => "focus",
+            Self::LostFocus => "lost-focus",
+            Self::Key => "key",
+            Self::KeyDown => "key-down",
+        }
+    }
+
+    pub(crate) fn firing(self) -> Firing {
+        match self {
+            Self::Click | Self::SecondaryClick | Self::MiddleClick | Self::Key => Firing::Once,
+            Self::DoubleClick | Self::TripleClick => Firing::DoubleClick,
+            Self::Change | Self::Drag => Firing::Run,
+            Self::Focus | Self::LostFocus => Firing::Focus,
+            Self::KeyDown => Firing::Held,
+        }
+    }
+
+    pub(crate) fn test(self) -> Test {
+        Test::of(match self {
+            Self::Click | Self::Key | Self::KeyDown => &["clicked"],
+            Self::DoubleClick => &["double_clicked"],
+            Self::TripleClick => &["triple_clicked"],
+            Self::SecondaryClick => &["secondary_clicked"],
+            Self::MiddleClick => &["middle_clicked"],
+            Self::Change => &["changed"],
+            Self::Drag => &["dragged", "drag_stopped"],
+            Self::Focus => &["gained_focus"],
+            Self::LostFocus => &["lost_focus"],
+        })
+    }
+}
+
+/// How the firings of a site make up gestures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the runtime documents its type of this name")]
+pub enum Firing {
+    Once,
+    DoubleClick,
+    Run,
+    Held,
+    Focus,
+    Dismiss,
+}
+
+/// Names a node of a syntax tree, for as long as the node does not move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Anchor {
+    /// An expression.
+    Expr(usize),
+    /// A block.
+    Block(usize),
+}
+
+impl From<&Expr> for Anchor {
+    fn from(expr: &Expr) -> Self {
+        Self::Expr(std::ptr::from_ref(expr).addr())
+    }
+}
+
+impl From<&Block> for Anchor {
+    fn from(block: &Block) -> Self {
+        Self::Block(std::ptr::from_ref(block).addr())
+    }
+}
+
+/// A point at which the recorder has to look.
+#[derive(Clone)]
+pub struct Probe {
+    /// The node to look at.
+    pub anchor: Anchor,
+    /// The index of the site that it observes.
+    pub site: usize,
+    /// How to look.
+    pub kind: ProbeKind,
+}
+
+/// How the recorder looks at a node.
+#[derive(Clone)]
+pub enum ProbeKind {
+    /// A `Response` is the subject. With no test, it is only noted as being on screen.
+    Response(Subject, Option<Test>),
+    /// The value is what a menu, a combo box or a header returns.
+    Menu,
+    /// The value is a condition. It counts only if the witness has the type that it should.
+    Condition(Option<Witness>),
+    /// The value is a `Response` to test, a condition or the result of a statement.
+    Value {
+        /// The test, if it is a `Response`.
+        test: Test,
+        /// Nothing reads the value, so a `bool` is no condition.
+        discarded: bool,
+    },
+    /// The node runs as a handler does.
+    Handler,
+    /// The node is the body of an `async` handler with this return type.
+    AsyncHandler(Box<syn::ReturnType>),
+    /// The node runs because a key was pressed or a condition held.
+    Triggered(Option<Witness>),
+    /// The node draws a copy of a reusable widget.
+    Uses,
+    /// The node reads the input of this `Ui` or `Context`.
+    Frame(Box<Expr>),
+    /// The node lends this flag to a window.
+    Opened(Box<Expr>),
+    /// The node shows the window that was lent this flag.
+    Closed(Box<Expr>),
+}
+
+/// Where a probe finds its `Response`.
+#[derive(Clone)]
+pub enum Subject {
+    /// In the node's value, as this expression of [`Subject::VALUE`].
+    Value(Box<Expr>),
+    /// In this place, which may be read before the node is evaluated.
+    Place(Box<Expr>),
+}
+
+impl Subject {
+    /// The variable that holds the node's value.
+    pub const VALUE: &str = "__eventcov_value";
+}
+
+/// Asks a `Response` whether a gesture was made.
+#[derive(Clone)]
+pub struct Test {
+    /// Methods of which any may say so.
+    pub methods: &'static [&'static str],
+    /// The variant of `PointerButton` that they take.
+    pub button: Option<syn::Ident>,
+}
+
+impl Test {
+    pub(crate) fn of(methods: &'static [&'static str]) -> Self {
+        let button = None;
+        Self { methods, button }
+    }
+}
+
+/// An expression without effects, whose type shows whether a site is egui's.
+#[derive(Clone)]
+pub enum Witness {
+    /// It should be an `InputState`.
+    Input(Box<Expr>),
+    /// It should be a `Key`.
+    Key(Box<Expr>),
+    /// It should be a `ModalResponse` or a `Response`.
+    Modal(Box<Expr>),
+}

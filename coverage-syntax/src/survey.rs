@@ -1,0 +1,92 @@
+//! What the annotations of a file leave out, for the audit and for `init`.
+
+use proc_macro2::Span;
+use syn::visit_mut::VisitMut;
+
+use crate::finder;
+use crate::markers::Expose;
+use crate::site::Place;
+
+/// What a file holds that `#[component]` would find, or cannot.
+#[derive(Debug, Default)]
+pub struct Survey {
+    /// Every function with a body, in the order of the source. Tests are left out.
+    pub functions: Vec<Function>,
+}
+
+/// One function, without the functions that are declared inside it.
+#[derive(Debug)]
+pub struct Function {
+    /// Its name.
+    pub name: syn::Ident,
+    /// `#[component]` stands on it, or on an item around it.
+    pub is_component: bool,
+    /// It is a handler, or is marked `forwards` or `skip`.
+    pub is_handler: bool,
+    /// It is `#[component(container)]`.
+    pub is_container: bool,
+    /// The scope of its body.
+    pub place: Place,
+    /// The number of its sites that annotations make events of.
+    pub events: usize,
+    /// The sites that `#[component]` would make events of.
+    pub uncovered: Vec<Uncovered>,
+    /// What looks like a site, and which `#[component]` passes over.
+    pub passed_over: Vec<PassedOver>,
+    /// The modals, windows and viewports that hold sites and have no declared scope.
+    pub unscoped: Vec<Container>,
+    /// The functions and methods that it calls.
+    pub calls: Vec<Call>,
+}
+
+/// An interactive site that no annotation covers.
+#[derive(Debug)]
+pub struct Uncovered {
+    /// The token that makes it a site.
+    pub span: Span,
+    /// The last part of the id that it would get.
+    pub name: String,
+    /// The method or widget that gave it away, such as `clicked`, `checkbox` or `key_pressed`.
+    pub spelling: String,
+    /// Where it would stand.
+    pub place: Place,
+}
+
+/// Code that takes input in a way that the finder cannot observe.
+#[derive(Debug)]
+pub struct PassedOver {
+    /// The token that gave it away.
+    pub span: Span,
+    /// That token, such as `clicked`.
+    pub spelling: String,
+    /// Why, as a clause: `it is inside a macro call`.
+    pub reason: &'static str,
+}
+
+/// A modal, a window or a viewport.
+#[derive(Debug)]
+pub struct Container {
+    /// The method that shows it.
+    pub span: Span,
+    /// `Modal`, `Window` or `viewport`.
+    pub kind: &'static str,
+    /// Its title or id, if that is a literal.
+    pub title: Option<String>,
+}
+
+/// A call of a function or method.
+#[derive(Debug)]
+pub struct Call {
+    /// The last segment of its name.
+    pub name: syn::Ident,
+    /// The scope that the call stands in.
+    pub place: Place,
+}
+
+/// Surveys a file. Mistakes in its annotations are left for the compiler to report.
+pub fn survey(file: &syn::File) -> Survey {
+    let mut file = file.clone();
+    Expose.visit_file_mut(&mut file);
+    let functions = finder::survey(&file);
+    Survey { functions }
+}

@@ -1,0 +1,424 @@
+//! How egui spells its widgets, menus and reads, from 0.31 on.
+
+use syn::{Expr, ExprMethodCall};
+
+use crate::bindings::{Bindings, Chain, Term};
+use crate::names::{self, Clues};
+use crate::site::{Gesture, Test};
+use crate::tree::{bare, callee, name_of, path_end, referent};
+
+/// What a widget does without any code that reads its response.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Behaviour {
+    /// Nothing: a button, a label.
+    Inert,
+    /// A click acts: a checkbox, a radio value, a link.
+    Clicks,
+    /// Drags or typing change a value.
+    Edits,
+    /// It is not egui's, and may do either.
+    Custom,
+    /// It shows its closure in a popup.
+    Menu,
+    /// It shows its closure below itself.
+    Header { open: bool },
+}
+
+/// An expression that puts a widget on screen.
+pub(crate) struct Widget {
+    pub(crate) behaviour: Behaviour,
+    pub(crate) spelling: String,
+    pub(crate) clues: Clues,
+    /// Its `Response` is the field `response` of the expression's value.
+    pub(crate) is_wrapped: bool,
+}
+
+/// The positions of a widget's arguments: its label, its value, and the value that it sets.
+type Arguments = (Option<usize>, Option<usize>, Option<usize>);
+
+const LABELLED: Arguments = (Some(0), None, None);
+const BOUND: Arguments = (None, Some(0), None);
+
+/// The methods of `Ui`, with the number of their arguments.
+fn ui_method(name: &str, count: usize) -> Option<(Behaviour, Arguments)> {
+    use Behaviour::*;
+    Some(match (name, count) {
+        ("button" | "small_button" | "link" | "label" | "heading" | "monospace", 1) => {
+            (Inert, LABELLED)
+        }
+        ("radio" | "selectable_label" | "colored_label", 2) => (Inert, (Some(1), None, None)),
+        ("checkbox" | "toggle_value", 2) => (Clicks, (Some(1), Some(0), None)),
+        ("radio_value" | "selectable_value", 3) => (Clicks, (Some(2), Some(0), Some(1))),
+        ("hyperlink", 1) | ("hyperlink_to", 2) => (Clicks, LABELLED),
+        ("text_edit_singleline" | "text_edit_multiline" | "code_editor", 1) => (Edits, BOUND),
+        ("drag_angle" | "drag_angle_tau", 1) => (Edits, BOUND),
+        (_, 1) if name.starts_with("color_edit_button_") => (Edits, BOUND),
+        ("menu_button" | "menu_image_button", 2) => (Menu, LABELLED),
+        ("menu_image_text_button", 3) => (Menu, (Some(1), None, None)),
+        ("collapsing", 2) => (Header { open: false }, LABELLED),
+        _ => return None,
+    })
+}
+
+/// The constructors of the types that implement `Widget`.
+fn widget_type(owner: &str, constructor: &str) -> Option<(Behaviour, Arguments)> {
+    use Behaviour::*;
+    Some(match (owner, constructor) {
+        ("Button", "selectable" | "image_and_text" | "opt_image_and_text")
+        | ("RadioButton" | "SelectableLabel", _) => (Inert, (Some(1), None, None)),
+        ("Button" | "ImageButton" | "Label" | "Link" | "Image", _) => (Inert, LABELLED),
+        ("Separator" | "Spinner" | "ProgressBar", _) => (Inert, (None, None, None)),
+        ("Checkbox", _) => (Clicks, (Some(1), Some(0), None)),
+        ("Hyperlink", _) => (Clicks, LABELLED),
+        ("Slider" | "DragValue" | "TextEdit" | "DatePickerButton", _) => (Edits, BOUND),
+        _ => return None,
+    })
+}
+
+/// Recognises an expression that puts a widget on screen.
+pub(crate) fn widget<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Option<Widget> {
+    let call = match term.expr {
+        Expr::MethodCall(call) => call,
+        Expr::Call(call) => return function(bindings, term, call),
+        _ => return None,
+    };
+    let name = name_of(&call.method);
+    let arguments: Vec<_> = call.args.iter().map(|arg| term.with(arg)).collect();
+    if let Some(known) = ui_method(&name, arguments.len()) {
+        return Some(described(bindings, name, known, &arguments));
+    }
+    match (name.as_str(), arguments.as_slice()) {
+        ("add", [added])
+        | ("add_sized" | "add_enabled" | "add_visible" | "put" | "place", [_, added]) => {
+            let chain = bindings.chain(*added);
+            built(bindings, &chain)
+                .or_else(|| is_ui(&call.receiver).then(|| custom(bindings, *added)))
+        }
+        (
+            "ui" | "show" | "show_ui" | "show_index" | "show_unindented" | "body"
+            | "body_unindented",
+            [_, ..],
+        ) => shown(
+            bindings,
+            &bindings.chain(term.with(&call.receiver)),
+            &name,
+            &arguments,
+        ),
+        _ => None,
+    }
+}
+
+/// The free functions of `egui::menu` and `egui::color_picker`, which take the `Ui` first.
+fn function<'ast>(
+    bindings: &Bindings<'ast>,
+    term: Term<'ast>,
+    call: &'ast syn::ExprCall,
+) -> Option<Widget> {
+    let (module, name) = callee(&call.func)?;
+    let known = match (module.as_str(), name.as_str()) {
+        ("menu", "menu_button") => (Behaviour::Menu, LABELLED),
+        ("color_picker", _) if name.starts_with("color_edit_button_") => (Behaviour::Edits, BOUND),
+        _ => return None,
+    };
+    let arguments: Vec<_> = call.args.iter().skip(1).map(|arg| term.with(arg)).collect();
+    Some(described(bindings, name, known, &arguments))
+}
+
+/// A builder that shows itself.
+fn shown<'ast>(
+    bindings: &Bindings<'ast>,
+    chain: &Chain<'ast>,
+    method: &str,
+    arguments: &[Term<'ast>],
+) -> Option<Widget> {
+    let (owner, constructor) = callee(chain.root.expr)?;
+    let given = chain.arguments();
+    let is_true = |term: Term<'_>| matches!(bare(term.expr), Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }) if flag.value);
+    let mut widget = match (owner.as_str(), method) {
+        ("ComboBox", "show_ui" | "show_index") => {
+            let label = match constructor.as_str() {
+                "from_label" => Some(0),
+                "new" => Some(1),
+                _ => None,
+            };
+            let behaviour = if method == "show_ui" {
+                Behaviour::Menu
+            } else {
+                Behaviour::Edits
+            };
+            let mut combo = described(bindings, owner, (behaviour, (label, None, None)), &given);
+            if let [_, selected, _, _] = arguments {
+                combo.clues.read_field(selected.expr, None);
+            }
+            combo.clues.aside = given.first().and_then(|salt| names::words(bindings, *salt));
+            let selected = chain.argument_of(&["selected_text"]);
+            combo.clues.identifier = combo
+                .clues
+                .identifier
+                .or_else(|| names::identifier(selected?.expr));
+            combo
+        }
+        ("MenuButton" | "SubMenuButton", "ui") => {
+            described(bindings, owner, (Behaviour::Menu, LABELLED), &given)
+        }
+        ("CollapsingHeader", "show" | "show_unindented") => {
+            let open = chain.argument_of(&["default_open"]).is_some_and(is_true);
+            described(
+                bindings,
+                owner,
+                (Behaviour::Header { open }, LABELLED),
+                &given,
+            )
+        }
+        ("CollapsingState", "body" | "body_unindented") => {
+            let open = given.get(2).copied().is_some_and(is_true);
+            let mut header = described(
+                bindings,
+                owner,
+                (Behaviour::Header { open }, (None, None, None)),
+                &[],
+            );
+            header.clues.aside = given.get(1).and_then(|id| names::words(bindings, *id));
+            header
+        }
+        ("TextEdit", "show") => Widget {
+            is_wrapped: true,
+            ..built(bindings, chain)?
+        },
+        (_, "ui") if arguments.len() == 1 => built(bindings, chain)?,
+        _ => return None,
+    };
+    widget.clues.aside = widget.clues.aside.or_else(|| aside(bindings, chain));
+    Some(widget)
+}
+
+/// One of egui's own widget types.
+fn built<'ast>(bindings: &Bindings<'ast>, chain: &Chain<'ast>) -> Option<Widget> {
+    let (owner, constructor) = callee(chain.root.expr)?;
+    let known = widget_type(&owner, &constructor)?;
+    let is_text_edit = owner == "TextEdit";
+    let mut widget = described(bindings, owner, known, &chain.arguments());
+    if let Some(label) = chain.argument_of(&["text"]) {
+        widget.clues.read_label(bindings, label);
+    }
+    widget.clues.aside = aside(bindings, chain);
+    let interactive = chain.argument_of(&["interactive"]);
+    let is_fixed = |term: Term<'_>| matches!(bare(term.expr), Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }) if !flag.value);
+    // `&mut text.as_str()` is how egui shows text that can be selected but not edited.
+    let is_read_only = chain.arguments().first().is_some_and(|text| {
+        matches!(bindings.value(*text).expr, Expr::MethodCall(call) if call.method == "as_str")
+    });
+    if is_text_edit && (is_read_only || interactive.is_some_and(is_fixed)) {
+        widget.behaviour = Behaviour::Inert;
+    }
+    Some(widget)
+}
+
+fn custom<'ast>(bindings: &Bindings<'ast>, added: Term<'ast>) -> Widget {
+    let chain = bindings.chain(added);
+    let mut clues = helper(bindings, chain.root);
+    clues.aside = aside(bindings, &chain);
+    Widget {
+        behaviour: Behaviour::Custom,
+        spelling: "add".to_owned(),
+        clues,
+        is_wrapped: false,
+    }
+}
+
+/// What the arguments of an unknown function say of the widget that it makes.
+pub(crate) fn helper<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Clues {
+    let mut clues = Clues::default();
+    let (name, arguments): (_, Vec<_>) = match term.expr {
+        Expr::Call(call) => {
+            let (owner, name) = callee(&call.func).unwrap_or_default();
+            let is_type = owner.starts_with(char::is_uppercase) && owner != "Self";
+            (
+                names::telling(if is_type { &owner } else { &name }),
+                call.args.iter().collect(),
+            )
+        }
+        Expr::MethodCall(call) => {
+            let name = name_of(&call.method);
+            let is_plain =
+                name.starts_with("allocate_") || ["interact", "show"].contains(&name.as_str());
+            (
+                names::telling(&name).filter(|_| !is_plain),
+                call.args.iter().collect(),
+            )
+        }
+        Expr::Struct(literal) => (
+            names::telling(&path_end(&literal.path).1),
+            literal.fields.iter().map(|field| &field.expr).collect(),
+        ),
+        other => {
+            clues.words = names::words(bindings, term);
+            (names::identifier(other), Vec::new())
+        }
+    };
+    clues.identifier = name;
+    let mut words = arguments
+        .iter()
+        .filter_map(|arg| names::words(bindings, term.with(arg)));
+    clues.words = clues.words.or_else(|| words.next());
+    let is_bound =
+        |arg: &&&Expr| matches!(arg, Expr::Reference(to) if to.mutability.is_some() && !is_ui(arg));
+    if let Some(bound) = arguments.iter().find(is_bound) {
+        clues.read_field(bound, None);
+    }
+    clues
+}
+
+fn described<'ast>(
+    bindings: &Bindings<'ast>,
+    spelling: String,
+    (behaviour, (label, bound, alternative)): (Behaviour, Arguments),
+    arguments: &[Term<'ast>],
+) -> Widget {
+    let argument = |position: Option<usize>| arguments.get(position?).copied();
+    let mut clues = Clues::default();
+    if let Some(label) = argument(label) {
+        clues.read_label(bindings, label);
+    }
+    if let Some(bound) = argument(bound) {
+        clues.read_field(bound.expr, argument(alternative).map(|term| term.expr));
+    }
+    Widget {
+        behaviour,
+        spelling,
+        clues,
+        is_wrapped: false,
+    }
+}
+
+fn aside<'ast>(bindings: &Bindings<'ast>, chain: &Chain<'ast>) -> Option<String> {
+    ["hint_text", "id_salt", "id_source", "id", "prefix"]
+        .iter()
+        .find_map(|method| names::words(bindings, chain.argument_of(&[method])?))
+}
+
+/// Whether an expression looks like a `Ui`. Too many types have an `add` to take it on trust.
+pub(crate) fn is_ui(expr: &Expr) -> bool {
+    let is_named_so = |name: String| {
+        name.split('_')
+            .any(|word| ["ui", "uis", "col", "cols", "column", "columns"].contains(&word))
+    };
+    match referent(expr) {
+        Expr::Path(path) => is_named_so(path_end(&path.path).1),
+        Expr::Index(index) => is_ui(&index.expr),
+        Expr::Field(field) => matches!(&field.member, syn::Member::Named(name) if name == "ui"),
+        _ => false,
+    }
+}
+
+/// A method of `Response` that tells of a gesture.
+pub(crate) struct Read {
+    pub(crate) gesture: Gesture,
+    /// `None` if the method takes a button that is not spelled out.
+    pub(crate) test: Option<Test>,
+    /// Code also reads it to draw a widget that another gesture operates.
+    pub(crate) is_weak: bool,
+}
+
+pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
+    use Gesture::*;
+    const PRESS: &[&str] = &["is_pointer_button_down_on"];
+    let name = call.method.to_string();
+    let (gesture, methods): (_, &'static [&'static str]) = match (name.as_str(), call.args.len()) {
+        ("clicked", 0) => (Click, &["clicked"]),
+        ("clicked_by", 1) => (Click, &["clicked_by"]),
+        ("double_clicked", 0) => (DoubleClick, &["double_clicked"]),
+        ("double_clicked_by", 1) => (DoubleClick, &["double_clicked_by"]),
+        ("triple_clicked", 0) => (TripleClick, &["triple_clicked"]),
+        ("triple_clicked_by", 1) => (TripleClick, &["triple_clicked_by"]),
+        ("secondary_clicked", 0) => (SecondaryClick, &["secondary_clicked"]),
+        ("long_touched", 0) => (SecondaryClick, &["long_touched"]),
+        ("middle_clicked", 0) => (MiddleClick, &["middle_clicked"]),
+        ("changed", 0) => (Change, &["changed"]),
+        (
+            "dragged" | "drag_started" | "drag_stopped" | "drag_delta" | "drag_motion"
+            | "total_drag_delta",
+            0,
+        )
+        | ("dnd_set_drag_payload", 1) => (Drag, &["dragged", "drag_stopped"]),
+        ("dragged_by" | "drag_started_by" | "drag_stopped_by", 1) => {
+            (Drag, &["dragged_by", "drag_stopped_by"])
+        }
+        ("is_pointer_button_down_on" | "interact_pointer_pos", 0) => (Drag, PRESS),
+        ("gained_focus", 0) => (Focus, &["gained_focus"]),
+        ("lost_focus", 0) => (LostFocus, &["lost_focus"]),
+        _ => return None,
+    };
+    let mut read = Read {
+        gesture,
+        test: Some(Test::of(methods)),
+        is_weak: methods == PRESS,
+    };
+    if name.ends_with("_by") {
+        let button = match bare(&call.args[0]) {
+            Expr::Path(path) if path_end(&path.path).0 == "PointerButton" => path
+                .path
+                .segments
+                .last()
+                .map(|segment| segment.ident.clone()),
+            _ => None,
+        };
+        match &button {
+            Some(button) if gesture == Click && button == "Secondary" => {
+                read.gesture = SecondaryClick
+            }
+            Some(button) if gesture == Click && button == "Middle" => read.gesture = MiddleClick,
+            _ => {}
+        }
+        read.test = button.is_some().then_some(Test { methods, button });
+    }
+    Some(read)
+}
+
+/// Whether a method hands back the `Response` that it is called on.
+pub(crate) fn decorates(method: &str) -> bool {
+    method.starts_with("on_hover_")
+        || method.starts_with("on_disabled_hover_")
+        || [
+            "highlight",
+            "labelled_by",
+            "accessible_name",
+            "with_new_rect",
+            "union",
+            "clone",
+            "unwrap",
+            "expect",
+            "as_ref",
+        ]
+        .contains(&method)
+}
+
+/// Whether a method runs its closure while it holds the lock of egui's `Context`.
+pub(crate) fn locks(method: &str) -> bool {
+    let stem = method.strip_suffix("_mut").unwrap_or(method);
+    [
+        "input", "memory", "data", "output", "fonts", "options", "graphics",
+    ]
+    .contains(&stem)
+}
+
+/// Whether a method's name alone says that it is a site.
+pub(crate) fn takes_input(method: &str) -> bool {
+    let is_widget = (1..=3)
+        .filter_map(|count| ui_method(method, count))
+        .any(|(behaviour, _)| behaviour != Behaviour::Inert);
+    let is_read = ["clicked", "changed", "dragged", "_focus"]
+        .iter()
+        .any(|end| method.ends_with(end));
+    let is_key = [
+        "key_pressed",
+        "key_released",
+        "key_down",
+        "consume_key",
+        "consume_shortcut",
+    ]
+    .contains(&method);
+    is_widget
+        || is_key
+        || is_read && !["has_focus", "request_focus", "surrender_focus"].contains(&method)
+}
