@@ -25,7 +25,7 @@ pub fn slug(text: &str) -> String {
 /// Identifiers that name a thing's type or role in the code, not what it is to a user.
 #[rustfmt::skip]
 const VAGUE: &[&str] = &[
-    "self", "ui", "ctx", "response", "resp", "res", "re", "result", "output", "out", "inner",
+    "self", "ui", "ctx", "response", "resp", "res", "re", "result", "inner",
     "label", "text", "title", "str", "string", "value", "val", "button", "btn", "widget", "id",
     "tmp", "temp", "rect", "new", "default", "some", "none", "ok", "true", "false", "clicked",
     "changed", "key", "shortcut", "sense",
@@ -92,7 +92,8 @@ impl Clues {
     /// Takes in the value that a widget edits, and the one that it would set.
     pub(crate) fn read_field(&mut self, bound: &Expr, alternative: Option<&Expr>) {
         let variant = alternative.and_then(variant);
-        let parts: Vec<_> = identifier(bound).into_iter().chain(variant).collect();
+        let mut parts: Vec<_> = identifier(bound).into_iter().chain(variant).collect();
+        parts.dedup();
         self.field = (!parts.is_empty()).then(|| parts.join("_"));
     }
 }

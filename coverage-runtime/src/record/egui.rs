@@ -32,6 +32,10 @@ pub struct Egui<R, C> {
     pub lens: (),
 }
 
+/// The number stored in a context. egui keys its data by type, so no other code can touch it.
+#[derive(Clone, Copy, Debug)]
+pub struct Identity(pub u64);
+
 /// The state of egui at the end of a pass.
 #[derive(Debug, Default)]
 pub struct PassEnd {
@@ -181,8 +185,8 @@ macro_rules! __egui {
                     enabled: response.enabled(),
                 },
                 identify: |context, fresh| {
-                    let id = $($egui)+::Id::new("eventcov");
-                    context.data_mut(|data| *data.get_temp_mut_or(id, fresh))
+                    let fresh = $crate::__private::Identity(fresh);
+                    context.data_mut(|data| data.get_temp_mut_or($($egui)+::Id::NULL, fresh).0)
                 },
                 hook: |context| {
                     use ::std::sync::Arc;

@@ -14,7 +14,7 @@ mod site;
 mod thread;
 mod trace;
 
-pub use egui::{Egui, PassEnd};
+pub use egui::{Egui, Identity, PassEnd};
 #[cfg(feature = "inventory")]
 pub use inventory;
 #[cfg(not(feature = "inventory"))]

@@ -449,5 +449,5 @@ fn variable_name(variable: &syn::Ident) -> Option<String> {
     let stem = ["_response", "_resp", "_res"]
         .iter()
         .find_map(|suffix| name.strip_suffix(suffix));
-    names::telling(stem.unwrap_or(&name))
+    names::telling(stem.unwrap_or(&name)).filter(|name| name != "output" && name != "out")
 }
