@@ -6,6 +6,7 @@ mod assembly;
 mod declaration;
 mod lines;
 mod marker;
+mod mismatches;
 mod registry;
 mod trace;
 
@@ -15,5 +16,6 @@ pub use declaration::{
 };
 pub use lines::TraceError;
 pub use marker::{Marker, ProtocolError};
+pub use mismatches::Mismatches;
 pub use registry::parse_registry;
 pub use trace::{NamedTest, Occurrence, Step, Trace, TraceRecording, parse_trace};

@@ -68,8 +68,6 @@ pub struct Step {
     pub(super) inside: Vec<Occurrence>,
     /// Its widget's layer, unless it has no widget.
     pub(super) layer: Option<u64>,
-    #[serde(default)]
-    pub(super) foreground: bool,
     /// The top modal layer at the time.
     pub(super) modal: Option<u64>,
     /// The menu whose popup held its widget.

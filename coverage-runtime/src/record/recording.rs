@@ -48,13 +48,11 @@ impl Recordings {
             ));
         }
         let inside: Vec<_> = fired.inside.iter().map(AsJson).collect();
-        let foreground = fired.widget.is_some_and(|widget| widget.foreground);
         trace::append(format_args!(
-            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}{}}}}}"#,
+            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}}}}}"#,
             AsJson(&fired.occurrence),
             Member("inside", (!inside.is_empty()).then_some(List(&inside))),
             Member("layer", fired.widget.map(|widget| widget.layer)),
-            Member("foreground", foreground.then_some(true)),
             Member("modal", modal),
             Member("menu", fired.menu),
             Member("replaces", fired.replaces.then_some(true)),

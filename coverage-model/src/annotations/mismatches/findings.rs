@@ -1,0 +1,192 @@
+//! The kinds of mismatch, each with the annotation that would fix it.
+
+use super::Event;
+use crate::annotations::{Assembly, Site, SiteKey};
+use crate::report::{Mismatch, MismatchCause};
+use crate::{EventEntry, Kind};
+
+/// One cause. Everything that it explains is counted under it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Finding {
+    /// With the dialog, if it is known.
+    InOtherDialog(Event, Option<String>),
+    BehindDialog(Event),
+    InOtherMenu {
+        event: Event,
+        menu: Event,
+    },
+    WithoutMenu(Event),
+    DidNotOpen(Event),
+    DidNotClose(Event),
+    UndeclaredOpening(Event, String),
+    UndeclaredClosing(Event),
+    UnexpectedPair(Event, Event),
+    OnlyInside {
+        inner: Event,
+        outer: Event,
+    },
+    ForeignType(SiteKey),
+    UnlistedLabel(SiteKey, Option<String>),
+    UnplacedPart(SiteKey),
+}
+
+impl Finding {
+    /// The mismatch, with no count and no tests yet.
+    pub(super) fn describe(&self, assembly: &Assembly) -> Mismatch {
+        use MismatchCause as Cause;
+
+        let model = assembly.model_file();
+        let entry = |event: &Event| &model.events[*event];
+        let id = |event: &Event| &entry(event).id;
+        // The location is that of the first event, whose annotation the fix is for.
+        let of_events = |cause, events: &[&Event], message, fix: &str| Mismatch {
+            cause,
+            message,
+            events: events.iter().map(|event| id(event).clone()).collect(),
+            location: entry(events[0]).locations.first().cloned(),
+            fix: fix.to_owned(),
+            count: 0,
+            tests: Vec::new(),
+        };
+        let of_site = |cause, site: &SiteKey, message, fix: &str| Mismatch {
+            cause,
+            message,
+            events: assembly
+                .events_of(*site, &[])
+                .take(1)
+                .map(|event| event.id.clone())
+                .collect(),
+            location: assembly.site(*site).map(Site::location),
+            fix: fix.to_owned(),
+            count: 0,
+            tests: Vec::new(),
+        };
+
+        match self {
+            Self::InOtherDialog(event, dialog) => of_events(
+                Cause::WrongComponent,
+                &[event],
+                match dialog {
+                    Some(dialog) => format!("`{}` was drawn in the dialog `{dialog}`", id(event)),
+                    None => format!("`{}` was drawn in a modal dialog", id(event)),
+                },
+                &format!("add `component = {:?}`", dialog.as_deref().unwrap_or("…")),
+            ),
+            Self::BehindDialog(event) => of_events(
+                Cause::WrongComponent,
+                &[event],
+                format!(
+                    "`{}` fired while a modal dialog was open above it",
+                    id(event)
+                ),
+                "add `global` if it is meant to stay live, or the dialog's `component` if it is in it",
+            ),
+            Self::InOtherMenu { event, menu } => of_events(
+                Cause::WrongMenu,
+                &[event, menu],
+                format!("`{}` was drawn in the menu `{}`", id(event), id(menu)),
+                &format!(
+                    "add `within = {0:?}`, or `menu = {0:?}` to its function's `#[component]`",
+                    path(entry(menu), id(menu))
+                ),
+            ),
+            Self::WithoutMenu(event) => of_events(
+                Cause::WrongMenu,
+                &[event],
+                format!(
+                    "`{}` fired while its menu `{}` was not known to be open",
+                    id(event),
+                    entry(event).within.as_deref().unwrap_or_default()
+                ),
+                "give each shortcut or button that fires it an event of its own, or correct `within`",
+            ),
+            Self::DidNotOpen(event) => of_events(
+                Cause::DidNotOpen,
+                &[event],
+                format!(
+                    "`{}` did not open `{}`",
+                    id(event),
+                    entry(event).opens.as_deref().unwrap_or_default()
+                ),
+                "add `maybe` if it opens the dialog only sometimes, or remove `opens`",
+            ),
+            Self::DidNotClose(event) => of_events(
+                Cause::DidNotClose,
+                &[event],
+                format!("`{}` did not close `{}`", id(event), entry(event).component),
+                "add `maybe` if it closes only sometimes",
+            ),
+            Self::UndeclaredOpening(event, dialog) => of_events(
+                Cause::UnexpectedPair,
+                &[event],
+                format!("`{dialog}` was open after `{}`", id(event)),
+                &match entry(event).kind {
+                    Kind::RestrictedFocus => {
+                        format!("correct `opens`, or declare `{dialog}` `unprompted`")
+                    }
+                    _ => format!("add `opens = {dialog:?}`, or declare `{dialog}` `unprompted`"),
+                },
+            ),
+            Self::UndeclaredClosing(event) => of_events(
+                Cause::UnexpectedPair,
+                &[event],
+                format!(
+                    "`{}` was closed after `{}`",
+                    entry(event).component,
+                    id(event)
+                ),
+                "add `closes_dialog`, or mark whatever else closed the dialog with `dismiss`",
+            ),
+            Self::UnexpectedPair(first, second) => of_events(
+                Cause::UnexpectedPair,
+                &[first, second],
+                format!("`{}` followed `{}`", id(second), id(first)),
+                &match &entry(second).within {
+                    Some(window) => format!(
+                        "add `shows = {:?}` to what shows that window",
+                        path(entry(second), window)
+                    ),
+                    None => "annotate the event that comes between them".to_owned(),
+                },
+            ),
+            Self::OnlyInside { inner, outer } => of_events(
+                Cause::OnlyInside,
+                &[outer, inner],
+                format!("`{}` only ever ran inside `{}`", id(inner), id(outer)),
+                &format!("add `forwards` to `{}` if it only hands on", id(outer)),
+            ),
+            Self::ForeignType(site) => of_site(
+                Cause::NotAWidget,
+                site,
+                "this looks like a widget's event, but its type is not egui's `Response`"
+                    .to_owned(),
+                "add `#[event(skip = \"not a widget\")]`",
+            ),
+            Self::UnlistedLabel(site, Some(label)) => of_site(
+                Cause::UnlistedLabel,
+                site,
+                format!("this fired with the label {label:?}, which `each` does not list"),
+                &format!("add {label:?} to `each`"),
+            ),
+            Self::UnlistedLabel(site, None) => of_site(
+                Cause::UnlistedLabel,
+                site,
+                "this has `each`, and fired with no label".to_owned(),
+                "add `label = …`, with an expression that gives one of the labels",
+            ),
+            Self::UnplacedPart(site) => of_site(
+                Cause::UnplacedPart,
+                site,
+                "this event of a part fired outside any scope that uses the part".to_owned(),
+                "put `#[scope(uses = \"…\", name = \"…\")]` where the part is drawn",
+            ),
+        }
+    }
+}
+
+/// A menu's or window's id as the annotation of `event` would spell it.
+fn path<'a>(event: &EventEntry, id: &'a str) -> &'a str {
+    id.strip_prefix(&event.component)
+        .and_then(|rest| rest.strip_prefix('.'))
+        .unwrap_or(id)
+}
