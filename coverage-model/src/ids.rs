@@ -4,21 +4,21 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
+        pub struct $name(u16);
 
         impl $name {
             /// The one at this position of its model's list.
             ///
             /// # Panics
             ///
-            /// If `index` does not fit in 32 bits, which no model allows.
+            /// If `index` does not fit in 16 bits, which no model allows.
             pub fn from_index(index: usize) -> Self {
-                Self(u32::try_from(index).expect("a model's lists are limited in size"))
+                Self(u16::try_from(index).expect("a model's lists are limited in size"))
             }
 
             /// Its position in its model's list, from 0.
             pub fn index(self) -> usize {
-                self.0 as usize
+                self.0.into()
             }
         }
     };

@@ -14,13 +14,13 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use self::exclusions::Matched;
+pub(crate) use self::exclusions::Matched;
 pub use self::position::Position;
 pub use self::relation::Crossing;
 pub(crate) use self::relation::Relation;
 use self::sequences::Sequences;
-use self::sets::SetId;
-use crate::{ComponentId, Criteria, Diagnostic, EventId, Kind, Model, Scope, limits};
+pub(crate) use self::sets::SetId;
+use crate::{ComponentId, Criteria, Diagnostic, Event, EventId, Kind, Model, Scope, limits};
 
 /// The events and sequences that count, once menus are skipped and exclusions applied. Clones are
 /// cheap.
@@ -154,10 +154,12 @@ impl Flow {
         )
     }
 
-    /// The events that open a dialog.
+    /// The events that open a dialog. A `maybe` one is left out if nothing could show that it did.
     pub fn invocations(&self) -> impl Iterator<Item = EventId> {
-        self.events()
-            .filter(|&event| self.model().event(event).opens.is_some())
+        self.events().filter(|&event| {
+            let Event { opens, entry, .. } = self.model().event(event);
+            opens.is_some() && (!entry.maybe || self.entered(event).next().is_some())
+        })
     }
 
     /// The pairs of an event that opens a dialog and a termination that the dialog shows at once.
@@ -272,6 +274,10 @@ impl Flow {
 
     fn members(&self, set: SetId) -> impl Iterator<Item = EventId> {
         self.relation().sets.members(set)
+    }
+
+    pub(crate) fn exclusions(&self) -> &[Matched] {
+        &self.0.exclusions
     }
 
     pub(crate) fn relation(&self) -> &Relation {

@@ -282,10 +282,6 @@ impl Model {
             || dialogs::is_tolerated(&self.0.structure, first, second)
     }
 
-    pub(crate) fn structure(&self) -> &Structure {
-        &self.0.structure
-    }
-
     /// What may follow what, with nothing skipped or excluded.
     pub(crate) fn relation(&self) -> &Arc<Relation> {
         &self.0.relation

@@ -1,12 +1,16 @@
 //! The one value that every renderer reads, and the JSON report.
 
+mod build;
+mod exclusions;
 mod findings;
+mod gaps;
 mod named;
 mod rows;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::build::ReportOptions;
 pub use self::findings::{ExclusionReport, Mismatch, MismatchCause, SkippedSite, UnannotatedSite};
 pub use self::named::{
     CoveredSequence, EventReport, FailedTests, Gap, GapKind, MissedSequence, TestCounts,

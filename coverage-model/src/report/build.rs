@@ -1,0 +1,333 @@
+//! Fills a report with the figures and names of a [`Coverage`].
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+
+use super::{
+    ApplicationReport, ComponentRow, CoveredSequence, EventReport, FailedTests, Figure,
+    InvocationRow, LengthFigure, MissedSequence, ReturnRow, TestCounts, exclusions, gaps,
+};
+use crate::coverage::Tally;
+use crate::{ComponentId, Coverage, Origin, Origins, Performed};
+
+/// The most tests that are named for one event or sequence.
+pub(super) const TEST_CAP: usize = 10;
+
+/// How much a report names. Its figures always count everything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReportOptions {
+    /// The most sequences that a list names at each length.
+    pub cap: usize,
+    /// Name every missed pair, invocation and invocation-termination pair, whatever the cap.
+    pub all_missing: bool,
+}
+
+impl Default for ReportOptions {
+    fn default() -> Self {
+        Self {
+            cap: 1000,
+            all_missing: false,
+        }
+    }
+}
+
+impl ApplicationReport {
+    /// The report on some coverage. What only annotations can tell, such as mismatches, is left empty.
+    pub fn new(coverage: &Coverage, options: ReportOptions) -> Self {
+        let (model, criteria) = (coverage.model(), coverage.flow().criteria());
+        let tests = test_counts(coverage);
+        let table = Table {
+            coverage,
+            with_generated: tests.generated + tests.random > 0,
+        };
+        let (invocations, [invocation, invocation_termination]) = table.invocations();
+        let lengths = table.lengths(
+            &coverage.covered().application,
+            &coverage.totals().application,
+            1,
+        );
+        let (exclusions, exclusion_warnings) = exclusions::review(coverage);
+        Self {
+            name: model.name().to_owned(),
+            root: model.component(model.root()).name.clone(),
+            skip_menus: criteria.skip_menus,
+            tests,
+            invocation,
+            invocation_termination,
+            components: table.components(),
+            invocations,
+            returns: table.returns(),
+            events: events(coverage),
+            cap: options.cap,
+            test_cap: TEST_CAP,
+            covered: covered(coverage, &lengths[1..], options),
+            missed: missed(coverage, &lengths[1..], options),
+            gaps: gaps::gaps(coverage, &lengths, options),
+            failed: failed(coverage, options),
+            lengths,
+            exclusions,
+            warnings: model
+                .warnings()
+                .iter()
+                .cloned()
+                .chain(exclusion_warnings)
+                .collect(),
+            notes: notes(coverage),
+            ..Self::default()
+        }
+    }
+}
+
+struct Table<'a> {
+    coverage: &'a Coverage,
+    with_generated: bool,
+}
+
+impl Table<'_> {
+    fn figure(&self, covered: Tally, total: impl Into<BigUint>) -> Figure {
+        Figure {
+            covered: covered.written,
+            with_generated: self.with_generated.then_some(covered.passed),
+            total: total.into().into(),
+        }
+    }
+
+    fn lengths(&self, covered: &[Tally], totals: &[BigUint], shortest: usize) -> Vec<LengthFigure> {
+        let lengths = shortest..=self.coverage.flow().criteria().length;
+        lengths
+            .map(|n| LengthFigure {
+                n,
+                figure: self.figure(covered[n - 1], totals[n - 1].clone()),
+            })
+            .collect()
+    }
+
+    fn name(&self, component: ComponentId) -> String {
+        self.coverage.model().component(component).name.clone()
+    }
+
+    fn components(&self) -> Vec<ComponentRow> {
+        let (model, covered, totals) = (
+            self.coverage.model(),
+            self.coverage.covered(),
+            self.coverage.totals(),
+        );
+        let row = |component: ComponentId| ComponentRow {
+            name: self.name(component),
+            location: model.component(component).location.clone(),
+            lengths: self.lengths(
+                &covered.components[component.index()],
+                &totals.components[component.index()],
+                1,
+            ),
+        };
+        model
+            .components()
+            .filter(|_| !model.is_graph())
+            .map(row)
+            .collect()
+    }
+
+    /// The invocation rows, and the sums of their two columns.
+    fn invocations(&self) -> (Vec<InvocationRow>, [Figure; 2]) {
+        let coverage = self.coverage;
+        let (flow, covered, totals) = (coverage.flow(), coverage.covered(), coverage.totals());
+        let mut columns = vec![[(Tally::default(), 0_u64); 2]; totals.invocations.len()];
+        let mut sums = [(Tally::default(), 0_u64); 2];
+        let openings = flow
+            .invocations()
+            .map(|opener| (0, opener, coverage.invocation(opener)));
+        let closings = flow
+            .invocation_terminations()
+            .map(|(opener, termination)| (1, opener, coverage.sequence(&[opener, termination])));
+        for (column, opener, performed) in openings.chain(closings) {
+            let Some(row) = totals.invocation_of(opener) else {
+                continue;
+            };
+            let one = Tally::one(performed.origins());
+            for (tally, total) in [&mut columns[row][column], &mut sums[column]] {
+                tally.add(one);
+                *total += 1;
+            }
+        }
+        let figures =
+            |cells: [(Tally, u64); 2]| cells.map(|(tally, total)| self.figure(tally, total));
+        let rows = totals
+            .invocations
+            .iter()
+            .zip(&covered.invocations)
+            .zip(columns)
+            .map(|((((from, to), totals), (_, covered)), cells)| {
+                let [invocation, invocation_termination] = figures(cells);
+                InvocationRow {
+                    from: self.name(*from),
+                    to: self.name(*to),
+                    invocation,
+                    invocation_termination,
+                    lengths: self.lengths(covered, totals, 2),
+                }
+            });
+        (rows.collect(), figures(sums))
+    }
+
+    fn returns(&self) -> Vec<ReturnRow> {
+        let row = |(&(from, to), total): (_, &BigUint)| {
+            let covered = self
+                .coverage
+                .covered()
+                .returns
+                .get(&(from, to))
+                .copied()
+                .unwrap_or_default();
+            ReturnRow {
+                from: self.name(from),
+                to: self.name(to),
+                figure: self.figure(covered, total.clone()),
+            }
+        };
+        self.coverage.totals().returns.iter().map(row).collect()
+    }
+}
+
+fn test_counts(coverage: &Coverage) -> TestCounts {
+    let kinds = coverage.recordings().iter().map(|recording| {
+        (
+            (!recording.failed).then_some(recording.origin),
+            &recording.test,
+        )
+    });
+    let mut counts = TestCounts::default();
+    for (origin, _) in kinds.collect::<rustc_hash::FxHashSet<_>>() {
+        *match origin {
+            Some(Origin::Written) => &mut counts.written,
+            Some(Origin::Generated) => &mut counts.generated,
+            Some(Origin::Random) => &mut counts.random,
+            Some(Origin::Manual) => &mut counts.manual,
+            None => &mut counts.failed,
+        } += 1;
+    }
+    counts
+}
+
+fn written_tests(performed: &Performed) -> (Vec<String>, usize) {
+    let (tests, more) = performed.first_tests(Origins::WRITTEN, TEST_CAP);
+    (tests.into_iter().map(str::to_owned).collect(), more)
+}
+
+fn events(coverage: &Coverage) -> Vec<EventReport> {
+    let report = |id| {
+        let (event, performed) = (coverage.model().event(id), coverage.sequence(&[id]));
+        let (tests, more_tests) = written_tests(&performed);
+        EventReport {
+            id: event.id().to_owned(),
+            component: event.entry.component.clone(),
+            kind: event.kind(),
+            label: event.entry.label.clone(),
+            location: event.location().cloned(),
+            count: performed.count(Origins::WRITTEN),
+            generated_count: performed.count(Origins::GENERATED | Origins::RANDOM),
+            tests,
+            more_tests,
+        }
+    };
+    coverage.flow().events().map(report).collect()
+}
+
+/// `cap`, or fewer if there are only `available`. It spares a search for more than there is.
+pub(super) fn at_most(cap: usize, available: Option<u64>) -> usize {
+    available
+        .and_then(|available| usize::try_from(available).ok())
+        .map_or(cap, |available| available.min(cap))
+}
+
+fn covered(
+    coverage: &Coverage,
+    lengths: &[LengthFigure],
+    options: ReportOptions,
+) -> Vec<CoveredSequence> {
+    let listed = lengths.iter().flat_map(|LengthFigure { n, figure }| {
+        let written = coverage
+            .performed(*n)
+            .filter(|(_, performed)| performed.by(Origins::WRITTEN));
+        written.take(at_most(options.cap, Some(figure.covered)))
+    });
+    let named = listed.map(|(events, performed)| {
+        let (tests, more_tests) = written_tests(&performed);
+        CoveredSequence {
+            events: coverage.model().ids(&events),
+            tests,
+            more_tests,
+        }
+    });
+    named.collect()
+}
+
+fn missed(
+    coverage: &Coverage,
+    lengths: &[LengthFigure],
+    options: ReportOptions,
+) -> Vec<MissedSequence> {
+    let listed = lengths.iter().flat_map(|LengthFigure { n, figure }| {
+        let cap = if options.all_missing && *n == 2 {
+            usize::MAX
+        } else {
+            options.cap
+        };
+        coverage
+            .missed(*n, Origins::WRITTEN)
+            .take(at_most(cap, figure.written().missed().to_u64()))
+    });
+    listed
+        .map(|events| MissedSequence {
+            generated: coverage.sequence(&events).by(Origins::PASSED),
+            events: coverage.model().ids(&events),
+        })
+        .collect()
+}
+
+fn failed(coverage: &Coverage, options: ReportOptions) -> Option<FailedTests> {
+    let tests: BTreeSet<_> = coverage
+        .recordings()
+        .iter()
+        .filter(|recording| recording.failed)
+        .map(|recording| &recording.test)
+        .collect();
+    if tests.is_empty() {
+        return None;
+    }
+    let tallies = &coverage.covered().application[..coverage.flow().criteria().length];
+    let would_add: Vec<_> = tallies
+        .iter()
+        .map(|tally| tally.all - tally.passed)
+        .collect();
+    let sequences = (1..).zip(&would_add).flat_map(|(n, &added)| {
+        let only_failed = coverage
+            .performed(n)
+            .filter(|(_, performed)| !performed.by(Origins::PASSED));
+        only_failed
+            .take(at_most(options.cap, Some(added)))
+            .map(|(events, _)| coverage.model().ids(&events))
+    });
+    Some(FailedTests {
+        tests: tests.into_iter().cloned().collect(),
+        sequences: sequences.collect(),
+        would_add,
+    })
+}
+
+fn notes(coverage: &Coverage) -> Vec<String> {
+    let unordered = coverage
+        .recordings()
+        .iter()
+        .filter(|recording| recording.unordered && !recording.failed);
+    match unordered.map(|recording| recording.events.len()).sum() {
+        0 => Vec::new(),
+        1 => vec![
+            "1 event was recorded outside any test's order, and counts at length 1 only".to_owned(),
+        ],
+        events => vec![format!(
+            "{events} events were recorded outside any test's order, and count at length 1 only"
+        )],
+    }
+}
