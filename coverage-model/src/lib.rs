@@ -14,6 +14,7 @@ mod location;
 pub mod minimize;
 mod model;
 mod pattern;
+pub mod plan;
 pub mod pool;
 mod recording;
 pub mod report;

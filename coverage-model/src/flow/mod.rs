@@ -272,6 +272,11 @@ impl Flow {
         None
     }
 
+    /// The steps that a user takes to perform an event: more than one if its menus are skipped.
+    pub(crate) fn steps(&self, event: EventId) -> usize {
+        self.relation().steps[event.index()] as usize
+    }
+
     fn members(&self, set: SetId) -> impl Iterator<Item = EventId> {
         self.relation().sets.members(set)
     }
