@@ -20,10 +20,12 @@ Exit codes:
     version,
     max_term_width = 100
 )]
-#[command(after_help = EXIT_CODES)]
+#[command(after_help = EXIT_CODES, args_conflicts_with_subcommands = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    test: commands::test::Options,
     /// When to use colour
     #[arg(
         long,
@@ -37,6 +39,18 @@ pub(crate) struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// Run the tests with `cargo test`, and report (the default)
+    Test(commands::test::Args),
+    /// Run the tests with nextest, and report
+    Nextest(commands::nextest::Args),
+    /// Record a person using the application, and report when it quits
+    Run(commands::run::Args),
+    /// Report on the last run, on run folders, or on a model and sequences
+    Report(commands::report::Args),
+    /// Print the variables with which your own `cargo test` records
+    ShowEnv(commands::show_env::Args),
+    /// Remove the stored runs and reports
+    Clean(commands::clean::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
 }
@@ -48,12 +62,33 @@ impl Cli {
         if args.get(1).is_some_and(|arg| arg == "eventcov") {
             args.remove(1);
         }
+        // Like cargo, take `--color` before the subcommand too. Any other flag there means `test`.
+        let color = match args.get(1).and_then(|arg| arg.to_str()) {
+            Some("--color") => 2,
+            Some(flag) if flag.starts_with("--color=") => 1,
+            _ => 0,
+        };
+        if args
+            .get(1 + color)
+            .is_some_and(|arg| !arg.as_encoded_bytes().starts_with(b"-"))
+        {
+            args[1..=1 + color].rotate_right(1);
+        }
         Self::parse_from(args)
     }
 
     pub(crate) fn run(self) -> Result<Exit> {
         self.color.apply();
-        match self.command {
+        match self
+            .command
+            .unwrap_or_else(|| Command::Test(self.test.into()))
+        {
+            Command::Test(args) => commands::test::run(&args),
+            Command::Nextest(args) => commands::nextest::run(&args),
+            Command::Run(args) => commands::run::run(&args),
+            Command::Report(args) => commands::report::run(&args),
+            Command::ShowEnv(args) => commands::show_env::run(&args),
+            Command::Clean(args) => commands::clean::run(&args),
             Command::Completions(args) => commands::completions::run(&args),
         }
     }

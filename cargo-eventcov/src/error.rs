@@ -120,6 +120,15 @@ impl Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<eventcov_model::Diagnostic> for Error {
+    fn from(diagnostic: eventcov_model::Diagnostic) -> Self {
+        Self {
+            place: diagnostic.location.map(|location| location.to_string()),
+            ..Self::input(diagnostic.message).help(diagnostic.fix)
+        }
+    }
+}
+
 /// Refuses a stored format that this release does not read.
 pub(crate) fn check_version(what: &str, found: u64, supported: u64) -> Result<()> {
     let refusal = |age| {

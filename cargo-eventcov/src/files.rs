@@ -4,6 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use crate::error::{Error, Result};
 
 /// The largest text file that is read, in bytes.
@@ -130,6 +133,55 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     file.as_file().sync_data()?;
     file.persist(&path)?;
     Ok(())
+}
+
+/// Reads JSON that this command wrote.
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    parse_json(&read_text(path)?, path)
+}
+
+pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        Error::input(format!("the file is damaged: {error}"))
+            .at(path, error.line().max(1))
+            .help("run the tests again")
+    })
+}
+
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    // Only a path that is not Unicode could fail, and cargo refuses those.
+    serde_json::to_string(value).expect("the value is JSON") + "\n"
+}
+
+pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
+    write_atomic(path, to_json(value))
+}
+
+/// What a folder holds, sorted.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let paths =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<_> = paths.map_err(|error| Error::io("read", folder, &error))?;
+    paths.sort();
+    Ok(paths)
+}
+
+pub(crate) fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))
+}
+
+/// Removes a folder with all that it holds, if it is there.
+pub(crate) fn remove_folder(folder: &Path) -> Result<()> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Error::io("remove", folder, &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
+    fs::rename(from, to).map_err(|error| Error::io("move", from, &error))
 }
 
 /// Spells a path the same on every machine: relative to `root` if it is inside, and with `/`.

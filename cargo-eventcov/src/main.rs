@@ -1,5 +1,7 @@
 //! The `cargo eventcov` command.
 
+mod analysis;
+mod applications;
 mod audit;
 mod cargo;
 mod cli;
@@ -10,14 +12,23 @@ mod gate;
 mod git;
 mod graph;
 mod init;
+mod output;
 mod process;
+mod recording;
 mod render;
+mod reporting;
+mod runner;
+mod runs;
 mod settings;
 mod terminal;
 
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    let args: Vec<_> = std::env::args_os().collect();
+    if args.get(1).is_some_and(|arg| arg == runner::ARGUMENT) {
+        runner::main(&args[2..]);
+    }
     process::handle_interruptions(|| terminal::note("interrupted"));
     let outcome = cli::Cli::from_env().run();
     process::yield_to_interruption();

@@ -1,28 +1,37 @@
 //! Child processes, and stopping them all on Ctrl-C.
 
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Output};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 use std::{fs, thread};
 
 use crate::error::{Error, Exit, Result};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+/// A person is using the application, and the next interruption ends only that.
+static ATTENDED: AtomicBool = AtomicBool::new(false);
+/// The signal that ended a child may have been meant for us too, and be on its way to the handler.
+const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
-/// Folders to remove on an interruption, which waits for whoever holds this lock.
+/// Files and folders to remove on an interruption, which waits for whoever holds this lock.
 static SCRATCH: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// From here on, Ctrl-C or a request to terminate ends every descendant and then this process.
 pub(crate) fn handle_interruptions(farewell: fn()) {
     // Without a handler the signal still ends the command, only less tidily.
     let _ = ctrlc::set_handler(move || {
-        INTERRUPTED.store(true, Ordering::SeqCst);
         let scratch = uninterrupted();
+        let attended = ATTENDED.swap(false, Ordering::SeqCst);
+        INTERRUPTED.store(!attended, Ordering::SeqCst);
         #[cfg(unix)]
         descendants::stop();
+        if attended {
+            return;
+        }
         for folder in scratch.iter() {
-            let _ = fs::remove_dir_all(folder);
+            let _ = fs::remove_dir_all(folder).or_else(|_| fs::remove_file(folder));
         }
         farewell();
         std::process::exit(Exit::Interrupted as i32);
@@ -61,11 +70,30 @@ pub(crate) fn wait(child: &mut Child) -> Result<ExitStatus> {
     status
 }
 
+/// Runs a command to its end, and gives what it wrote to the streams that are piped.
+pub(crate) fn output(command: &mut Command) -> Result<Output> {
+    let output = spawn(command)?.wait_with_output();
+    yield_to_interruption();
+    output.map_err(|error| Error::io("run", Path::new(command.get_program()), &error))
+}
+
+/// Runs an application for a person, for whom Ctrl-C is one more way to quit it. Gives `None` then.
+pub(crate) fn attend(command: &mut Command) -> Result<Option<ExitStatus>> {
+    ATTENDED.store(true, Ordering::SeqCst);
+    let status = spawn(command).and_then(|mut child| wait(&mut child));
+    if status.as_ref().is_ok_and(|status| !status.success()) {
+        thread::sleep(SIGNAL_DELAY);
+    }
+    // The handler holds the lock until every process has stopped.
+    let _stopped = uninterrupted();
+    let undisturbed = ATTENDED.swap(false, Ordering::SeqCst);
+    Ok(undisturbed.then_some(status?))
+}
+
 /// The exit code of a tool. One that a signal ended has left no result that could be trusted.
 pub(crate) fn exit_code(tool: &str, status: ExitStatus) -> Result<i32> {
     status.code().ok_or_else(|| {
-        // The signal may have been meant for us too, and be on its way to the handler.
-        thread::sleep(std::time::Duration::from_millis(100));
+        thread::sleep(SIGNAL_DELAY);
         yield_to_interruption();
         Error::new(Exit::Interrupted, format!("{tool} was stopped ({status})"))
             .help("nothing was stored; run it again")

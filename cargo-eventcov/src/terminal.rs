@@ -74,6 +74,11 @@ fn write_result(mut out: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// Writes styled text that is already safe, such as rendered diagnostics, to standard error.
+pub(crate) fn eprint(text: &str) {
+    line(format_args!("{}", text.trim_end_matches('\n')));
+}
+
 pub(crate) fn error(error: &Error) {
     diagnostic(ERROR, "error", error);
 }

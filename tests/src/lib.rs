@@ -8,6 +8,7 @@
 //! project.eventcov(["--length", "2"]).exits(0).stdout_has("Main.store");
 //! ```
 
+mod figures;
 mod outcome;
 mod project;
 
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+pub use figures::Figures;
 pub use outcome::Outcome;
 pub use project::Project;
 
@@ -27,26 +29,28 @@ pub fn repository() -> &'static Path {
 
 /// The `cargo-eventcov` executable, built from the current source.
 pub fn executable() -> &'static Path {
-    static EXECUTABLE: LazyLock<PathBuf> = LazyLock::new(|| {
-        // Naming a test makes cargo choose the same features as for us, and rebuild no dependency.
-        let build = [
-            "build",
-            "--bin=cargo-eventcov",
-            "--test=command_line",
-            "--message-format=json-render-diagnostics",
-        ];
-        let built = Outcome::of(cargo().current_dir(repository()).args(build)).exits(0);
-        let messages = built
-            .stdout
-            .lines()
-            .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-        let mut artifacts =
-            messages.filter(|message| message["target"]["name"] == "cargo-eventcov");
-        artifacts
-            .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))
-            .expect("cargo names the executable")
-    });
+    // Naming a test makes cargo choose the same features as for us, and rebuild no dependency.
+    static EXECUTABLE: LazyLock<PathBuf> = LazyLock::new(|| build("--test=command_line"));
     &EXECUTABLE
+}
+
+/// The `cargo-eventcov` executable as `cargo install` would build it, for benchmarks.
+pub fn release_executable() -> PathBuf {
+    build("--release")
+}
+
+fn build(flag: &str) -> PathBuf {
+    let mut cargo = cargo();
+    cargo
+        .current_dir(repository())
+        .args(["build", "--bin=cargo-eventcov", flag]);
+    let built = Outcome::of(cargo.arg("--message-format=json-render-diagnostics")).exits(0);
+    let messages = (built.stdout.lines())
+        .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    let mut artifacts = messages.filter(|message| message["target"]["name"] == "cargo-eventcov");
+    artifacts
+        .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))
+        .expect("cargo names the executable")
 }
 
 /// `cargo eventcov`, to be run in `folder`.
@@ -76,7 +80,7 @@ pub fn has_cargo_tool(tool: &str) -> bool {
 }
 
 /// A command that does not notice which test runner or CI service is around it.
-fn isolated(program: impl AsRef<std::ffi::OsStr>) -> Command {
+pub fn isolated(program: impl AsRef<std::ffi::OsStr>) -> Command {
     const FOREIGN: [&str; 7] = [
         "NEXTEST",
         "EVENTCOV_",

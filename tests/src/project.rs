@@ -111,6 +111,18 @@ impl Project {
         Outcome::of(self.command().args(args))
     }
 
+    /// Runs `cargo eventcov` with the words of `line` as its arguments.
+    #[track_caller]
+    pub fn run(&self, line: &str) -> Outcome {
+        self.eventcov(line.split_whitespace())
+    }
+
+    /// Copies the last run to a folder of the project, as a CI job would upload it.
+    pub fn keep_run(&self, folder: &str) -> PathBuf {
+        self.copy(&self.path("target/eventcov/run"), Path::new(folder));
+        self.path(folder)
+    }
+
     /// Runs plain cargo with these arguments.
     #[track_caller]
     pub fn cargo(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Outcome {

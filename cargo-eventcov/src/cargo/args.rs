@@ -77,6 +77,10 @@ impl CargoArgs {
             .filter(|name| !name.is_empty())
     }
 
+    pub(crate) fn selects_packages(&self) -> bool {
+        self.workspace || !self.package.is_empty()
+    }
+
     /// The profile that `cargo test` would build with.
     pub(crate) fn test_profile(&self) -> &str {
         self.profile
@@ -107,6 +111,9 @@ impl CargoArgs {
         )]));
         if let Some(folder) = &self.target_dir {
             command.arg("--target-dir").arg(folder);
+        }
+        if let Some(manifest) = &self.manifest_path {
+            command.arg("--manifest-path").arg(manifest);
         }
     }
 

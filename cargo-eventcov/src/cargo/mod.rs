@@ -1,12 +1,22 @@
 //! Drives cargo: finds the workspace, and builds it with recording on.
 
 mod args;
+mod artifacts;
+mod build;
+mod platform;
+mod registries;
+mod selection;
 mod workspace;
 
 use std::process::Command;
 
 pub(crate) use self::args::{CargoArgs, TargetArgs, switches, valued};
-pub(crate) use self::workspace::Workspace;
+pub(crate) use self::artifacts::{Executable, Warnings, build_failed};
+pub(crate) use self::build::Build;
+pub(crate) use self::platform::{Platform, RunnerSetting, through};
+pub(crate) use self::registries::Stamp;
+pub(crate) use self::selection::Selection;
+pub(crate) use self::workspace::{Workspace, folder, library};
 
 /// The cargo that started this command, with its choice of colour.
 pub(crate) fn command() -> Command {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use cargo_metadata::{Dependency, Metadata, Package, Target, TargetKind};
 
-use super::{CargoArgs, TargetArgs};
+use super::{CargoArgs, Selection, TargetArgs};
 use crate::error::{Error, Result};
 use crate::settings::{self, Settings};
 use crate::{process, terminal};
@@ -46,6 +46,14 @@ impl Workspace {
         self.packages
             .iter()
             .filter(|package| self.is_selected(&package.name))
+    }
+
+    /// Selects the packages of an earlier run, unless flags have made a choice.
+    pub(crate) fn default_to(&mut self, packages: &BTreeSet<String>) {
+        let are_members = packages.iter().all(|name| self.package(name).is_some());
+        if are_members && !self.args.selects_packages() {
+            self.selected.clone_from(packages);
+        }
     }
 
     pub(crate) fn is_selected(&self, package: &str) -> bool {
@@ -109,6 +117,34 @@ impl Workspace {
         Settings::find(named, &folders)
     }
 
+    /// The manifest of the one selected package, or else of the workspace.
+    pub(crate) fn manifest(&self) -> PathBuf {
+        match self.selected().collect::<Vec<_>>().as_slice() {
+            [package] => package.manifest_path.clone().into(),
+            _ => self.root.join("Cargo.toml"),
+        }
+    }
+
+    /// Adds the flags that say what to build, which cargo and nextest spell alike.
+    pub(crate) fn add_flags(&self, command: &mut Command, selection: &Selection) {
+        self.args.add_build_flags(command);
+        command.args(selection.flags());
+    }
+
+    /// Cargo would refuse an unknown feature too, but with the exit code of a failed build.
+    pub(super) fn check_features(&self) -> Result<()> {
+        let known = || self.selected().flat_map(|package| package.features.keys());
+        let mut plain = self.args.feature_names().filter(|name| !name.contains('/'));
+        match plain.find(|name| *name != "default" && !known().any(|known| known == name)) {
+            Some(name) => Err(
+                Error::input(format!("no selected package has a feature `{name}`"))
+                    .in_file(self.manifest())
+                    .suggest(name, known().map(String::as_str)),
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Cargo would refuse an unknown target too, but with the exit code of a failed build.
     pub(crate) fn check_targets(&self, args: &TargetArgs) -> Result<()> {
         for (kind, patterns) in [
@@ -169,8 +205,7 @@ fn metadata(args: &CargoArgs) -> Result<Metadata> {
         .env("CARGO_TERM_COLOR", "never")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
-    let output = process::spawn(&mut cargo)?.wait_with_output();
-    let output = output.map_err(|error| Error::io("run", Path::new("cargo metadata"), &error))?;
+    let output = process::output(&mut cargo)?;
     if process::exit_code("cargo", output.status)? != 0 {
         let complaint = String::from_utf8_lossy(&output.stderr);
         return Err(Error::input(complaint.trim().trim_start_matches("error: "))

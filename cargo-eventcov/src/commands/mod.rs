@@ -1,3 +1,9 @@
 //! The subcommands. Each has its own `Args` and a `run` function.
 
+pub(crate) mod clean;
 pub(crate) mod completions;
+pub(crate) mod nextest;
+pub(crate) mod report;
+pub(crate) mod run;
+pub(crate) mod show_env;
+pub(crate) mod test;

@@ -12,7 +12,17 @@ static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     env::var_os("EVENTCOV_TRACES")
         .filter(|folder| !folder.is_empty())
         .map(PathBuf::from)
+        .or_else(folder_named_beside_executable)
 });
+
+/// A test may start a child with a cleared environment. So while the tests run, the command also
+/// names the folder in a file.
+fn folder_named_beside_executable() -> Option<PathBuf> {
+    let mut pointer = env::current_exe().ok()?.into_os_string();
+    pointer.push(".eventcov");
+    let folder = PathBuf::from(std::fs::read_to_string(pointer).ok()?);
+    folder.is_dir().then_some(folder)
+}
 
 static TRACE: Mutex<Trace> = Mutex::new(Trace {
     buffer: Vec::new(),

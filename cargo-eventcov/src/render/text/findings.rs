@@ -69,8 +69,10 @@ fn describe(cause: MismatchCause) -> &'static str {
         MismatchCause::WrongMenu => "an event in another menu than declared",
         MismatchCause::DidNotOpen => "a dialog did not open",
         MismatchCause::DidNotClose => "a dialog did not close",
-        MismatchCause::OnlyNested => "an event that only ever ran inside another",
+        MismatchCause::OnlyInside => "an event that only ever ran inside another",
         MismatchCause::NotAWidget => "a site that is no widget",
+        MismatchCause::UnlistedLabel => "a label that `each` does not list",
+        MismatchCause::UnplacedPart => "a reusable widget outside any `uses` scope",
     }
 }
 

@@ -1,0 +1,162 @@
+//! The middle of the pipeline: from runs or files to each application's coverage.
+
+mod attribution;
+mod context;
+mod difference;
+mod inputs;
+mod interchange;
+mod subject;
+mod traces;
+
+use std::path::{Path, PathBuf};
+
+use eventcov_model::report::{Mismatch, ReportOptions};
+use eventcov_model::{ApplicationReport, Coverage, Flow, Recording, Report};
+
+pub(crate) use self::context::{Context, CriteriaArgs};
+pub(crate) use self::inputs::{InputArgs, ModelArgs};
+pub(crate) use self::subject::Subject;
+use self::traces::Observations;
+use crate::applications::Application;
+use crate::error::Result;
+use crate::runs::{Run, Scope};
+use crate::terminal;
+
+/// Everything that is known of one application.
+#[derive(Debug)]
+pub(crate) struct Analysis {
+    pub(crate) subject: Subject,
+    pub(crate) coverage: Coverage,
+    mismatches: Vec<Mismatch>,
+    notes: Vec<String>,
+}
+
+/// The analysis of each application, and the runs that they come from.
+#[derive(Debug)]
+pub(crate) struct Analyses {
+    pub(crate) applications: Vec<Analysis>,
+    /// Empty for `--model` and `--sequences`.
+    pub(crate) runs: Vec<Run>,
+}
+
+impl Analyses {
+    pub(crate) fn report(&self, options: ReportOptions) -> Report {
+        let _progress = terminal::progress("reporting");
+        Report::new(
+            self.applications
+                .iter()
+                .map(|it| it.report(options))
+                .collect(),
+        )
+    }
+
+    /// The packages, features and filters of the runs. Files have none.
+    pub(crate) fn scope(&self) -> Scope {
+        Scope::merge(self.runs.iter().map(|run| &run.scope))
+    }
+
+    pub(crate) fn tests_passed(&self) -> bool {
+        self.runs.iter().all(|run| run.passed)
+    }
+}
+
+/// Refuses a model with errors, so that no time is spent on tests that could not be counted.
+pub(crate) fn check_models(context: &Context, applications: &[Application]) -> Result<()> {
+    for application in applications {
+        Subject::of_annotations(application.clone()).model(context)?;
+    }
+    Ok(())
+}
+
+fn of_files(context: &Context, model: &Path, sequences: &[PathBuf]) -> Result<Analyses> {
+    let subject = Subject::of_file(model)?;
+    let model = subject.model(context)?;
+    let mut recordings = Vec::new();
+    for path in sequences {
+        let _progress = terminal::progress("reading the sequences");
+        recordings.extend(interchange::read_sequences(path, model)?);
+    }
+    let analysis = Analysis::new(context, subject, recordings, Observations::default())?;
+    Ok(Analyses {
+        applications: vec![analysis],
+        runs: Vec::new(),
+    })
+}
+
+/// `applications` are some of those that the runs hold.
+pub(crate) fn of_runs(
+    context: &Context,
+    runs: Vec<Run>,
+    applications: &[Application],
+) -> Result<Analyses> {
+    let analyse = |application: &Application| of_application(context, &runs, &application.name);
+    let applications = applications.iter().map(analyse).collect::<Result<_>>()?;
+    Ok(Analyses { applications, runs })
+}
+
+fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysis> {
+    let mut held: Vec<(&Run, &Application)> = (runs.iter())
+        .flat_map(|run| {
+            run.applications
+                .iter()
+                .map(move |application| (run, application))
+        })
+        .filter(|(_, application)| application.name == name)
+        .collect();
+    // Sites have other keys where lines have moved, or in a checkout on another system. Each trace
+    // is read with the sites of its own run.
+    held.sort_by_cached_key(|(_, it)| it.sites.iter().map(|site| site.key).collect::<Vec<_>>());
+    let groups: Vec<_> = held.chunk_by(|(_, a), (_, b)| a == b).collect();
+    let mut subjects: Vec<_> = (groups.iter())
+        .map(|alike| Subject::of_annotations(alike[0].1.clone()))
+        .collect();
+    let model = subjects[0].model(context)?;
+    let mut observations = Observations::default();
+    for (alike, subject) in groups.iter().zip(&subjects) {
+        let assembly = subject.assembly().expect("it is of annotations");
+        if alike[0].1 != held[0].1 {
+            difference::check_models(
+                [held[0].0, alike[0].0],
+                [model.file(), assembly.model_file()],
+            )?;
+        }
+        let _progress = terminal::progress("reading the traces");
+        observations.read(alike, assembly, model)?;
+    }
+    Analysis::new(
+        context,
+        subjects.swap_remove(0),
+        observations.recordings(),
+        observations,
+    )
+}
+
+impl Analysis {
+    fn new(
+        context: &Context,
+        subject: Subject,
+        recordings: Vec<Recording>,
+        observations: Observations,
+    ) -> Result<Self> {
+        let flow = Flow::new(subject.model(context)?, &context.criteria)?;
+        let _progress = terminal::progress("counting");
+        Ok(Self {
+            coverage: Coverage::new(&flow, recordings)?,
+            subject,
+            notes: observations.notes(),
+            mismatches: observations.mismatches,
+        })
+    }
+
+    pub(crate) fn report(&self, options: ReportOptions) -> ApplicationReport {
+        let mut report = ApplicationReport::new(&self.coverage, options);
+        report.notes.extend_from_slice(&self.notes);
+        if let Some(assembly) = self.subject.assembly() {
+            report.warnings.extend_from_slice(assembly.diagnostics());
+            report.skipped = assembly.skipped().to_vec();
+            // They explain more than what the recordings alone show.
+            report.mismatches.clone_from(&self.mismatches);
+        }
+        report
+    }
+}

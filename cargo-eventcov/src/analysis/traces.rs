@@ -1,0 +1,217 @@
+//! Turns the traces of runs into one application's recordings.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use eventcov_model::annotations::{Assembly, Mismatches, Trace};
+use eventcov_model::report::Mismatch;
+use eventcov_model::{EventId, Model, Origin, Recording};
+
+use super::attribution::Owner;
+use crate::applications::Application;
+use crate::error::Result;
+use crate::runs::{Harness, Process, Run, Verdict};
+
+/// What the tests of an application did. The order of the runs, and overlaps between them, leave
+/// no mark on it.
+#[derive(Debug, Default)]
+pub(super) struct Observations {
+    recordings: BTreeMap<(Owner, Vec<EventId>), Option<Duration>>,
+    pub(super) mismatches: Vec<Mismatch>,
+    /// The tests that nextest had to retry.
+    flaky: BTreeSet<String>,
+    /// The binaries that left an incomplete trace though their tests passed.
+    cut_short: BTreeSet<String>,
+    /// The binaries that ended in the middle of their tests.
+    ended_early: BTreeSet<String>,
+}
+
+impl Observations {
+    /// Reads runs whose sites are all those of `assembly`.
+    pub(super) fn read(
+        &mut self,
+        runs: &[(&Run, &Application)],
+        assembly: &Assembly,
+        model: &Model,
+    ) -> Result<()> {
+        let mut mismatches = Mismatches::new(assembly, model);
+        for (run, application) in runs {
+            let passed: BTreeSet<_> = (run.processes().map(|(process, _)| process))
+                .filter(|process| process.succeeded)
+                .filter_map(only_test)
+                .collect();
+            for (process, folder) in run.processes() {
+                let binary = &process.binary;
+                if !application.is_tested_by(
+                    &binary.package,
+                    binary.bin.as_deref(),
+                    &run.applications,
+                ) {
+                    continue;
+                }
+                if let Some(test) =
+                    only_test(process).filter(|test| !process.succeeded && passed.contains(test))
+                {
+                    self.flaky.insert(test.1.to_owned());
+                    continue;
+                }
+                self.note_failures(process);
+                for trace in process.traces(&folder) {
+                    self.take(&trace?, process, run, (assembly, model), &mut mismatches);
+                }
+            }
+        }
+        for mismatch in mismatches.finish() {
+            if self
+                .mismatches
+                .iter()
+                .all(|known| known.message != mismatch.message)
+            {
+                self.mismatches.push(mismatch);
+            }
+        }
+        Ok(())
+    }
+
+    fn take(
+        &mut self,
+        trace: &Trace,
+        process: &Process,
+        run: &Run,
+        (assembly, model): (&Assembly, &Model),
+        mismatches: &mut Mismatches<'_>,
+    ) {
+        mismatches.observe_process(trace);
+        for recording in &trace.recordings {
+            let owner = Owner::of(recording, process);
+            if owner.failed && owner.test.is_none() && run.passed {
+                // A doctest that was meant to panic.
+                continue;
+            }
+            let is_of_libtest = recording.test.is_none()
+                && owner.test.is_some()
+                && process.harness == Harness::Libtest;
+            if !owner.failed
+                && recording.test.is_none()
+                && (trace.cut_short_at.is_some() || is_of_libtest && !recording.finished)
+            {
+                self.cut_short.insert(owner.binary.clone());
+            }
+            let duration = (process.harness == Harness::Nextest && recording.test.is_none())
+                .then(|| Duration::from_millis(process.milliseconds));
+            let mut is_new = false;
+            for piece in assembly
+                .interpret(recording)
+                .iter()
+                .filter(|piece| !piece.is_empty())
+            {
+                let events = piece.iter().filter_map(|id| model.find_event(id)).collect();
+                is_new |= self
+                    .recordings
+                    .insert((owner.clone(), events), duration)
+                    .is_none();
+            }
+            let is_cut_off_walk = owner.origin == Origin::Random && !recording.finished;
+            if is_new && !is_cut_off_walk {
+                mismatches.observe(recording, owner.test.as_deref());
+            }
+        }
+    }
+
+    /// A test that failed before its first event has no recording to show for it.
+    fn note_failures(&mut self, process: &Process) {
+        for (test, verdict) in &process.tests {
+            if *verdict == Verdict::Unknown && process.harness == Harness::Libtest {
+                self.ended_early.insert(process.binary.id.clone());
+            } else if *verdict != Verdict::Passed {
+                let owner = Owner {
+                    test: Some(test.clone()),
+                    binary: process.binary.id.clone(),
+                    origin: Origin::Written,
+                    failed: true,
+                };
+                self.recordings.insert((owner, Vec::new()), None);
+            }
+        }
+    }
+
+    /// A test goes by its own name, with its binary's in front where that alone tells it apart.
+    pub(super) fn recordings(&self) -> Vec<Recording> {
+        let mut binaries: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (owner, _) in self.recordings.keys() {
+            binaries
+                .entry(&owner.test)
+                .or_default()
+                .insert(&owner.binary);
+        }
+        let recording =
+            |((owner, events), duration): (&(Owner, Vec<EventId>), &Option<Duration>)| Recording {
+                test: match &owner.test {
+                    Some(test) if binaries[&owner.test].len() == 1 => test.clone(),
+                    Some(test) => format!("{} {test}", owner.binary),
+                    None => format!("(no known test in {})", place(&owner.binary)),
+                },
+                events: events.clone(),
+                origin: owner.origin,
+                failed: owner.failed,
+                duration: *duration,
+                unordered: owner.test.is_none(),
+            };
+        self.recordings.iter().map(recording).collect()
+    }
+
+    /// What a reader of the figures should know.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let owners = self.recordings.keys().map(|(owner, _)| owner);
+        let strays = owners.filter(|owner| owner.test.is_none() && !owner.failed);
+        let strays = strays
+            .map(|owner| place(&owner.binary).to_owned())
+            .collect();
+        let notes = [
+            (
+                &strays,
+                "events of no known test (a spawned thread, a child process, a doctest or a custom harness) count at length 1 only; `eventcov::record_test` names a test. They were in",
+            ),
+            (
+                &self.ended_early,
+                "tests that had not finished when their process ended earn nothing, in",
+            ),
+            (
+                &self.cut_short,
+                "a process was stopped while it recorded, so its last events are missing, in",
+            ),
+            (&self.flaky, "only the attempt that passed counts, of"),
+        ];
+        let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
+        notes
+            .map(|(names, text)| format!("{text} {}", listed(names)))
+            .collect()
+    }
+}
+
+/// The binary and test of a process that nextest started.
+fn only_test(process: &Process) -> Option<(&str, &str)> {
+    let test = process
+        .tests
+        .keys()
+        .next()
+        .filter(|_| process.harness == Harness::Nextest)?;
+    Some((&process.binary.id, test))
+}
+
+fn place(binary: &str) -> &str {
+    if binary.is_empty() {
+        "an unknown process"
+    } else {
+        binary
+    }
+}
+
+fn listed(names: &BTreeSet<String>) -> String {
+    const SHOWN: usize = 3;
+    let shown: Vec<_> = names.iter().take(SHOWN).map(String::as_str).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}

@@ -1,0 +1,145 @@
+//! Runs a cargo command that builds, and reads what it made from its messages.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{BufReader, Write as _};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, Message, TargetKind};
+use eventcov_model::annotations::Site;
+
+use super::workspace::is_library;
+use super::{Selection, Workspace};
+use crate::error::{Error, Exit, Result};
+use crate::process;
+
+/// What cargo built of the workspace's members.
+#[derive(Debug, Default)]
+pub(super) struct Artifacts {
+    pub(super) executables: Vec<Executable>,
+    /// The active features of each member that was built.
+    pub(super) features: BTreeMap<String, BTreeSet<String>>,
+    /// Where build scripts put libraries.
+    pub(super) link_paths: Vec<PathBuf>,
+}
+
+/// A program or a test binary.
+#[derive(Clone, Debug)]
+pub(crate) struct Executable {
+    pub(crate) path: PathBuf,
+    pub(crate) package: String,
+    /// The name of its target.
+    pub(crate) name: String,
+    pub(crate) kind: TargetKind,
+    /// It runs the target's tests, and not its `main`.
+    pub(crate) is_test: bool,
+}
+
+impl Executable {
+    /// Names it in the workspace, as nextest does.
+    pub(crate) fn id(&self) -> String {
+        let Self { package, name, .. } = self;
+        match &self.kind {
+            TargetKind::Lib | TargetKind::ProcMacro => package.clone(),
+            TargetKind::Test => format!("{package}::{name}"),
+            kind => format!("{package}::{kind}/{name}"),
+        }
+    }
+
+    /// Whether a site has the name of this executable's own crate. A package's library and its
+    /// main binary share that name.
+    pub(crate) fn may_own(&self, site: &Site) -> bool {
+        site.package == self.package && site.krate == self.name.replace('-', "_")
+    }
+
+    fn of(artifact: Artifact, package: &str) -> Option<Self> {
+        let kind = if is_library(&artifact.target) {
+            TargetKind::Lib
+        } else {
+            artifact.target.kind.first()?.clone()
+        };
+        Some(Self {
+            path: artifact.executable?.into(),
+            package: package.to_owned(),
+            name: artifact.target.name,
+            kind,
+            is_test: artifact.profile.test,
+        })
+    }
+}
+
+/// Whether to show the compiler's warnings. A test command that follows repeats them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Warnings {
+    Show,
+    Hide,
+}
+
+impl Artifacts {
+    /// Runs `cargo` with `args`, which name a subcommand and its targets.
+    pub(super) fn build(
+        workspace: &Workspace,
+        selection: &Selection,
+        args: &[String],
+        warnings: Warnings,
+    ) -> Result<Self> {
+        let mut cargo = super::command();
+        cargo.args(args).args(workspace.args.cargo_only_flags());
+        workspace.add_flags(&mut cargo, selection);
+        cargo.arg("--message-format=json-diagnostic-rendered-ansi");
+        Self::read(&mut cargo, workspace, warnings)
+    }
+
+    fn read(cargo: &mut Command, workspace: &Workspace, warnings: Warnings) -> Result<Self> {
+        let mut child = process::spawn(cargo.stdout(Stdio::piped()))?;
+        let output = BufReader::new(child.stdout.take().expect("standard output is piped"));
+        let mut artifacts = Self::default();
+        let mut shown = BTreeSet::new();
+        for message in Message::parse_stream(output) {
+            match message {
+                Ok(Message::CompilerArtifact(artifact)) => artifacts.add(artifact, workspace),
+                Ok(Message::BuildScriptExecuted(script)) => {
+                    let paths = script.linked_paths.iter().map(|path| path.as_str());
+                    let paths = paths.map(|path| path.split_once('=').map_or(path, |kind| kind.1));
+                    let built = paths.filter(|path| Path::new(path).starts_with(&script.out_dir));
+                    artifacts.link_paths.extend(built.map(PathBuf::from));
+                }
+                Ok(Message::CompilerMessage(message)) => {
+                    let is_warning = message.message.level == DiagnosticLevel::Warning;
+                    // A target and its unit tests give the same messages.
+                    if let Some(text) = message.message.rendered
+                        && (!is_warning || warnings == Warnings::Show)
+                        && shown.insert(text.clone())
+                    {
+                        let _ = write!(anstream::stderr(), "{text}");
+                    }
+                }
+                // A macro may print anything, even what is not text.
+                _ => {}
+            }
+        }
+        if process::exit_code("cargo", process::wait(&mut child)?)? != 0 {
+            return Err(build_failed(workspace));
+        }
+        artifacts.executables.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(artifacts)
+    }
+
+    fn add(&mut self, artifact: Artifact, workspace: &Workspace) {
+        let mut members = workspace.packages.iter();
+        let Some(package) = members.find(|member| member.id == artifact.package_id) else {
+            return;
+        };
+        let features = self.features.entry(package.name.to_string()).or_default();
+        features.extend(artifact.features.iter().cloned());
+        self.executables
+            .extend(Executable::of(artifact, &package.name));
+    }
+}
+
+pub(crate) fn build_failed(workspace: &Workspace) -> Error {
+    Error::new(Exit::BuildFailed, "the build failed")
+        .in_file(workspace.manifest())
+        .help("fix the errors above, and run this again")
+}

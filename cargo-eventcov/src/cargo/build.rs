@@ -1,0 +1,177 @@
+//! Builds the selected packages with recording on, and gathers their annotations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::{Dependency, DependencyKind, Package, TargetKind};
+use eventcov_model::annotations::Site;
+
+use super::artifacts::{Artifacts, Warnings};
+use super::registries::{Contents, Launcher};
+use super::selection::{local_name, may_be_annotated};
+use super::{Executable, Platform, Selection, Workspace, library};
+use crate::error::{Error, Result};
+use crate::terminal;
+
+/// Every executable that the model is read from.
+#[derive(Debug)]
+pub(crate) struct Build<'a> {
+    pub(crate) workspace: &'a Workspace,
+    pub(crate) selection: Selection,
+    pub(crate) launcher: Launcher,
+    pub(crate) executables: Vec<(Executable, Contents)>,
+    features: BTreeMap<String, BTreeSet<String>>,
+}
+
+impl<'a> Build<'a> {
+    /// Builds every binary and test, whichever are to run: no filter may shrink the model. `also`
+    /// holds cargo's flags for further targets.
+    pub(crate) fn run(
+        workspace: &'a Workspace,
+        also: &[String],
+        warnings: Warnings,
+    ) -> Result<Self> {
+        let selection = Selection::of(workspace)?;
+        let mut args = vec!["build".to_owned(), "--tests".to_owned()];
+        let mut targets = workspace.selected().flat_map(|package| &package.targets);
+        if targets.any(|target| target.is_bin()) {
+            args.push("--bins".to_owned());
+        }
+        args.extend_from_slice(also);
+        let (artifacts, platform) = std::thread::scope(|scope| {
+            let artifacts =
+                scope.spawn(|| Artifacts::build(workspace, &selection, &args, warnings));
+            let platform = Platform::load(&workspace.args);
+            (
+                artifacts.join().expect("the build does not panic"),
+                platform,
+            )
+        });
+        let artifacts = artifacts?;
+        let mut build = Self {
+            workspace,
+            selection,
+            launcher: Launcher::new(platform?, artifacts.link_paths),
+            executables: Vec::new(),
+            features: artifacts.features,
+        };
+        build.examine(artifacts.executables)?;
+        build.add_unlinked_libraries()?;
+        build.warn_of_unread_binaries();
+        Ok(build)
+    }
+
+    /// A package, and the members that it uses in this build.
+    pub(crate) fn used_by(&self, start: impl IntoIterator<Item = &'a Package>) -> Vec<&'a Package> {
+        self.workspace.closure(start, |package, dependency| {
+            dependency.kind == DependencyKind::Normal
+                && self.features.contains_key(&dependency.name)
+                && (!dependency.optional || self.enables(package, dependency))
+        })
+    }
+
+    /// Each site, with the executable that holds it. Most are in several.
+    pub(crate) fn sites(&self) -> impl Iterator<Item = (&Executable, &Site)> {
+        (self.executables.iter()).flat_map(|(executable, contents)| {
+            contents.sites.iter().map(move |site| (executable, site))
+        })
+    }
+
+    /// Whether recording is on in any executable.
+    pub(crate) fn records(&self) -> bool {
+        self.executables
+            .iter()
+            .any(|(_, contents)| contents.records)
+    }
+
+    /// Fails if the source changed between this build and the tests, whose traces would then name
+    /// other sites.
+    pub(crate) fn check_unchanged(&self) -> Result<()> {
+        for (executable, before) in self.executables.iter().filter(|(file, _)| file.is_test) {
+            if self.launcher.contents(self.workspace, executable)? != *before {
+                let id = executable.id();
+                return Err(Error::input(format!(
+                    "the annotations of `{id}` changed during the run"
+                ))
+                .help("run it again; the last run was kept"));
+            }
+        }
+        Ok(())
+    }
+
+    fn examine(&mut self, executables: Vec<Executable>) -> Result<()> {
+        let _progress = terminal::progress("reading the annotations");
+        for executable in executables {
+            let contents = self.launcher.contents(self.workspace, &executable)?;
+            self.executables.push((executable, contents));
+        }
+        Ok(())
+    }
+
+    /// A library that no code names is not linked, so its sites are read from its own unit tests.
+    fn add_unlinked_libraries(&mut self) -> Result<()> {
+        let mut unlinked = self.used_by(self.workspace.selected());
+        unlinked.retain(|package| may_be_annotated(package) && !self.has_read_library(package));
+        if unlinked.is_empty() {
+            return Ok(());
+        }
+        // The selected packages keep the features of the dependencies as they were.
+        let packages = self.workspace.selected().chain(unlinked.iter().copied());
+        let selection = Selection::exactly(
+            packages
+                .filter_map(|package| Some((package, self.features.get(package.name.as_str())?))),
+        );
+        let args = ["test", "--no-run", "--lib"].map(str::to_owned);
+        let mut built = Artifacts::build(self.workspace, &selection, &args, Warnings::Hide)?;
+        built.executables.retain(|executable| {
+            (unlinked.iter()).any(|package| package.name.as_str() == executable.package)
+        });
+        self.examine(built.executables)
+    }
+
+    fn has_read_library(&self, package: &Package) -> bool {
+        let Some(library) = library(package) else {
+            return true;
+        };
+        let name = package.name.as_str();
+        let mut executables = self.executables.iter().map(|(executable, _)| executable);
+        executables.any(|file| file.package == name && file.kind == TargetKind::Lib)
+            || self.sites().any(|(holder, site)| {
+                site.package == name && site.krate == library.name && !holder.may_own(site)
+            })
+    }
+
+    fn warn_of_unread_binaries(&self) {
+        for (binary, _) in self
+            .executables
+            .iter()
+            .filter(|(_, contents)| contents.unasked)
+        {
+            let mut others = self.executables.iter().map(|(other, _)| other);
+            if !others.any(|other| other.is_test && other.id() == binary.id()) {
+                terminal::warning_at(
+                    &Error::input(format!(
+                        "the events in `{}` itself do not count",
+                        binary.id()
+                    ))
+                    .help("with the `inventory` feature, a binary needs `test = true`"),
+                );
+            }
+        }
+    }
+
+    fn enables(&self, package: &Package, optional: &Dependency) -> bool {
+        let name = local_name(optional);
+        let active = self
+            .features
+            .get(package.name.as_str())
+            .into_iter()
+            .flatten();
+        let mut enabled = active
+            .filter_map(|feature| package.features.get(feature))
+            .flatten();
+        enabled.any(|entry| {
+            entry.strip_prefix("dep:") == Some(name)
+                || entry.split_once('/').is_some_and(|(of, _)| of == name)
+        })
+    }
+}

@@ -1,0 +1,148 @@
+//! The packages and features that cargo is asked for, so that recording is on.
+
+use std::collections::BTreeSet;
+
+use cargo_metadata::{Dependency, DependencyKind, Package};
+
+use super::{Workspace, switches};
+use crate::error::{Error, Exit, Result};
+
+const RUNTIME: &str = "eventcov";
+
+/// What to build, as every cargo command and nextest spell it.
+#[derive(Clone, Debug)]
+pub(crate) struct Selection {
+    packages: BTreeSet<String>,
+    features: BTreeSet<String>,
+    all_features: bool,
+    no_default_features: bool,
+    /// A package that is selected only because the others reach eventcov through it. Cargo turns
+    /// on a feature of a dependency only where a selected package names that dependency itself.
+    pub(crate) carrier: Option<String>,
+}
+
+impl Selection {
+    pub(crate) fn of(workspace: &Workspace) -> Result<Self> {
+        let args = &workspace.args;
+        workspace.check_features()?;
+        let mut selection = Self {
+            packages: workspace.selected().map(spec).collect(),
+            features: args.feature_names().map(str::to_owned).collect(),
+            all_features: args.all_features,
+            no_default_features: args.no_default_features,
+            carrier: None,
+        };
+        if let Some(feature) = workspace.selected().find_map(record_feature) {
+            selection.features.insert(feature);
+            return Ok(selection);
+        }
+        let reached = workspace.closure(workspace.selected(), |package, dependency| {
+            dependency.kind == DependencyKind::Normal
+                || dependency.kind == DependencyKind::Development
+                    && workspace.is_selected(&package.name)
+        });
+        let (carrier, feature) = reached
+            .into_iter()
+            .find_map(|package| Some((package, record_feature(package)?)))
+            .ok_or_else(|| no_runtime(workspace))?;
+        selection.keep_features_to(workspace);
+        selection.packages.insert(spec(carrier));
+        selection.features.insert(feature);
+        selection.carrier = Some(carrier.name.to_string());
+        Ok(selection)
+    }
+
+    /// Selects these packages with exactly the features that an earlier build gave them.
+    pub(super) fn exactly<'a>(
+        packages: impl IntoIterator<Item = (&'a Package, &'a BTreeSet<String>)>,
+    ) -> Self {
+        let mut selection = Self {
+            packages: BTreeSet::new(),
+            features: BTreeSet::new(),
+            all_features: false,
+            no_default_features: true,
+            carrier: None,
+        };
+        for (package, features) in packages {
+            let features = features.iter().map(|name| qualified(package, name));
+            selection.features.extend(features);
+            selection.features.extend(record_feature(package));
+            selection.packages.insert(spec(package));
+        }
+        selection
+    }
+
+    pub(crate) fn flags(&self) -> Vec<String> {
+        let mut flags = switches([
+            ("--all-features", self.all_features),
+            ("--no-default-features", self.no_default_features),
+        ]);
+        flags.extend(super::valued("--package", &self.packages));
+        flags.extend(super::valued("--features", &self.features));
+        flags
+    }
+
+    /// Names each feature with its package, so that a carrier gets none that its users do not ask
+    /// for: they could add events.
+    fn keep_features_to(&mut self, workspace: &Workspace) {
+        let asked = std::mem::take(&mut self.features);
+        for package in workspace.selected() {
+            let wanted = package.features.keys().filter(|&name| {
+                self.all_features
+                    || asked.contains(name)
+                    || name == "default" && !self.no_default_features
+            });
+            self.features
+                .extend(wanted.map(|name| qualified(package, name)));
+        }
+        self.features
+            .extend(asked.into_iter().filter(|name| name.contains('/')));
+        self.all_features = false;
+        self.no_default_features = true;
+    }
+}
+
+/// Whether the package's own code, tests aside, may hold annotations.
+pub(super) fn may_be_annotated(package: &Package) -> bool {
+    runtime(package).any(|dependency| dependency.kind == DependencyKind::Normal)
+}
+
+/// What a package calls a dependency in its features.
+pub(super) fn local_name(dependency: &Dependency) -> &str {
+    dependency.rename.as_deref().unwrap_or(&dependency.name)
+}
+
+fn runtime(package: &Package) -> impl Iterator<Item = &Dependency> {
+    package
+        .dependencies
+        .iter()
+        .filter(|dependency| dependency.name == RUNTIME && dependency.kind != DependencyKind::Build)
+}
+
+fn record_feature(package: &Package) -> Option<String> {
+    let dependency = runtime(package).next()?;
+    Some(format!("{}/record", local_name(dependency)))
+}
+
+/// With the version, since a dependency may have the same name.
+fn spec(package: &Package) -> String {
+    format!("{}@{}", package.name, package.version)
+}
+
+fn qualified(package: &Package, feature: &str) -> String {
+    format!("{}/{feature}", package.name)
+}
+
+fn no_runtime(workspace: &Workspace) -> Error {
+    let mut others = workspace.packages.iter();
+    let help = match others.find(|other| may_be_annotated(other)) {
+        Some(other) => format!("select a package that does, as with `-p {}`", other.name),
+        None => "run `cargo eventcov init` to add it and to see where annotations go".to_owned(),
+    };
+    Error::new(
+        Exit::NoAnnotations,
+        "no annotations found: no selected package depends on `eventcov`",
+    )
+    .in_file(workspace.manifest())
+    .help(help)
+}

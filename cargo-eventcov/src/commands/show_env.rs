@@ -1,0 +1,79 @@
+//! `cargo eventcov show-env`.
+
+use std::fmt::Write as _;
+
+use crate::analysis::{self, Context, CriteriaArgs};
+use crate::cargo::{Build, CargoArgs, Warnings, Workspace};
+use crate::error::{Error, Exit, Result};
+use crate::recording::Environment;
+use crate::runs::Store;
+use crate::{applications, terminal};
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The syntax to print
+    #[arg(long, value_name = "NAME", default_value = "sh")]
+    shell: Shell,
+    #[command(flatten)]
+    criteria: CriteriaArgs,
+    #[command(flatten)]
+    cargo: CargoArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Shell {
+    /// `export NAME='value'`
+    Sh,
+    /// `set -gx NAME 'value'`
+    Fish,
+    /// `$env:NAME = 'value'`
+    Powershell,
+    /// `NAME=value`, without quotes, as for $GITHUB_ENV
+    Plain,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit> {
+    let context = Context::in_workspace(Workspace::load(&args.cargo)?, &args.criteria)?;
+    let workspace = context.workspace()?;
+    let store = Store::open(workspace)?;
+    let build = Build::run(workspace, &[], Warnings::Show)?;
+    let applications = applications::find(&build, &context.settings)?;
+    analysis::check_models(&context, &applications)?;
+    let draft = store.external_draft(&build, applications)?;
+    let Environment {
+        mut variables,
+        flag: None,
+    } = Environment::write(&build, &draft)?
+    else {
+        return Err(Error::input("cargo's runner cannot be set by a variable here")
+            .help("put cargo-eventcov on PATH or in a folder without spaces, and give no runner with --config"));
+    };
+    variables.push((
+        "EVENTCOV_CARGO_FLAGS".to_owned(),
+        build.selection.flags().join(" ").into(),
+    ));
+    let mut script = String::new();
+    for (name, value) in variables {
+        let _ = writeln!(
+            script,
+            "{}",
+            args.shell.assignment(&name, &value.to_string_lossy())
+        );
+    }
+    terminal::print_raw(&script)?;
+    Ok(Exit::Passed)
+}
+
+impl Shell {
+    fn assignment(self, name: &str, value: &str) -> String {
+        match self {
+            Self::Sh => format!("export {name}='{}'", value.replace('\'', r"'\''")),
+            Self::Fish => format!(
+                "set -gx {name} '{}'",
+                value.replace('\\', r"\\").replace('\'', r"\'")
+            ),
+            Self::Powershell => format!("$env:{name} = '{}'", value.replace('\'', "''")),
+            Self::Plain => format!("{name}={value}"),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The formats of a report, and where each goes.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use crate::error::{Error, Result};
+use crate::{files, terminal};
+
+/// A format of the report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    /// Tables for people
+    #[default]
+    Text,
+    /// The whole report, for scripts
+    Json,
+}
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub(crate) struct OutputArgs {
+    /// The format of the report [default: text]
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+    /// Write the report to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    output_path: Option<PathBuf>,
+    /// Also write the report in this format to this file; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = parse_output)]
+    write: Vec<Output>,
+    /// List every event and pair that is missed
+    #[arg(long)]
+    pub(crate) show_missing: bool,
+}
+
+/// One rendering of the report.
+#[derive(Clone, Debug)]
+pub(crate) struct Output {
+    pub(crate) format: Format,
+    /// Standard output, if there is none.
+    path: Option<PathBuf>,
+}
+
+impl OutputArgs {
+    /// The files, then standard output. That shows the text if nothing else claims it.
+    pub(crate) fn outputs(&self) -> Result<Vec<Output>> {
+        let format = self.format.unwrap_or_default();
+        let mut outputs = self.write.clone();
+        outputs.push(Output {
+            format,
+            path: self.output_path.clone(),
+        });
+        if self.output_path.is_some() && format != Format::Text {
+            outputs.push(Output {
+                format: Format::Text,
+                path: None,
+            });
+        }
+        let paths: Vec<_> = outputs
+            .iter()
+            .filter_map(|output| output.path.as_ref())
+            .collect();
+        for (index, path) in paths.iter().enumerate() {
+            let cause = if path.is_dir() {
+                "this is a folder"
+            } else if paths[..index].contains(path) {
+                "two reports would be written to this file"
+            } else {
+                continue;
+            };
+            return Err(Error::input(cause)
+                .in_file(path)
+                .help("name a file for each report"));
+        }
+        Ok(outputs)
+    }
+}
+
+impl Output {
+    /// Whether standard output must hold this and nothing else.
+    pub(crate) fn owns_standard_output(&self) -> bool {
+        self.path.is_none() && self.format != Format::Text
+    }
+
+    pub(crate) fn write(&self, report: &str) -> Result<()> {
+        match (&self.path, self.format) {
+            (None, Format::Text) => terminal::print(report),
+            (None, _) => terminal::print_raw(report),
+            (Some(path), Format::Text) => {
+                files::write_atomic(path, anstream::adapter::strip_str(report).to_string())
+            }
+            (Some(path), _) => files::write_atomic(path, report),
+        }
+    }
+}
+
+fn parse_output(text: &str) -> Result<Output, String> {
+    let names = Format::value_variants()
+        .iter()
+        .filter_map(Format::to_possible_value);
+    let names: Vec<_> = names.map(|value| value.get_name().to_owned()).collect();
+    let usage = || {
+        format!(
+            "expected FORMAT=FILE, where FORMAT is one of {}",
+            names.join(", ")
+        )
+    };
+    let (format, path) = text
+        .split_once('=')
+        .filter(|(_, path)| !path.is_empty())
+        .ok_or_else(usage)?;
+    Ok(Output {
+        format: Format::from_str(format, true).map_err(|_| usage())?,
+        path: Some(path.into()),
+    })
+}

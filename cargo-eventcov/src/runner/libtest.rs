@@ -1,0 +1,180 @@
+//! Reads the verdicts from what Rust's standard test harness prints.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::runs::Verdict;
+
+/// No line that matters is longer, and a test may print without end.
+const MAX_LINE: usize = 1 << 16;
+
+/// Takes a test binary's standard output as it comes.
+#[derive(Debug, Default)]
+pub(super) struct Output {
+    line: Vec<u8>,
+    started: bool,
+    /// From lines such as `test name ... ok`, which `--quiet` leaves out and `--no-capture` breaks.
+    announced: BTreeMap<String, Verdict>,
+    /// The names under the last `failures:`.
+    listed: BTreeSet<String>,
+    /// How many tests failed, if the last line so far is the summary.
+    summary: Option<usize>,
+}
+
+impl Output {
+    pub(super) fn take(&mut self, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.line.len() < MAX_LINE {
+                self.line.extend_from_slice(piece);
+            }
+            if piece.ends_with(b"\n") {
+                let plain = anstream::adapter::strip_bytes(&self.line).into_vec();
+                self.line.clear();
+                self.take_line(String::from_utf8_lossy(&plain).trim_end());
+            }
+        }
+    }
+
+    fn take_line(&mut self, line: &str) {
+        if let Some(counts) = line.strip_prefix("test result: ") {
+            let mut counts = counts.split("; ");
+            self.summary = counts.find_map(|count| count.strip_suffix(" failed")?.parse().ok());
+        } else if let Some((name, result)) = line
+            .strip_prefix("test ")
+            .and_then(|rest| rest.split_once(" ... "))
+        {
+            let name = name.trim_end_matches(" - should panic").trim_end();
+            let verdict = match result.split(" <").next() {
+                Some("ok") => Verdict::Passed,
+                Some("FAILED") => Verdict::Failed,
+                _ => return,
+            };
+            // A later line of this shape is in some failed test's own output.
+            self.announced.entry(name.to_owned()).or_insert(verdict);
+            self.summary = None;
+        } else if line.starts_with("running ") && line.trim_end_matches('s').ends_with(" test") {
+            self.started = true;
+            self.summary = None;
+        } else if line == "failures:" {
+            self.listed.clear();
+        } else if let Some(name) = line.strip_prefix("    ") {
+            self.listed.insert(name.to_owned());
+        }
+    }
+
+    /// Whether the harness has printed its summary.
+    pub(super) fn is_complete(&self) -> bool {
+        self.summary.is_some()
+    }
+
+    /// Whether the process ended in the middle of its tests, as when one calls `exit`.
+    pub(super) fn ended_early(&self) -> bool {
+        self.started && !self.is_complete()
+    }
+
+    /// The verdict on one of the binary's tests. `succeeded` is the process's own.
+    pub(super) fn verdict(&self, test: &str, succeeded: bool) -> Verdict {
+        match self.summary {
+            _ if succeeded && !self.ended_early() => Verdict::Passed,
+            Some(failed) if failed > 0 && failed == self.listed.len() => {
+                if self.listed.contains(test) {
+                    Verdict::Failed
+                } else {
+                    Verdict::Passed
+                }
+            }
+            _ => self
+                .announced
+                .get(test)
+                .copied()
+                .unwrap_or(Verdict::Unknown),
+        }
+    }
+}
+
+/// The names in the output of `--list --format terse`.
+pub(super) fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
+    (output.lines()).filter_map(|line| {
+        line.strip_suffix(": test")
+            .or(line.strip_suffix(": benchmark"))
+    })
+}
+
+/// Those of a test binary's arguments that may decide which tests run.
+pub(crate) fn filters(args: &[String]) -> Vec<String> {
+    const SWITCHES: [&str; 7] = [
+        "--nocapture",
+        "--no-capture",
+        "--show-output",
+        "-q",
+        "--quiet",
+        "--report-time",
+        "--shuffle",
+    ];
+    const VALUED: [&str; 6] = [
+        "--test-threads",
+        "--color",
+        "--format",
+        "--logfile",
+        "--shuffle-seed",
+        "-Z",
+    ];
+    let mut filters = Vec::new();
+    let mut args = args.iter().map(String::as_str);
+    while let Some(arg) = args.next() {
+        let flag = arg.split('=').next().unwrap_or(arg);
+        if VALUED.contains(&arg) {
+            args.next();
+        } else if arg == "--skip" {
+            filters.push(format!("--skip={}", args.next().unwrap_or_default()));
+        } else if !(SWITCHES.contains(&arg) || VALUED.contains(&flag) || arg.starts_with("-Z")) {
+            filters.push(arg.to_owned());
+        }
+    }
+    filters
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Verdict::*;
+    use super::*;
+
+    fn verdicts(printed: &str, succeeded: bool) -> [Verdict; 3] {
+        let mut output = Output::default();
+        printed
+            .as_bytes()
+            .chunks(7)
+            .for_each(|chunk| output.take(chunk));
+        ["a", "m::b", "c"].map(|test| output.verdict(test, succeeded))
+    }
+
+    #[test]
+    fn the_final_list_of_failures_outweighs_what_tests_print() {
+        let printed = "running 3 tests\n.F.\nfailures:\n\n---- m::b stdout ----\ntest m::b ... ok\n\
+                       failures:\n    a\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n\n\
+                       failures:\n    m::b\n\ntest result: FAILED. 2 passed; 1 failed; 0 ignored\n";
+        assert_eq!(verdicts(printed, false), [Passed, Failed, Passed]);
+    }
+
+    #[test]
+    fn without_a_summary_only_announced_tests_have_a_verdict() {
+        let printed = "running 3 tests\r\ntest a - should panic ... \x1b[32mok\x1b(B\x1b[m\r\n\
+                       test m::b ... FAILED\ntest c ... ";
+        for succeeded in [false, true] {
+            assert_eq!(verdicts(printed, succeeded), [Passed, Failed, Unknown]);
+        }
+    }
+
+    #[test]
+    fn how_tests_run_is_no_filter() {
+        let args = "undo --test-threads 1 --skip slow --color=never --nocapture --ignored";
+        let args: Vec<_> = args.split(' ').map(str::to_owned).collect();
+        assert_eq!(filters(&args), ["undo", "--skip=slow", "--ignored"]);
+    }
+
+    #[test]
+    fn another_format_leaves_only_the_exit_code() {
+        let printed = "{ \"type\": \"suite\", \"event\": \"started\" }\n";
+        assert_eq!(verdicts(printed, true), [Passed; 3]);
+        assert_eq!(verdicts(printed, false), [Unknown; 3]);
+    }
+}

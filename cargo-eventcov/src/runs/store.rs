@@ -1,0 +1,289 @@
+//! The runs in cargo's target folder. A new one is written aside, and moved in when it is whole.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Run, Scope, UNKNOWN, VERSION, checksum};
+use crate::applications::Application;
+use crate::cargo::{Build, Stamp, Workspace};
+use crate::error::{Error, Result};
+use crate::{files, process, terminal};
+
+/// What `report` reads: the last run of the tests, and the sessions that were added to it.
+const CURRENT: &str = "run";
+/// What was current before tests began to fail.
+const LAST_PASSED: &str = "last-passed";
+const DRAFT: &str = ".draft";
+const EXTERNAL: &str = ".external";
+const LOCK: &str = ".lock";
+
+/// The command's folder. While this lives, no other command changes it.
+#[derive(Debug)]
+pub(crate) struct Store {
+    folder: PathBuf,
+    _lock: Option<File>,
+}
+
+/// Which of the current runs stay beside a new one. Runs of other executables never do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Keep {
+    Nothing,
+    /// The sessions that were recorded with `--no-report`.
+    DeferredSessions,
+    Everything,
+}
+
+/// A run that is being recorded.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Draft {
+    /// Holds the run's folder, and what its processes need only while they run.
+    pub(crate) folder: PathBuf,
+    scope: Scope,
+    applications: Vec<Application>,
+    executables: Vec<Stamp>,
+}
+
+impl Store {
+    /// Waits for any other command that is at work here.
+    pub(crate) fn open(workspace: &Workspace) -> Result<Self> {
+        files::create_folder(&workspace.output)?;
+        let path = workspace.output.join(LOCK);
+        let failed = |error| Error::io("write", &path, &error);
+        let lock = File::create(&path).map_err(failed)?;
+        // A file system without locks is no reason to stop; cargo goes on there too.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            terminal::status(
+                "Blocking",
+                "waiting for another `cargo eventcov` in this workspace",
+            );
+            lock.lock().map_err(failed)?;
+        }
+        Ok(Self {
+            folder: workspace.output.clone(),
+            _lock: Some(lock),
+        })
+    }
+
+    /// Like [`Self::open`], but a folder that is missing or read-only will do.
+    pub(crate) fn open_to_read(workspace: &Workspace) -> Self {
+        let opened = workspace.output.is_dir().then(|| Self::open(workspace));
+        opened.and_then(Result::ok).unwrap_or_else(|| Self {
+            folder: workspace.output.clone(),
+            _lock: None,
+        })
+    }
+
+    pub(crate) fn current_folder(&self) -> PathBuf {
+        self.folder.join(CURRENT)
+    }
+
+    /// The current runs, if there are any.
+    pub(crate) fn current(&self) -> Result<Vec<Run>> {
+        self.adopt_external()?;
+        let folder = self.current_folder();
+        if folder.exists() {
+            Run::read_all(&[folder])
+        } else {
+            Ok(Vec::new())
+        }
+    }
+
+    pub(crate) fn draft(
+        &self,
+        build: &Build<'_>,
+        applications: Vec<Application>,
+        scope: Scope,
+    ) -> Result<Draft> {
+        let folder = self.folder.join(DRAFT);
+        process::remove_on_interruption(&folder);
+        Draft::create(folder, build, applications, scope)
+    }
+
+    pub(crate) fn discard_draft(&self) {
+        // The next draft removes what this cannot.
+        let _ = fs::remove_dir_all(self.folder.join(DRAFT));
+    }
+
+    /// A draft for tests that the user starts, which the next `report` turns into a run.
+    pub(crate) fn external_draft(
+        &self,
+        build: &Build<'_>,
+        applications: Vec<Application>,
+    ) -> Result<Draft> {
+        let scope = Scope::new(build.workspace, [Scope::EXTERNAL.to_owned()]);
+        let draft = Draft::create(self.folder.join(EXTERNAL), build, applications, scope)?;
+        files::write_json(&self.folder.join(EXTERNAL).join("draft.json"), &draft)?;
+        Ok(draft)
+    }
+
+    /// Makes a draft the current run, unless it is damaged. Says whether its tests passed.
+    pub(crate) fn commit(&self, draft: &Draft, passed: bool, keep: Keep) -> Result<bool> {
+        let mut run = Run {
+            version: VERSION,
+            id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
+            build: checksum(files::to_json(&draft.executables).as_bytes()),
+            scope: draft.scope.clone(),
+            passed,
+            deferred: keep != Keep::Nothing,
+            applications: draft.applications.clone(),
+            processes: BTreeMap::new(),
+            folder: draft.processes(),
+        };
+        run.seal()?;
+
+        let _whole = process::uninterrupted();
+        let next = draft.folder.join("next");
+        files::remove_folder(&next)?;
+        files::create_folder(&next)?;
+        files::rename(&run.folder, &next.join(&run.id))?;
+        let (current, last_passed) = (self.current_folder(), self.folder.join(LAST_PASSED));
+        // One that cannot be read is only replaced.
+        let old = Run::read_all(std::slice::from_ref(&current)).unwrap_or_default();
+        let (kept, dropped): (Vec<_>, Vec<_>) = old.iter().partition(|old| stays(old, &run, keep));
+        for old in kept {
+            files::rename(&old.folder, &next.join(&old.id))?;
+        }
+        if keep != Keep::Nothing {
+            dropped.iter().for_each(|old| explain_drop(old, &run, keep));
+        }
+        let was_good = !dropped.is_empty() && dropped.iter().all(|old| old.passed);
+        if run.passed || was_good {
+            files::remove_folder(&last_passed)?;
+        }
+        if current.exists() {
+            let replaced = draft.folder.join("replaced");
+            files::remove_folder(&replaced)?;
+            files::rename(
+                &current,
+                if was_good && !run.passed {
+                    &last_passed
+                } else {
+                    &replaced
+                },
+            )?;
+            let _ = fs::remove_dir_all(replaced);
+        }
+        files::rename(&next, &current)?;
+        // What was recorded under `show-env` is now older than this run.
+        let external = self.folder.join(EXTERNAL);
+        if external.exists() {
+            Draft::reset(&external)?;
+        }
+        Ok(run.passed)
+    }
+
+    fn adopt_external(&self) -> Result<()> {
+        let path = self.folder.join(EXTERNAL).join("draft.json");
+        if !path.exists() {
+            return Ok(());
+        }
+        let draft: Draft = files::read_json(&path)?;
+        let mut folders = files::entries(&draft.processes())?;
+        folders.retain(|folder| files::entries(folder).is_ok_and(|held| !held.is_empty()));
+        if folders.is_empty() {
+            return Ok(());
+        }
+        let again = "run `cargo eventcov show-env` again, and give cargo $EVENTCOV_CARGO_FLAGS";
+        let mut stamps = draft.executables.iter();
+        if let Some(old) = stamps.find(|old| Stamp::of(&old.path).ok().as_ref() != Some(old)) {
+            let cause = "a test binary was rebuilt after `show-env`, so its events may differ";
+            return Err(Error::input(cause).in_file(&old.path).help(again));
+        }
+        let Some(passed) = super::process::outcome_of(&folders)? else {
+            return Err(Error::input(
+                "the tests that ran under `show-env` were not built to record",
+            )
+            .help(again));
+        };
+        self.commit(&draft, passed, Keep::Nothing).map(drop)
+    }
+
+    /// Removes every run and report. What cargo built stays.
+    pub(crate) fn clean(&self) -> Result<()> {
+        for path in files::entries(&self.folder)? {
+            if path.is_dir() {
+                files::remove_folder(&path)?;
+            } else if !path.ends_with(LOCK) {
+                fs::remove_file(&path).map_err(|error| Error::io("remove", &path, &error))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Draft {
+    fn create(
+        folder: PathBuf,
+        build: &Build<'_>,
+        applications: Vec<Application>,
+        scope: Scope,
+    ) -> Result<Self> {
+        files::remove_folder(&folder)?;
+        Self::reset(&folder)?;
+        // cargo links a binary afresh under its plain name, but every change reaches its tests too.
+        let tests = build
+            .executables
+            .iter()
+            .filter(|(executable, _)| executable.is_test);
+        let executables = tests.map(|(executable, _)| Stamp::of(&executable.path));
+        Ok(Self {
+            folder,
+            scope,
+            applications,
+            executables: executables.collect::<Result<_>>()?,
+        })
+    }
+
+    fn reset(folder: &Path) -> Result<()> {
+        files::remove_folder(&folder.join(CURRENT))?;
+        files::create_folder(&folder.join(CURRENT).join(UNKNOWN))
+    }
+
+    /// Where the folders of its processes go.
+    pub(crate) fn processes(&self) -> PathBuf {
+        self.folder.join(CURRENT)
+    }
+
+    /// Where processes that do not pass through our runner record.
+    pub(crate) fn unknown_processes(&self) -> PathBuf {
+        self.processes().join(UNKNOWN)
+    }
+
+    /// Whether any process has passed through our runner.
+    pub(crate) fn has_begun(&self) -> Result<bool> {
+        Ok(files::entries(&self.processes())?.len() > 1)
+    }
+}
+
+/// Whether a search for runs must pass a folder by.
+pub(super) fn is_set_aside(folder: &Path) -> bool {
+    [LAST_PASSED, DRAFT, EXTERNAL]
+        .iter()
+        .any(|name| folder.ends_with(name))
+}
+
+fn stays(old: &Run, new: &Run, keep: Keep) -> bool {
+    old.build == new.build
+        && old.applications == new.applications
+        && match keep {
+            Keep::Nothing => false,
+            Keep::DeferredSessions => old.deferred && old.is_session(),
+            Keep::Everything => true,
+        }
+}
+
+/// Says so when a run goes that the user may have meant to report on.
+fn explain_drop(old: &Run, new: &Run, keep: Keep) {
+    if keep == Keep::Everything || old.deferred && old.is_session() {
+        terminal::note("an earlier run was dropped: the code or the selection has changed since");
+    } else if old.deferred && old.build == new.build && old.scope != new.scope {
+        terminal::note(
+            "this run replaces the last; to merge runs, copy `eventcov/run` after each and give \
+             the copies to `cargo eventcov report`",
+        );
+    }
+}
