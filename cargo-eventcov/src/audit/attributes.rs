@@ -28,8 +28,17 @@ pub(super) fn paths(attributes: &[Attribute]) -> Vec<String> {
     possible(attributes).into_iter().filter_map(path).collect()
 }
 
+/// Replaces each `cfg_attr` by the attributes that it may apply.
+pub(super) fn unfold(attributes: &mut Vec<Attribute>) {
+    let with_meta = |attribute: Attribute| {
+        let metas = possible(std::slice::from_ref(&attribute)).into_iter();
+        metas.map(move |meta| Attribute { meta, ..attribute.clone() })
+    };
+    *attributes = attributes.drain(..).flat_map(with_meta).collect();
+}
+
 /// The attributes that apply in some build.
-pub(super) fn possible(attributes: &[Attribute]) -> Vec<Meta> {
+fn possible(attributes: &[Attribute]) -> Vec<Meta> {
     fn unfold(meta: Meta) -> Vec<Meta> {
         match meta {
             Meta::List(list) if list.path.is_ident("cfg_attr") => {

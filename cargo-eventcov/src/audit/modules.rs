@@ -16,8 +16,6 @@ pub(crate) struct Module {
     pub(crate) file: PathBuf,
     /// The names of the modules from the crate's root to this one.
     pub(crate) path: Vec<String>,
-    /// With `\n` ending each line, and no byte-order mark.
-    pub(crate) text: String,
     pub(crate) syntax: syn::File,
 }
 
@@ -83,7 +81,6 @@ fn parse(file: PathBuf, path: Vec<String>) -> Result<Module, Unread> {
     Ok(Module {
         file,
         path,
-        text,
         syntax,
     })
 }
@@ -196,7 +193,7 @@ impl<'ast> Visit<'ast> for Search<'_> {
 }
 
 /// The items in the input of a macro such as `cfg_if!`: all of it, or else each of its blocks.
-fn items_in(tokens: &TokenStream) -> Vec<syn::Item> {
+pub(super) fn items_in(tokens: &TokenStream) -> Vec<syn::Item> {
     if let Ok(file) = syn::parse2::<syn::File>(tokens.clone()) {
         return file.items;
     }

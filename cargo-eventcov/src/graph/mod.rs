@@ -100,6 +100,10 @@ impl Graph {
         }
     }
 
+    pub(crate) fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
     /// The lines beside an edge. A menu is named after its event, which would say nothing new.
     fn label(&self, edge: &Edge) -> Vec<String> {
         let from = &self.nodes[edge.from];

@@ -1,0 +1,167 @@
+//! What each function of a crate draws and calls, as plain data.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use eventcov_model::{Diagnostic, Location};
+use eventcov_syntax as syntax;
+use proc_macro2::{LineColumn, Span};
+
+use super::modules::{Module, Reader, Unread};
+use super::outline::{self, Position};
+use super::scope::Scope;
+use crate::files;
+
+/// The parser recurses, and a main thread on Windows has only 1 MiB.
+const STACK_SIZE: usize = 256 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) name: String,
+    pub(crate) file: PathBuf,
+    /// Of its name.
+    pub(crate) location: Location,
+    pub(crate) position: Position,
+    pub(crate) is_component: bool,
+    /// The scope that annotations give its body.
+    pub(crate) scope: Scope,
+    /// How many of its sites are events.
+    pub(crate) events: usize,
+    /// The sites that are none.
+    pub(crate) sites: Vec<Site>,
+    /// The modals, windows and viewports that it shows without declaring a scope.
+    pub(crate) containers: Vec<Container>,
+    pub(crate) calls: Vec<Call>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub(crate) location: Location,
+    pub(crate) name: String,
+    /// Why `#[component]` cannot find it, if it cannot.
+    pub(crate) obstacle: Option<&'static str>,
+    /// The index of the container that it is in.
+    pub(crate) container: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Container {
+    pub(crate) location: Location,
+    /// `Modal`, `Window` or `viewport`.
+    pub(crate) kind: &'static str,
+    pub(crate) title: Option<String>,
+    pub(crate) holds_sites: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub(crate) name: String,
+    pub(crate) scope: Scope,
+    pub(crate) container: Option<usize>,
+}
+
+/// The functions of some crates, and a warning for each file that could not be searched.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Code {
+    pub(crate) functions: Vec<Function>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl Code {
+    /// Reads a crate from its first file. Places are relative to `root`.
+    pub(super) fn read(name: &str, first_file: &Path, root: &Path) -> Self {
+        let read = || {
+            let mut code = Self::default();
+            for module in Reader::default().read(first_file) {
+                match module {
+                    Ok(module) => code.functions.extend(functions(module, name, root)),
+                    Err(unread) => code.warnings.push(warning(&unread, root)),
+                }
+            }
+            code
+        };
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+            match thread.spawn_scoped(scope, read).map(|thread| thread.join()) {
+                Ok(Ok(code)) => code,
+                Ok(Err(panic)) => std::panic::resume_unwind(panic),
+                Err(_) => read(),
+            }
+        })
+    }
+}
+
+fn warning(unread: &Unread, root: &Path) -> Diagnostic {
+    let message = format!("unannotated sites may hide here: {}", unread.cause);
+    let place = Location::new(files::portable(&unread.file, root), unread.line as u32);
+    let fix = "correct the source; if it compiles as it is, upgrade cargo-eventcov";
+    Diagnostic::warning(message, fix).at(place)
+}
+
+fn functions(mut module: Module, krate: &str, root: &Path) -> Vec<Function> {
+    module.path.insert(0, krate.replace('-', "_"));
+    let positions = outline::prepare(&mut module.syntax, module.path);
+    let name = files::portable(&module.file, root);
+    let convert = |found: syntax::Function| {
+        let position = positions.get(&found.name.span().start()).cloned();
+        // The survey also sees into `event!`, where the outline does not.
+        let position = position.unwrap_or_else(|| Position {
+            path: found.name.to_string(),
+            start: None,
+            impl_start: None,
+            is_unplaced_handler: false,
+        });
+        function(found, position, module.file.clone(), &name)
+    };
+    let found = syntax::survey(&module.syntax).functions;
+    found.into_iter().map(convert).collect()
+}
+
+fn function(found: syntax::Function, position: Position, file: PathBuf, file_name: &str) -> Function {
+    let locate = |span: Span| Location {
+        column: Some(span.start().column as u32 + 1),
+        ..Location::new(file_name, span.start().line as u32)
+    };
+    let body = |container: &syntax::Container| container.body.start()..container.body.end();
+    let bodies: Vec<Range<LineColumn>> = found.containers.iter().map(body).collect();
+    let container_of = |span: Span| {
+        let around = (0..bodies.len()).filter(|&index| bodies[index].contains(&span.start()));
+        around.max_by_key(|&index| bodies[index].start)
+    };
+    let site = |span, name, obstacle| Site {
+        location: locate(span),
+        name,
+        obstacle,
+        container: container_of(span),
+    };
+    let uncovered = found.uncovered.into_iter();
+    let passed_over = found.passed_over.into_iter();
+    let mut sites: Vec<_> = uncovered
+        .map(|found| site(found.span, found.name, None))
+        .chain(passed_over.map(|found| site(found.span, found.spelling, Some(found.reason))))
+        .collect();
+    sites.sort_by(|a, b| a.location.cmp(&b.location));
+    let container = |container: syntax::Container| Container {
+        location: locate(container.span),
+        kind: container.kind,
+        title: container.title,
+        holds_sites: container.holds_sites,
+    };
+    let call = |call: syntax::Call| Call {
+        name: call.name.to_string(),
+        container: container_of(call.name.span()),
+        scope: Scope::of(call.place, call.in_window),
+    };
+    Function {
+        name: found.name.to_string(),
+        file,
+        location: locate(found.name.span()),
+        position,
+        is_component: found.is_component,
+        scope: Scope::of(found.place, false),
+        events: found.events,
+        sites,
+        containers: found.containers.into_iter().map(container).collect(),
+        calls: found.calls.into_iter().map(call).collect(),
+    }
+}

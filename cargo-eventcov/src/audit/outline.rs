@@ -1,0 +1,195 @@
+//! The items around each function of a file: its full name, and where an attribute would go.
+
+use std::collections::HashMap;
+
+use proc_macro2::{LineColumn, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::visit_mut::{self, VisitMut};
+use syn::{Attribute, Item, Meta};
+
+use super::attributes::{self, is_test_only, last_name};
+use super::modules::items_in;
+
+/// Where a function stands.
+#[derive(Clone, Debug)]
+pub(crate) struct Position {
+    /// Its modules, its type and its name.
+    pub(crate) path: String,
+    /// Its first token after its attributes. A macro's body has none.
+    pub(crate) start: Option<LineColumn>,
+    /// The same of the impl that holds it.
+    pub(crate) impl_start: Option<LineColumn>,
+    /// It is a `#[handler]` that leaves its component and menu to the defaults.
+    pub(crate) is_unplaced_handler: bool,
+}
+
+/// Gives the position of each function by that of its name, and makes the file fit for the survey:
+/// without test code, with the items in macro calls laid open, and without `cfg_attr` around
+/// annotations.
+pub(super) fn prepare(file: &mut syn::File, path: Vec<String>) -> HashMap<LineColumn, Position> {
+    let mut outline = Outline {
+        path,
+        impl_start: None,
+        positions: HashMap::new(),
+    };
+    outline.visit_file_mut(file);
+    outline.positions
+}
+
+struct Outline {
+    path: Vec<String>,
+    impl_start: Option<LineColumn>,
+    positions: HashMap<LineColumn, Position>,
+}
+
+impl Outline {
+    fn inside(&mut self, name: String, impl_start: Option<LineColumn>, walk: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.impl_start, impl_start);
+        self.path.push(name);
+        walk(self);
+        self.path.pop();
+        self.impl_start = outer;
+    }
+
+    fn note(&mut self, name: &syn::Ident, start: Option<LineColumn>, attributes: &[Attribute]) {
+        let position = Position {
+            path: format!("{}::{name}", self.path.join("::")),
+            start,
+            impl_start: self.impl_start,
+            is_unplaced_handler: attributes.iter().any(is_unplaced_handler),
+        };
+        self.positions.entry(name.span().start()).or_insert(position);
+    }
+
+    fn function(&mut self, head: TokenStream, attributes: &[Attribute], name: &syn::Ident, body: &mut syn::Block) {
+        self.note(name, start(head), attributes);
+        self.inside(name.to_string(), None, |outline| outline.visit_block_mut(body));
+    }
+
+    fn lay_open(&mut self, items: Vec<Item>) -> Vec<Item> {
+        let mut open = Vec::new();
+        for item in items {
+            let Item::Macro(call) = item else {
+                open.push(item);
+                continue;
+            };
+            let held = items_in(&call.mac.tokens);
+            if is_test_only(&call.attrs) {
+            } else if call.ident.is_none() && !held.is_empty() {
+                open.extend(self.lay_open(held));
+            } else if !mentions(call.mac.tokens.clone(), &["eventcov"]) {
+                // As the body of a function, its sites are reported as passed over.
+                let called = call.mac.path.segments.last().map(|last| &last.ident);
+                let Some(name) = call.ident.as_ref().or(called) else {
+                    continue;
+                };
+                self.note(name, None, &[]);
+                let tokens = &call.mac.tokens;
+                open.push(syn::parse_quote!(fn #name() { body! { #tokens } }));
+            }
+        }
+        open
+    }
+}
+
+impl VisitMut for Outline {
+    fn visit_file_mut(&mut self, file: &mut syn::File) {
+        file.items = self.lay_open(std::mem::take(&mut file.items));
+        visit_mut::visit_file_mut(self, file);
+    }
+
+    fn visit_item_mod_mut(&mut self, module: &mut syn::ItemMod) {
+        if is_test_only(&module.attrs) {
+            module.content = None;
+        }
+        attributes::unfold(&mut module.attrs);
+        self.inside(module.ident.to_string(), None, |outline| {
+            if let Some((_, items)) = &mut module.content {
+                *items = outline.lay_open(std::mem::take(items));
+                items.iter_mut().for_each(|item| outline.visit_item_mut(item));
+            }
+        });
+    }
+
+    fn visit_item_impl_mut(&mut self, item: &mut syn::ItemImpl) {
+        let members = std::mem::take(&mut item.items);
+        let start = start(item.to_token_stream());
+        if !is_test_only(&item.attrs) {
+            item.items = members;
+        }
+        attributes::unfold(&mut item.attrs);
+        self.inside(type_name(&item.self_ty), start, |outline| {
+            visit_mut::visit_item_impl_mut(outline, item);
+        });
+    }
+
+    fn visit_item_trait_mut(&mut self, item: &mut syn::ItemTrait) {
+        if is_test_only(&item.attrs) {
+            item.items.clear();
+        }
+        attributes::unfold(&mut item.attrs);
+        self.inside(item.ident.to_string(), None, |outline| {
+            visit_mut::visit_item_trait_mut(outline, item);
+        });
+    }
+
+    fn visit_item_fn_mut(&mut self, item: &mut syn::ItemFn) {
+        let body = take_body(&mut item.attrs, &mut item.block);
+        let head = item.to_token_stream();
+        item.block.stmts = body;
+        self.function(head, &item.attrs, &item.sig.ident, &mut item.block);
+    }
+
+    fn visit_impl_item_fn_mut(&mut self, item: &mut syn::ImplItemFn) {
+        let body = take_body(&mut item.attrs, &mut item.block);
+        let head = item.to_token_stream();
+        item.block.stmts = body;
+        self.function(head, &item.attrs, &item.sig.ident, &mut item.block);
+    }
+
+    fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
+        if let Some(block) = &mut item.default {
+            block.stmts = take_body(&mut item.attrs, block);
+            self.function(item.sig.to_token_stream(), &item.attrs, &item.sig.ident, block);
+        }
+    }
+}
+
+/// Takes a function's statements out, so that its head is cheap to spell. Test code is dropped.
+fn take_body(attributes: &mut Vec<Attribute>, block: &mut syn::Block) -> Vec<syn::Stmt> {
+    let mut body = std::mem::take(&mut block.stmts);
+    if is_test_only(attributes) {
+        body.clear();
+    }
+    attributes::unfold(attributes);
+    body
+}
+
+/// Each outer attribute is two tokens: `#` and its brackets.
+fn start(item: TokenStream) -> Option<LineColumn> {
+    let mut firsts = item.into_iter().step_by(2);
+    let first = firsts.find(|token| !matches!(token, TokenTree::Punct(_)));
+    first.map(|token| token.span().start())
+}
+
+fn type_name(ty: &syn::Type) -> String {
+    match ty {
+        syn::Type::Path(ty) => last_name(&ty.path),
+        syn::Type::Reference(reference) => type_name(&reference.elem),
+        _ => "_".to_owned(),
+    }
+}
+
+fn is_unplaced_handler(attribute: &Attribute) -> bool {
+    const PLACING: [&str; 5] = ["component", "within", "global", "forwards", "skip"];
+    let is_placed = matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING));
+    last_name(attribute.path()) == "handler" && !is_placed
+}
+
+fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
+        TokenTree::Group(group) => mentions(group.stream(), words),
+        _ => false,
+    })
+}

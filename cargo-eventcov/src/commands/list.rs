@@ -1,0 +1,126 @@
+//! `cargo eventcov list`.
+
+use std::collections::BTreeMap;
+
+use eventcov_model::{EventEntry, EventId, Flow, Kind};
+
+use crate::analysis::{ModelArgs, Subject};
+use crate::error::{Error, Exit, Result};
+use crate::render::text::style::{self, BOLD, FAINT, PARTIAL, counted};
+use crate::render::text::{Line, Page};
+use crate::terminal;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Args {
+    /// The format of the list
+    #[arg(long, value_name = "NAME", default_value = "text")]
+    format: Format,
+    #[command(flatten)]
+    model: ModelArgs,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    /// Each event with what it does and where it is
+    Text,
+    /// The model, as --model reads it
+    Json,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Exit> {
+    let (context, subjects) = args.model.load()?;
+    match args.format {
+        Format::Json => {
+            let model = only(&subjects)?.model(&context)?;
+            let json = serde_json::to_string_pretty(model.file()).expect("a model is plain data");
+            terminal::print_raw(&(json + "\n"))?;
+        }
+        Format::Text => {
+            let mut page = Page::default();
+            for subject in &subjects {
+                let flow = Flow::new(&subject.model(&context)?, &context.criteria)?;
+                write(&mut page, subject, &flow);
+            }
+            terminal::print(&page.to_string())?;
+        }
+    }
+    Ok(Exit::Passed)
+}
+
+/// For a format that holds one application.
+pub(super) fn only(subjects: &[Subject]) -> Result<&Subject> {
+    let [subject] = subjects else {
+        let names = Vec::from_iter(subjects.iter().map(|subject| format!("`{}`", subject.name)));
+        let cause = format!("there are several applications: {}", style::series(&names));
+        return Err(Error::input(cause).help("choose one with `--application NAME`"));
+    };
+    Ok(subject)
+}
+
+fn write(page: &mut Page, subject: &Subject, flow: &Flow) {
+    let file = flow.model().file();
+    let mut components: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (id, event) in flow.model().events().zip(&file.events) {
+        let order = (event.component != file.root, &event.component);
+        components.entry(order).or_default().push((id, event));
+    }
+    page.heading(format!(
+        "{}: {} in {}",
+        subject.name,
+        counted(file.events.len(), "event"),
+        counted(components.len(), "component")
+    ));
+    page.gap();
+    let mut rows = Vec::new();
+    for ((_, name), events) in &components {
+        let title = Line::styled(BOLD, name).then(FAINT, format!(" ({})", events.len()));
+        rows.push([title, Line::default(), Line::default()]);
+        rows.extend(events.iter().map(|&(id, event)| {
+            [
+                Line::spaces(2).then_plain(&event.id),
+                describe(id, event, flow),
+                style::place(event.locations.first()),
+            ]
+        }));
+    }
+    page.list(0, rows);
+
+    let skipped = subject.assembly().map_or(&[][..], |assembly| assembly.skipped());
+    if !skipped.is_empty() {
+        page.heading(counted(skipped.len(), "skipped site"));
+        let rows = skipped.iter().map(|site| {
+            let place = style::place(Some(&site.location));
+            [Line::plain(&site.id), Line::plain(&site.reason), place]
+        });
+        page.list(1, rows);
+    }
+}
+
+/// What an event does beyond acting on the application, and whether it counts.
+fn describe(id: EventId, event: &EventEntry, flow: &Flow) -> Line {
+    let opened = event.opens.as_deref().unwrap_or_default();
+    let effect = match event.kind {
+        Kind::SystemInteraction => None,
+        Kind::MenuOpen => Some("menu".to_owned()),
+        Kind::UnrestrictedFocus => Some(format!("shows {opened}")),
+        Kind::RestrictedFocus => Some(format!("opens {opened}")),
+        Kind::Termination if event.component == flow.model().file().root => Some("quits".to_owned()),
+        Kind::Termination => Some("closes_dialog".to_owned()),
+    };
+    let flags = [
+        (event.maybe, "maybe"),
+        (event.closes_dialog, "closes_dialog"),
+        (event.closes_window, "closes_window"),
+        (event.dismiss, "dismiss"),
+        (event.global, "global"),
+    ];
+    let flags = flags.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.to_owned());
+    let words = Vec::from_iter(effect.into_iter().chain(flags).chain(event.shortcut.clone()));
+    let line = Line::plain(words.join(", "));
+    let space = if words.is_empty() { "" } else { " " };
+    match flow.exclusion_of(&[id]) {
+        Some(_) => line.then(PARTIAL, format!("{space}(excluded)")),
+        None if flow.skips(id) => line.then(PARTIAL, " (skipped)"),
+        None => line,
+    }
+}
