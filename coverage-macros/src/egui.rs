@@ -3,22 +3,13 @@
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use eventcov_syntax::EGUI_PROVIDERS;
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::Token;
 use syn::parse::ParseStream;
 
 use crate::RECORDING;
-
-/// egui, and the crates that re-export it under that name.
-const PROVIDERS: [&str; 6] = [
-    "egui",
-    "eframe",
-    "bevy_egui",
-    "egui_winit",
-    "egui_macroquad",
-    "egui_miniquad",
-];
 
 /// The first of the providers that the compiler was given with `--extern`.
 static PROVIDER: LazyLock<Option<&str>> = LazyLock::new(|| {
@@ -32,7 +23,7 @@ static PROVIDER: LazyLock<Option<&str>> = LazyLock::new(|| {
         }
     }
     let externs = extern_names(&arguments);
-    PROVIDERS
+    EGUI_PROVIDERS
         .into_iter()
         .find(|provider| externs.contains(provider))
 });

@@ -28,3 +28,13 @@ pub use site::{
 };
 pub use survey::{Call, Container, Function, PassedOver, Survey, Uncovered, survey};
 pub use tree::{Awaits, attributes_mut, is_place};
+
+/// egui, and the crates that re-export it under that name.
+pub const EGUI_PROVIDERS: [&str; 6] = [
+    "egui",
+    "eframe",
+    "bevy_egui",
+    "egui_winit",
+    "egui_macroquad",
+    "egui_miniquad",
+];

@@ -33,8 +33,8 @@ pub struct Function {
     pub uncovered: Vec<Uncovered>,
     /// What looks like a site, and which `#[component]` passes over.
     pub passed_over: Vec<PassedOver>,
-    /// The modals, windows and viewports that hold sites and have no declared scope.
-    pub unscoped: Vec<Container>,
+    /// The modals, windows and viewports that have no declared scope.
+    pub containers: Vec<Container>,
     /// The functions and methods that it calls.
     pub calls: Vec<Call>,
 }
@@ -72,6 +72,10 @@ pub struct Container {
     pub kind: &'static str,
     /// Its title or id, if that is a literal.
     pub title: Option<String>,
+    /// The arguments of that method.
+    pub body: Span,
+    /// Sites stand directly in it.
+    pub holds_sites: bool,
 }
 
 /// A call of a function or method.
@@ -81,6 +85,8 @@ pub struct Call {
     pub name: syn::Ident,
     /// The scope that the call stands in.
     pub place: Place,
+    /// The last of the place's `within` is a window or a header, not a menu.
+    pub in_window: bool,
 }
 
 /// Surveys a file. Mistakes in its annotations are left for the compiler to report.

@@ -32,7 +32,10 @@ pub(super) fn paths(attributes: &[Attribute]) -> Vec<String> {
 pub(super) fn unfold(attributes: &mut Vec<Attribute>) {
     let with_meta = |attribute: Attribute| {
         let metas = possible(std::slice::from_ref(&attribute)).into_iter();
-        metas.map(move |meta| Attribute { meta, ..attribute.clone() })
+        metas.map(move |meta| Attribute {
+            meta,
+            ..attribute.clone()
+        })
     };
     *attributes = attributes.drain(..).flat_map(with_meta).collect();
 }

@@ -17,12 +17,13 @@ pub(crate) fn scopes(functions: &[Function]) -> Vec<Scope> {
     const DEEPEST: usize = 16;
     for _ in 0..DEEPEST {
         let inherit = |(function, callers): (&Function, &Vec<(usize, &Call)>)| {
-            let mut outer = callers.iter().map(|&(caller, call)| {
-                call.scope.moved(&functions[caller].scope, &scopes[caller])
-            });
+            let mut outer = callers
+                .iter()
+                .map(|&(caller, call)| call.scope.moved(&functions[caller].scope, &scopes[caller]));
             let (own, first) = (own(function), outer.next());
             let agreed = first.filter(|first| outer.all(|other| other == *first));
-            let inherits = |outer: &Scope| function.containers.is_empty() && own.falls_short_of(outer);
+            let inherits =
+                |outer: &Scope| function.containers.is_empty() && own.falls_short_of(outer);
             agreed.filter(inherits).unwrap_or(own)
         };
         let next: Vec<Scope> = functions.iter().zip(&callers).map(inherit).collect();
@@ -37,8 +38,12 @@ pub(crate) fn scopes(functions: &[Function]) -> Vec<Scope> {
 /// For each function, the container without a scope that holds all of its calls.
 pub(super) fn containers(functions: &[Function]) -> Vec<Option<(usize, &Container)>> {
     let shared = |callers: Vec<(usize, &Call)>| {
-        let mut places = callers.iter().map(|(caller, call)| (*caller, call.container));
-        let (caller, container) = places.next().filter(|first| places.all(|other| other == *first))?;
+        let mut places = callers
+            .iter()
+            .map(|(caller, call)| (*caller, call.container));
+        let (caller, container) = places
+            .next()
+            .filter(|first| places.all(|other| other == *first))?;
         Some((caller, &functions[caller].containers[container?]))
     };
     callers(functions).into_iter().map(shared).collect()
@@ -49,7 +54,9 @@ fn callers(functions: &[Function]) -> Vec<Vec<(usize, &Call)>> {
     let mut by_name: HashMap<&str, Option<usize>> = HashMap::new();
     for (index, function) in functions.iter().enumerate() {
         let entry = by_name.entry(&function.name);
-        entry.and_modify(|unique| *unique = None).or_insert(Some(index));
+        entry
+            .and_modify(|unique| *unique = None)
+            .or_insert(Some(index));
     }
     let mut callers = vec![Vec::new(); functions.len()];
     for (caller, function) in functions.iter().enumerate() {
@@ -85,5 +92,9 @@ pub(super) fn dialog_name(container: &Container, function: &Function) -> String 
         String::from_iter(first.chain(letters))
     };
     let name = String::from_iter(words.split(|c: char| !c.is_alphanumeric()).map(capitalised));
-    if name.is_empty() { "Dialog".to_owned() } else { name }
+    if name.is_empty() {
+        "Dialog".to_owned()
+    } else {
+        name
+    }
 }

@@ -117,7 +117,12 @@ fn functions(mut module: Module, krate: &str, root: &Path) -> Vec<Function> {
     found.into_iter().map(convert).collect()
 }
 
-fn function(found: syntax::Function, position: Position, file: PathBuf, file_name: &str) -> Function {
+fn function(
+    found: syntax::Function,
+    position: Position,
+    file: PathBuf,
+    file_name: &str,
+) -> Function {
     let locate = |span: Span| Location {
         column: Some(span.start().column as u32 + 1),
         ..Location::new(file_name, span.start().line as u32)

@@ -48,9 +48,16 @@ impl<'a> Auditor<'a> {
 
     /// Audits the libraries of `packages`, and the programs of those that are `own`. There is no
     /// audit of an application that does not use egui.
-    pub(crate) fn audit(&mut self, packages: &[&'a Package], own: &[&Package], binary: Option<&str>) -> Option<Audit> {
+    pub(crate) fn audit(
+        &mut self,
+        packages: &[&'a Package],
+        own: &[&Package],
+        binary: Option<&str>,
+    ) -> Option<Audit> {
         let workspace = self.workspace;
-        let packages = packages.iter().filter(|package| uses_egui(workspace, package));
+        let packages = packages
+            .iter()
+            .filter(|package| uses_egui(workspace, package));
         let mut targets = Vec::new();
         for package in packages {
             let is_own = own.iter().any(|own| own.id == package.id);
@@ -95,14 +102,20 @@ pub(crate) fn uses_egui(workspace: &Workspace, package: &Package) -> bool {
 
 impl Audit {
     fn of(code: Code) -> Self {
-        let Code { functions, mut warnings } = code;
+        let Code {
+            functions,
+            mut warnings,
+        } = code;
         let scopes = scopes(&functions);
         let mut unannotated = Vec::new();
         for (index, container) in callers::containers(&functions).into_iter().enumerate() {
             let (function, scope) = (&functions[index], &scopes[index]);
             unannotated.extend(sites(function, scope));
             let container = container.map(|(caller, container)| (&functions[caller], container));
-            warnings.extend(missing_scope(function, scope).or_else(|| undeclared_container(function, container?)));
+            warnings.extend(
+                missing_scope(function, scope)
+                    .or_else(|| undeclared_container(function, container?)),
+            );
         }
         unannotated.sort_by(|a, b| a.location.cmp(&b.location));
         Self {
@@ -139,7 +152,10 @@ fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
     let fix = if function.position.is_unplaced_handler {
         format!("add `{}` to its `#[handler]`", scope.as_handler()?)
     } else if function.is_component {
-        format!("annotate it `#[eventcov::component({})]`", scope.as_component())
+        format!(
+            "annotate it `#[eventcov::component({})]`",
+            scope.as_component()
+        )
     } else {
         return None;
     };
@@ -153,16 +169,24 @@ fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.
-fn undeclared_container(function: &Function, (caller, container): (&Function, &functions::Container)) -> Option<Diagnostic> {
+fn undeclared_container(
+    function: &Function,
+    (caller, container): (&Function, &functions::Container),
+) -> Option<Diagnostic> {
     let is_unplaced = function.is_component && function.events > 0 && function.scope.is_default();
     if !is_unplaced || container.holds_sites {
         return None;
     }
     let name = callers::dialog_name(container, caller);
-    let mut fix = format!("annotate both `{}` and `{}` with `#[eventcov::component({name:?})]`", caller.name, function.name);
+    let mut fix = format!(
+        "annotate both `{}` and `{}` with `#[eventcov::component({name:?})]`",
+        caller.name, function.name
+    );
     if container.kind != "Modal" {
         let window = eventcov_syntax::slug(container.title.as_deref().unwrap_or(&name));
-        fix += &format!(" if it is used modally, or else with `#[eventcov::component(\"Main\", window = {window:?})]`");
+        fix += &format!(
+            " if it is used modally, or else with `#[eventcov::component(\"Main\", window = {window:?})]`"
+        );
     }
     let message = format!(
         "`{}` is only called from inside this {}, which has no scope",

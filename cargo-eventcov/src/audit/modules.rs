@@ -78,11 +78,7 @@ fn parse(file: PathBuf, path: Vec<String>) -> Result<Module, Unread> {
     let text = files::read_text(&file).map_err(|error| unread(1, error.cause))?;
     let syntax = syn::parse_file(&text)
         .map_err(|error| unread(error.span().start().line.max(1), error.to_string()))?;
-    Ok(Module {
-        file,
-        path,
-        syntax,
-    })
+    Ok(Module { file, path, syntax })
 }
 
 /// Where the submodules of a module are looked for.

@@ -43,7 +43,12 @@ struct Outline {
 }
 
 impl Outline {
-    fn inside(&mut self, name: String, impl_start: Option<LineColumn>, walk: impl FnOnce(&mut Self)) {
+    fn inside(
+        &mut self,
+        name: String,
+        impl_start: Option<LineColumn>,
+        walk: impl FnOnce(&mut Self),
+    ) {
         let outer = std::mem::replace(&mut self.impl_start, impl_start);
         self.path.push(name);
         walk(self);
@@ -58,12 +63,22 @@ impl Outline {
             impl_start: self.impl_start,
             is_unplaced_handler: attributes.iter().any(is_unplaced_handler),
         };
-        self.positions.entry(name.span().start()).or_insert(position);
+        self.positions
+            .entry(name.span().start())
+            .or_insert(position);
     }
 
-    fn function(&mut self, head: TokenStream, attributes: &[Attribute], name: &syn::Ident, body: &mut syn::Block) {
+    fn function(
+        &mut self,
+        head: TokenStream,
+        attributes: &[Attribute],
+        name: &syn::Ident,
+        body: &mut syn::Block,
+    ) {
         self.note(name, start(head), attributes);
-        self.inside(name.to_string(), None, |outline| outline.visit_block_mut(body));
+        self.inside(name.to_string(), None, |outline| {
+            outline.visit_block_mut(body)
+        });
     }
 
     fn lay_open(&mut self, items: Vec<Item>) -> Vec<Item> {
@@ -106,7 +121,9 @@ impl VisitMut for Outline {
         self.inside(module.ident.to_string(), None, |outline| {
             if let Some((_, items)) = &mut module.content {
                 *items = outline.lay_open(std::mem::take(items));
-                items.iter_mut().for_each(|item| outline.visit_item_mut(item));
+                items
+                    .iter_mut()
+                    .for_each(|item| outline.visit_item_mut(item));
             }
         });
     }
@@ -150,7 +167,12 @@ impl VisitMut for Outline {
     fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
         if let Some(block) = &mut item.default {
             block.stmts = take_body(&mut item.attrs, block);
-            self.function(item.sig.to_token_stream(), &item.attrs, &item.sig.ident, block);
+            self.function(
+                item.sig.to_token_stream(),
+                &item.attrs,
+                &item.sig.ident,
+                block,
+            );
         }
     }
 }
@@ -182,7 +204,8 @@ fn type_name(ty: &syn::Type) -> String {
 
 fn is_unplaced_handler(attribute: &Attribute) -> bool {
     const PLACING: [&str; 5] = ["component", "within", "global", "forwards", "skip"];
-    let is_placed = matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING));
+    let is_placed =
+        matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING));
     last_name(attribute.path()) == "handler" && !is_placed
 }
 

@@ -24,7 +24,10 @@ enum Owner {
 impl Scope {
     pub(super) fn of(place: Place, in_window: bool) -> Self {
         let component = place.component.filter(|name| name != DEFAULT_COMPONENT);
-        let owner = place.part.map(Owner::Part).or(component.map(Owner::Component));
+        let owner = place
+            .part
+            .map(Owner::Part)
+            .or(component.map(Owner::Component));
         Self {
             owner: owner.unwrap_or_default(),
             in_window: in_window && !place.within.is_empty(),
@@ -98,7 +101,9 @@ impl Scope {
     /// `the menu `file``, `the dialog `Print``.
     pub(super) fn describe(&self) -> String {
         match &self.owner {
-            _ if !self.within.is_empty() => format!("the {} `{}`", self.kind(), self.within.join(".")),
+            _ if !self.within.is_empty() => {
+                format!("the {} `{}`", self.kind(), self.within.join("."))
+            }
             Owner::Main => format!("`{DEFAULT_COMPONENT}`"),
             Owner::Component(name) => format!("the dialog `{name}`"),
             Owner::Part(name) => format!("the part `{name}`"),

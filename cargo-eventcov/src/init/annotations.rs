@@ -87,9 +87,13 @@ pub(super) fn propose(
             proposal.unscoped += containers.filter(|_| !scope.is_dialog()).count();
         }
         let file = &of_file[0].0.file;
-        let attributes = attributes.into_iter().map(|(at, scope)| (at, spelling.attribute(scope)));
+        let attributes = attributes
+            .into_iter()
+            .map(|(at, scope)| (at, spelling.attribute(scope)));
         let text = insert(&files::read_text(file)?, attributes).ok_or_else(|| {
-            Error::input("the file changed while it was read").in_file(file).help("try again")
+            Error::input("the file changed while it was read")
+                .in_file(file)
+                .help("try again")
         })?;
         changes.push(Change::to(file, &text)?);
     }
@@ -106,7 +110,11 @@ fn places<'a>(functions: &[(&Function, &'a Scope)]) -> BTreeMap<LineColumn, &'a 
     let mut places = BTreeMap::new();
     for &(function, scope) in functions.iter().filter(|(function, _)| wants_one(function)) {
         let impl_start = function.position.impl_start;
-        let siblings = || functions.iter().filter(|(it, _)| it.position.impl_start == impl_start);
+        let siblings = || {
+            functions
+                .iter()
+                .filter(|(it, _)| it.position.impl_start == impl_start)
+        };
         let mut drawing = siblings().filter(|(sibling, _)| wants_one(sibling));
         let is_shared = drawing.clone().count() > 1
             && drawing.all(|(_, other)| *other == scope)
@@ -118,7 +126,10 @@ fn places<'a>(functions: &[(&Function, &'a Scope)]) -> BTreeMap<LineColumn, &'a 
 }
 
 /// Puts each attribute before the item at its place, on a line of its own if the item has one.
-fn insert(text: &str, attributes: impl DoubleEndedIterator<Item = (LineColumn, String)>) -> Option<String> {
+fn insert(
+    text: &str,
+    attributes: impl DoubleEndedIterator<Item = (LineColumn, String)>,
+) -> Option<String> {
     let mut lines = Vec::from_iter(text.split_inclusive('\n').map(str::to_owned));
     for (place, attribute) in attributes.rev() {
         let line = lines.get_mut(place.line.checked_sub(1)?)?;

@@ -11,9 +11,9 @@ use std::path::Path;
 use cargo_metadata::{DependencyKind, Package};
 use eventcov_model::Diagnostic;
 
+use self::annotations::Spelling;
 pub(crate) use self::change::Change;
 pub(crate) use self::origin::Origin;
-use self::annotations::Spelling;
 use crate::audit::{self, Auditor, Function};
 use crate::cargo::{Workspace, folder, is_library};
 use crate::error::{Error, Exit, Result};
@@ -40,9 +40,12 @@ pub(crate) fn propose(workspace: &Workspace, origin: &Origin) -> Result<Proposal
     });
     packages.retain(|package| audit::uses_egui(workspace, package));
     if packages.is_empty() {
-        return Err(Error::new(Exit::NoAnnotations, "no selected package depends on egui or eframe")
-            .in_file(workspace.manifest())
-            .help("run this in an egui application, or select one with `-p NAME`"));
+        return Err(Error::new(
+            Exit::NoAnnotations,
+            "no selected package depends on egui or eframe",
+        )
+        .in_file(workspace.manifest())
+        .help("run this in an egui application, or select one with `-p NAME`"));
     }
 
     let mut proposal = Proposal::default();
@@ -76,8 +79,10 @@ fn read<'a>(
     for package in packages {
         let is_selected = workspace.is_selected(&package.name);
         let targets = package.targets.iter();
-        let mut code = auditor.code(targets.filter(|it| is_library(it) || is_selected && audit::is_program(it)));
-        code.functions.retain(|function| seen.insert(function.location.clone()));
+        let mut code = auditor
+            .code(targets.filter(|it| is_library(it) || is_selected && audit::is_program(it)));
+        code.functions
+            .retain(|function| seen.insert(function.location.clone()));
         ranges.push(functions.len()..functions.len() + code.functions.len());
         functions.extend(code.functions);
         warnings.extend(code.warnings);

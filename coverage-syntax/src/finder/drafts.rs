@@ -7,7 +7,7 @@ use super::scopes::Closes;
 use super::{Finder, Found};
 use crate::names::{Clues, FirstAction, slug};
 use crate::site::{Event, Firing, Gesture, Place, Role, Site};
-use crate::survey::{Container, Function, PassedOver, Uncovered};
+use crate::survey::{Function, PassedOver, Uncovered};
 
 /// A site whose `within` is still relative to its parent.
 #[derive(Clone)]
@@ -296,6 +296,9 @@ impl Finder<'_> {
                 let parent = &self.drafts[self.survivor(parent)];
                 let own = std::mem::replace(&mut call.place, parent.site.place.clone()).within;
                 call.place.parent = None;
+                if own.is_empty() {
+                    call.in_window = parent.event().is_some_and(|parent| parent.header);
+                }
                 call.place
                     .within
                     .extend(parent.event().map(|menu| menu.name.clone()));
@@ -323,12 +326,6 @@ impl Finder<'_> {
                         spelling,
                         place,
                     });
-                }
-                Role::Unscoped {
-                    container: kind,
-                    title,
-                } => {
-                    function.unscoped.push(Container { span, kind, title });
                 }
                 _ => {}
             }

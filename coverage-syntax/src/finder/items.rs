@@ -77,7 +77,7 @@ impl<'ast> Finder<'ast> {
             events: 0,
             uncovered: Vec::new(),
             passed_over: Vec::new(),
-            unscoped: Vec::new(),
+            containers: Vec::new(),
             calls: Vec::new(),
         });
         let (first, touched) = (self.drafts.len(), self.touched.len());

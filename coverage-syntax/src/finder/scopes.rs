@@ -9,6 +9,7 @@ use crate::bindings::Chain;
 use crate::names;
 use crate::options::ScopeOptions;
 use crate::site::{Firing, Place, ProbeKind, Role, Witness};
+use crate::survey::Container;
 use crate::tree::{bare, base, callee, first_span, is_place};
 use crate::vocabulary::is_ui;
 
@@ -104,11 +105,20 @@ impl<'ast> Finder<'ast> {
         parent: usize,
         arguments: impl IntoIterator<Item = &'ast Expr>,
     ) {
-        for argument in arguments {
+        let mut arguments = arguments.into_iter().peekable();
+        while let Some(argument) = arguments.next() {
+            // A function may stand for the closure: `ui.menu_button("File", file_menu)`.
+            let function = match bare(argument) {
+                Expr::Path(path) if arguments.peek().is_none() => path.path.segments.last(),
+                _ => None,
+            };
             self.nested(|finder| {
-                if matches!(bare(argument), Expr::Closure(_)) {
+                if matches!(bare(argument), Expr::Closure(_)) || function.is_some() {
                     finder.at.scope.place.within.clear();
                     finder.at.scope.place.parent = Some(parent);
+                }
+                if let Some(function) = function {
+                    finder.note_call(&function.ident);
                 }
                 finder.visit_expr(argument);
             });
@@ -146,8 +156,20 @@ impl<'ast> Finder<'ast> {
                 Role::Event(_) | Role::Dismiss | Role::Uses { .. }
             )
         });
+        let span = call.method.span();
+        if !is_declared
+            && self.is_survey
+            && let Some(function) = self.function()
+        {
+            function.containers.push(Container {
+                span,
+                kind: container,
+                title: title.clone(),
+                body: call.paren_token.span.join(),
+                holds_sites,
+            });
+        }
         if !is_declared && holds_sites && is_searched {
-            let span = call.method.span();
             self.add(
                 span,
                 (first_span(expr), span),

@@ -7,6 +7,7 @@ use syn::{BinOp, Block, Expr, ExprMethodCall, Pat, Stmt, UnOp};
 
 use super::Finder;
 use super::annotations::Target;
+use super::scopes::Closes;
 use crate::bindings::Term;
 use crate::markers::Marker;
 use crate::site::{Anchor, Gesture, ProbeKind};
@@ -263,10 +264,15 @@ impl<'ast> Finder<'ast> {
             .for_each(|argument| self.visit_expr(argument));
     }
 
-    fn note_call(&mut self, name: &syn::Ident) {
+    pub(super) fn note_call(&mut self, name: &syn::Ident) {
         if let Some((function, _)) = self.at.function.filter(|_| self.is_survey) {
             let (name, place) = (name.clone(), self.at.scope.place.clone());
-            self.functions[function].calls.push(Call { name, place });
+            let in_window = self.at.scope.closes == Some(Closes::Window);
+            self.functions[function].calls.push(Call {
+                name,
+                place,
+                in_window,
+            });
         }
     }
 
