@@ -6,6 +6,7 @@ use cargo_metadata::{Package, TargetKind};
 use eventcov_model::annotations::{AssemblyOptions, Role, Site};
 use serde::{Deserialize, Serialize};
 
+use crate::audit::{Audit, Auditor};
 use crate::cargo::{Build, Executable, library};
 use crate::error::{Error, Exit, Result};
 use crate::settings::Settings;
@@ -20,13 +21,20 @@ pub(crate) struct Application {
     pub(crate) binary: Option<String>,
     pub(crate) options: AssemblyOptions,
     pub(crate) sites: Vec<Site>,
+    /// There is none of an application that does not use egui.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) audit: Option<Audit>,
 }
 
 /// The build's applications, by name. There is at least one.
 pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Application>> {
     let mut outlines = defaults(build);
     configure(&mut outlines, build, settings)?;
-    let mut applications: Vec<_> = outlines.iter().map(|outline| outline.fill(build)).collect();
+    let mut auditor = Auditor::new(build.workspace);
+    let mut applications: Vec<_> = outlines
+        .iter()
+        .map(|outline| outline.fill(build, &mut auditor))
+        .collect();
     applications.retain(|application| application.sites.iter().any(is_event));
     // A package that only tests an application is not a second one.
     let covered: BTreeSet<_> = (applications.iter())
@@ -180,7 +188,7 @@ fn configure<'a>(
 }
 
 impl<'a> Outline<'a> {
-    fn fill(&self, build: &Build<'a>) -> Application {
+    fn fill(&self, build: &Build<'a>, auditor: &mut Auditor<'a>) -> Application {
         let packages = build.used_by(self.listed.iter().copied());
         let mut sites = BTreeMap::new();
         for (index, package) in packages.iter().enumerate() {
@@ -212,6 +220,7 @@ impl<'a> Outline<'a> {
                 listed_packages: names(&self.listed[1..]),
             },
             sites: sites.into_values().cloned().collect(),
+            audit: auditor.audit(&packages, &self.listed, self.binary.as_deref()),
         }
     }
 }

@@ -47,6 +47,14 @@ enum Command {
     Run(commands::run::Args),
     /// Report on the last run, on run folders, or on a model and sequences
     Report(commands::report::Args),
+    /// List the events
+    List(commands::list::Args),
+    /// Draw the menus, windows and dialogs, or the pairs of events
+    Graph(commands::graph::Args),
+    /// Find mistakes in the annotations, and the sites that have none
+    Check(commands::check::Args),
+    /// Propose the dependency, settings and annotations for an application
+    Init(commands::init::Args),
     /// Print the variables with which your own `cargo test` records
     ShowEnv(commands::show_env::Args),
     /// Remove the stored runs and reports
@@ -87,6 +95,10 @@ impl Cli {
             Command::Nextest(args) => commands::nextest::run(&args),
             Command::Run(args) => commands::run::run(&args),
             Command::Report(args) => commands::report::run(&args),
+            Command::List(args) => commands::list::run(&args),
+            Command::Graph(args) => commands::graph::run(&args),
+            Command::Check(args) => commands::check::run(&args),
+            Command::Init(args) => commands::init::run(&args),
             Command::ShowEnv(args) => commands::show_env::run(&args),
             Command::Clean(args) => commands::clean::run(&args),
             Command::Completions(args) => commands::completions::run(&args),

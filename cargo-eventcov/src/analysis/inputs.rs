@@ -35,7 +35,7 @@ pub(crate) struct ModelArgs {
     #[command(flatten)]
     criteria: CriteriaArgs,
     #[command(flatten)]
-    cargo: CargoArgs,
+    pub(crate) cargo: CargoArgs,
 }
 
 /// What [`InputArgs`] named, not yet analysed.

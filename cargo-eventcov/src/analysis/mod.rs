@@ -157,6 +157,11 @@ impl Analysis {
             // They explain more than what the recordings alone show.
             report.mismatches.clone_from(&self.mismatches);
         }
+        if let Some(audit) = self.subject.audit() {
+            report.audited = true;
+            report.unannotated.clone_from(&audit.unannotated);
+            report.warnings.extend_from_slice(&audit.warnings);
+        }
         report
     }
 }

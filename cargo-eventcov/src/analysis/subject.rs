@@ -7,6 +7,7 @@ use eventcov_model::{Diagnostic, Model};
 
 use super::Context;
 use crate::applications::Application;
+use crate::audit::Audit;
 use crate::error::{Error, Result};
 use crate::{render, terminal};
 
@@ -71,6 +72,15 @@ impl Subject {
 
     pub(crate) fn assembly(&self) -> Option<&Assembly> {
         self.annotations.as_ref().map(|it| &it.assembly)
+    }
+
+    pub(crate) fn audit(&self) -> Option<&Audit> {
+        self.annotations.as_ref()?.application.audit.as_ref()
+    }
+
+    /// The model, unless it has errors.
+    pub(crate) fn sound_model(&self) -> Option<&Model> {
+        self.model.as_ref()
     }
 
     /// The model. Its errors, if it has any, go to standard error.

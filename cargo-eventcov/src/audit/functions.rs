@@ -23,6 +23,7 @@ pub(crate) struct Function {
     pub(crate) location: Location,
     pub(crate) position: Position,
     pub(crate) is_component: bool,
+    pub(crate) is_handler: bool,
     /// The scope that annotations give its body.
     pub(crate) scope: Scope,
     /// How many of its sites are events.
@@ -163,6 +164,7 @@ fn function(
         location: locate(found.name.span()),
         position,
         is_component: found.is_component,
+        is_handler: found.is_handler,
         scope: Scope::of(found.place, false),
         events: found.events,
         sites,

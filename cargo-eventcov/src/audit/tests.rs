@@ -9,7 +9,11 @@ fn audit(source: &str) -> Audit {
 
 fn identities(source: &str) -> Vec<String> {
     let identity = |site: UnannotatedSite| format!("{} {}", site.function.unwrap(), site.name);
-    audit(source).unannotated.into_iter().map(identity).collect()
+    audit(source)
+        .unannotated
+        .into_iter()
+        .map(identity)
+        .collect()
 }
 
 fn fixes(source: &str) -> Vec<String> {
@@ -72,7 +76,11 @@ fn what_the_macro_passes_over_is_listed_with_the_reason() {
 #[test]
 fn a_file_that_does_not_parse_is_a_warning() {
     let warnings = audit("\nfn f() { let = ; }").warnings;
-    assert!(warnings[0].to_string().starts_with("lib.rs:2: unannotated sites may hide"));
+    assert!(
+        warnings[0]
+            .to_string()
+            .starts_with("lib.rs:2: unannotated sites may hide")
+    );
 }
 
 const HELPER: &str = r#"#[component] fn helper(ui: &mut Ui) { if ui.button("Go").clicked() {} }"#;
@@ -102,13 +110,19 @@ fn a_helper_gets_the_scope_that_all_of_its_calls_share() {
         assert_eq!(fixes(&format!("{callers} {HELPER}")), [expected]);
     }
     let handler = r#"#[component("Print")] fn a() { go(); } #[eventcov::handler] fn go() {}"#;
-    assert_eq!(fixes(handler), ["add `component = \"Print\"` to its `#[handler]`"]);
+    assert_eq!(
+        fixes(handler),
+        ["add `component = \"Print\"` to its `#[handler]`"]
+    );
 }
 
 #[test]
 fn no_scope_is_suggested_where_callers_differ_or_the_name_is_shared() {
     let in_menu = r#"#[component] fn a(ui: &mut Ui) { ui.menu_button("File", |ui| helper(ui)); }"#;
-    for other in ["fn b(ui: &mut Ui) { helper(ui); }", "impl B { fn helper() {} }"] {
+    for other in [
+        "fn b(ui: &mut Ui) { helper(ui); }",
+        "impl B { fn helper() {} }",
+    ] {
         assert_eq!(fixes(&format!("{in_menu} {other} {HELPER}")), [""; 0]);
     }
     let placed = HELPER.replace("#[component]", r#"#[component("Main", menu = "file")]"#);
@@ -117,7 +131,8 @@ fn no_scope_is_suggested_where_callers_differ_or_the_name_is_shared() {
 
 #[test]
 fn a_modal_whose_contents_a_helper_draws_needs_a_scope_too() {
-    let modal = r#"fn ask(ctx: &Context) { Modal::new("save as".into()).show(ctx, |ui| helper(ui)); }"#;
+    let modal =
+        r#"fn ask(ctx: &Context) { Modal::new("save as".into()).show(ctx, |ui| helper(ui)); }"#;
     assert_eq!(
         fixes(&format!("{modal} {HELPER}")),
         ["annotate both `ask` and `helper` with `#[eventcov::component(\"SaveAs\")]`"]

@@ -16,7 +16,7 @@ pub(crate) use self::build::Build;
 pub(crate) use self::platform::{Platform, RunnerSetting, through};
 pub(crate) use self::registries::Stamp;
 pub(crate) use self::selection::Selection;
-pub(crate) use self::workspace::{Workspace, folder, library};
+pub(crate) use self::workspace::{Workspace, folder, is_library, library};
 
 /// The cargo that started this command, with its choice of colour.
 pub(crate) fn command() -> Command {

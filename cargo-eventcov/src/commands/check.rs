@@ -1,12 +1,16 @@
 //! `cargo eventcov check`.
 
 use std::collections::HashSet;
+use std::path::Path;
 
+use cargo_metadata::Package;
 use eventcov_model::report::UnannotatedSite;
-use eventcov_model::{Diagnostic, Flow};
+use eventcov_model::{ApplicationReport, Coverage, Criteria, Diagnostic, Flow, Model};
 use serde::Serialize;
 
 use crate::analysis::{Context, ModelArgs, Subject};
+use crate::audit::{Audit, Auditor};
+use crate::cargo::Workspace;
 use crate::error::{Exit, Result};
 use crate::render::diagnostics::Sources;
 use crate::render::text::style::{BAD, GOOD, PARTIAL, counted};
@@ -35,9 +39,9 @@ enum Format {
 }
 
 #[derive(Debug, Serialize)]
-struct Checked {
+struct Checked<'a> {
     version: u32,
-    applications: Vec<Findings>,
+    applications: &'a [Findings],
 }
 
 #[derive(Debug, Serialize)]
@@ -51,20 +55,21 @@ struct Findings {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let (context, subjects) = args.model.load()?;
-    let applications = subjects.iter().map(|subject| Findings::of(subject, &context));
-    let checked = Checked {
-        version: VERSION,
-        applications: applications.collect(),
-    };
-    let all = &checked.applications;
-    match args.format {
-        Format::Text => terminal::print(&text(all, &context))?,
-        Format::Json => {
-            let json = serde_json::to_string_pretty(&checked).expect("findings are plain data");
-            terminal::print_raw(&(json + "\n"))?;
+    let (context, subjects) = match args.model.load() {
+        Err(error) if error.exit == Exit::NoAnnotations => {
+            let workspace = Workspace::load(&args.model.cargo)?;
+            let selected = workspace.selected();
+            let unannotated = selected.filter_map(|it| Findings::of_unannotated(&workspace, it));
+            print(&Vec::from_iter(unannotated), &workspace.root, args.format)?;
+            return Err(error);
         }
-    }
+        loaded => loaded?,
+    };
+    let all = subjects
+        .iter()
+        .map(|subject| Findings::of(subject, &context));
+    let all = all.collect::<Result<Vec<_>>>()?;
+    print(&all, &context.root, args.format)?;
     Ok(if all.iter().any(|findings| findings.errors() > 0) {
         Exit::BadInput
     } else if args.deny_warnings && !all.iter().all(Findings::is_clean) {
@@ -75,22 +80,52 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Findings {
-    fn of(subject: &Subject, context: &Context) -> Self {
-        let (model, mut diagnostics) = subject.check();
-        match model.map(|model| Flow::new(&model, &context.criteria)) {
-            Some(Ok(flow)) => diagnostics.extend(flow.warnings()),
-            Some(Err(error)) => diagnostics.push(error),
-            None => {}
+    fn of(subject: &Subject, context: &Context) -> Result<Self> {
+        let mut diagnostics = subject.diagnostics.clone();
+        if let Some(model) = subject.sound_model() {
+            // The report on no tests says which exclusions match nothing.
+            let criteria = Criteria {
+                length: 1,
+                ..context.criteria.clone()
+            };
+            let coverage = Coverage::new(&Flow::new(model, &criteria)?, Vec::new())?;
+            diagnostics.extend(ApplicationReport::new(&coverage, Default::default()).warnings);
         }
-        let audit = subject.application().and_then(|it| it.audit.as_ref());
-        diagnostics.extend(audit.iter().flat_map(|audit| audit.warnings.clone()));
-        diagnostics.sort_by(|a, b| (a.severity, &a.location).cmp(&(b.severity, &b.location)));
+        let declared = subject.assembly().map(|assembly| assembly.model_file());
+        let declared = declared.or(subject.sound_model().map(Model::file));
+        let events = declared.map_or(0, |model| model.events.len());
+        Ok(Self::new(
+            &subject.name,
+            events,
+            diagnostics,
+            subject.audit(),
+        ))
+    }
+
+    fn of_unannotated<'a>(workspace: &'a Workspace, package: &'a Package) -> Option<Self> {
+        let audit = Auditor::new(workspace).audit(&[package], &[package], None)?;
+        Some(Self::new(&package.name, 0, Vec::new(), Some(&audit)))
+    }
+
+    fn new(
+        name: &str,
+        events: usize,
+        mut diagnostics: Vec<Diagnostic>,
+        audit: Option<&Audit>,
+    ) -> Self {
+        let Audit {
+            unannotated,
+            warnings,
+        } = audit.cloned().unwrap_or_default();
+        diagnostics.extend(warnings);
+        diagnostics.sort_by_cached_key(|it| (it.severity, it.location.clone(), it.message.clone()));
+        diagnostics.dedup();
         Self {
-            name: subject.name.clone(),
-            events: subject.model_file().events.len(),
+            name: name.to_owned(),
+            events,
             diagnostics,
             audited: audit.is_some(),
-            unannotated: audit.map(|it| it.unannotated.clone()).unwrap_or_default(),
+            unannotated,
         }
     }
 
@@ -106,7 +141,10 @@ impl Findings {
         let warnings = self.diagnostics.len() - self.errors();
         let mut line = Line::plain(format!("{}: {}", self.name, counted(self.events, "event")));
         let sites = (self.unannotated.len(), "unannotated site", PARTIAL);
-        let counts = [(self.errors(), "error", BAD), (warnings, "warning", PARTIAL)];
+        let counts = [
+            (self.errors(), "error", BAD),
+            (warnings, "warning", PARTIAL),
+        ];
         for (count, noun, style) in counts.into_iter().chain(self.audited.then_some(sites)) {
             let style = if count == 0 { GOOD } else { style.bold() };
             line = line.then_plain(", ").then(style, counted(count, noun));
@@ -115,9 +153,23 @@ impl Findings {
     }
 }
 
+fn print(applications: &[Findings], root: &Path, format: Format) -> Result<()> {
+    match format {
+        Format::Text => terminal::print(&text(applications, root)),
+        Format::Json => {
+            let checked = Checked {
+                version: VERSION,
+                applications,
+            };
+            let json = serde_json::to_string_pretty(&checked).expect("findings are plain data");
+            terminal::print_raw(&(json + "\n"))
+        }
+    }
+}
+
 /// Applications that share a library share its findings, which are shown once.
-fn text(applications: &[Findings], context: &Context) -> String {
-    let mut sources = Sources::new(&context.root);
+fn text(applications: &[Findings], root: &Path) -> String {
+    let mut sources = Sources::new(root);
     let (mut text, mut shown) = (String::new(), HashSet::new());
     let mut summary = Page::default();
     for findings in applications {
@@ -128,7 +180,10 @@ fn text(applications: &[Findings], context: &Context) -> String {
         };
         let sites = findings.unannotated.chunk_by(alike).map(|sites| {
             let function = sites[0].function.as_deref().unwrap_or_default();
-            let message = format!("{} in `{function}`", counted(sites.len(), "unannotated site"));
+            let message = format!(
+                "{} in `{function}`",
+                counted(sites.len(), "unannotated site")
+            );
             let places = sites.iter().map(|site| site.location.clone()).collect();
             (Diagnostic::warning(message, &sites[0].fix), places)
         });

@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let graph = match args.view {
         View::Structure => graph::structure(&subject.name, model.file()),
         View::Dialogs => graph::dialogs(&subject.name, model.file()),
-        View::Pairs => pairs(&subject.name, &model, &context, &args.component)?,
+        View::Pairs => pairs(&subject.name, model, &context, &args.component)?,
     };
     let implied = || format_of(args.output_path.as_deref()?);
     let format = args.format.or_else(implied).unwrap_or(Format::Dot);
@@ -75,9 +75,15 @@ fn format_of(path: &Path) -> Option<Format> {
 /// The pairs that count, with the events of a component side by side and the root's first.
 fn pairs(name: &str, model: &Model, context: &Context, components: &[String]) -> Result<Graph> {
     let file = model.file();
-    if let Some(unknown) = components.iter().find(|it| model.find_component(it).is_none()) {
-        let known = std::collections::BTreeSet::from_iter(file.events.iter().map(|it| &*it.component));
-        return Err(Error::input(format!("there is no component `{unknown}`")).suggest(unknown, known));
+    if let Some(unknown) = components
+        .iter()
+        .find(|it| model.find_component(it).is_none())
+    {
+        let known =
+            std::collections::BTreeSet::from_iter(file.events.iter().map(|it| &*it.component));
+        return Err(
+            Error::input(format!("there is no component `{unknown}`")).suggest(unknown, known)
+        );
     }
     let flow = Flow::new(model, &context.criteria)?;
     let mut events = Vec::from_iter(flow.events().map(|id| (id, &file.events[id.index()])));
@@ -89,5 +95,7 @@ fn pairs(name: &str, model: &Model, context: &Context, components: &[String]) ->
     }
     events.sort_by_key(|(_, event)| (event.component != file.root, &event.component));
     let (ids, entries): (Vec<_>, Vec<_>) = events.into_iter().unzip();
-    Ok(graph::pairs(name, &entries, |a, b| flow.follows(ids[a], ids[b])))
+    Ok(graph::pairs(name, &entries, |a, b| {
+        flow.follows(ids[a], ids[b])
+    }))
 }

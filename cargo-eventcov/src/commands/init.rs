@@ -19,10 +19,20 @@ pub(crate) struct Args {
     #[arg(long, value_name = "DIR", help_heading = "Dependency")]
     path: Option<PathBuf>,
     /// Take eventcov from this git repository
-    #[arg(long, value_name = "URL", conflicts_with = "path", help_heading = "Dependency")]
+    #[arg(
+        long,
+        value_name = "URL",
+        conflicts_with = "path",
+        help_heading = "Dependency"
+    )]
     git: Option<String>,
     /// The commit or tag to take from --git
-    #[arg(long, value_name = "REV", requires = "git", help_heading = "Dependency")]
+    #[arg(
+        long,
+        value_name = "REV",
+        requires = "git",
+        help_heading = "Dependency"
+    )]
     rev: Option<String>,
     #[command(flatten)]
     cargo: CargoArgs,

@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Format::Text => {
             let mut page = Page::default();
             for subject in &subjects {
-                let flow = Flow::new(&subject.model(&context)?, &context.criteria)?;
+                let flow = Flow::new(subject.model(&context)?, &context.criteria)?;
                 write(&mut page, subject, &flow);
             }
             terminal::print(&page.to_string())?;
@@ -85,7 +85,9 @@ fn write(page: &mut Page, subject: &Subject, flow: &Flow) {
     }
     page.list(0, rows);
 
-    let skipped = subject.assembly().map_or(&[][..], |assembly| assembly.skipped());
+    let skipped = subject
+        .assembly()
+        .map_or(&[][..], |assembly| assembly.skipped());
     if !skipped.is_empty() {
         page.heading(counted(skipped.len(), "skipped site"));
         let rows = skipped.iter().map(|site| {
@@ -104,7 +106,9 @@ fn describe(id: EventId, event: &EventEntry, flow: &Flow) -> Line {
         Kind::MenuOpen => Some("menu".to_owned()),
         Kind::UnrestrictedFocus => Some(format!("shows {opened}")),
         Kind::RestrictedFocus => Some(format!("opens {opened}")),
-        Kind::Termination if event.component == flow.model().file().root => Some("quits".to_owned()),
+        Kind::Termination if event.component == flow.model().file().root => {
+            Some("quits".to_owned())
+        }
         Kind::Termination => Some("closes_dialog".to_owned()),
     };
     let flags = [
@@ -114,8 +118,16 @@ fn describe(id: EventId, event: &EventEntry, flow: &Flow) -> Line {
         (event.dismiss, "dismiss"),
         (event.global, "global"),
     ];
-    let flags = flags.into_iter().filter(|(on, _)| *on).map(|(_, flag)| flag.to_owned());
-    let words = Vec::from_iter(effect.into_iter().chain(flags).chain(event.shortcut.clone()));
+    let flags = flags
+        .into_iter()
+        .filter(|(on, _)| *on)
+        .map(|(_, flag)| flag.to_owned());
+    let words = Vec::from_iter(
+        effect
+            .into_iter()
+            .chain(flags)
+            .chain(event.shortcut.clone()),
+    );
     let line = Line::plain(words.join(", "));
     let space = if words.is_empty() { "" } else { " " };
     match flow.exclusion_of(&[id]) {

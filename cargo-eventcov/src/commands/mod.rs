@@ -1,7 +1,11 @@
 //! The subcommands. Each has its own `Args` and a `run` function.
 
+pub(crate) mod check;
 pub(crate) mod clean;
 pub(crate) mod completions;
+pub(crate) mod graph;
+pub(crate) mod init;
+pub(crate) mod list;
 pub(crate) mod nextest;
 pub(crate) mod report;
 pub(crate) mod run;

@@ -118,7 +118,9 @@ fn places<'a>(functions: &[(&Function, &'a Scope)]) -> BTreeMap<LineColumn, &'a 
         let mut drawing = siblings().filter(|(sibling, _)| wants_one(sibling));
         let is_shared = drawing.clone().count() > 1
             && drawing.all(|(_, other)| *other == scope)
-            && siblings().all(|(sibling, _)| !sibling.is_component && sibling.events == 0);
+            && siblings().all(|(sibling, _)| {
+                !sibling.is_component && !sibling.is_handler && sibling.events == 0
+            });
         let place = impl_start.filter(|_| is_shared).or(function.position.start);
         places.extend(place.map(|place| (place, scope)));
     }
