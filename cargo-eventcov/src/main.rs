@@ -11,6 +11,7 @@ mod files;
 mod gate;
 mod git;
 mod graph;
+mod html;
 mod init;
 mod output;
 mod process;

@@ -15,6 +15,8 @@ pub(crate) enum Format {
     Text,
     /// The whole report, for scripts
     Json,
+    /// One page with pictures of the interface, which works offline
+    Html,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -43,6 +45,10 @@ pub(crate) struct Output {
 }
 
 impl OutputArgs {
+    pub(crate) fn has_format(&self, format: Format) -> bool {
+        self.format == Some(format) || self.write.iter().any(|output| output.format == format)
+    }
+
     /// The files, then standard output. That shows the text if nothing else claims it.
     pub(crate) fn outputs(&self) -> Result<Vec<Output>> {
         let format = self.format.unwrap_or_default();

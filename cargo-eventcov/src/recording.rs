@@ -8,13 +8,13 @@ use std::{fs, io};
 use crate::analysis::{self, Context, CriteriaArgs};
 use crate::applications::{self, Application};
 use crate::cargo::{
-    Build, CargoArgs, RunnerSetting, TargetArgs, Warnings, Workspace, build_failed,
+    Build, CargoArgs, RunnerSetting, Selection, TargetArgs, Warnings, Workspace, build_failed,
 };
 use crate::error::{Error, Exit, Result};
 use crate::reporting::{ReportArgs, Reporter};
 use crate::runner::{self, Orders};
 use crate::runs::{Draft, Keep, Scope, Store, TRACES_VARIABLE};
-use crate::{files, process, terminal};
+use crate::{files, html, process, terminal};
 
 /// The flags of every command that records.
 #[derive(Debug, clap::Args)]
@@ -111,7 +111,11 @@ impl<'a> Recorder<'a> {
             .then(|| Reporter::prepare(context, &args.report))
             .transpose()?;
         let store = Store::open(workspace)?;
-        let build = Build::run(workspace, also, warnings)?;
+        let mut selection = Selection::of(workspace)?;
+        if args.report.wants_pictures(&context.settings) {
+            selection.add_pictures(workspace);
+        }
+        let build = Build::of(workspace, selection, also, warnings)?;
         let applications = applications::find(&build, &context.settings)?;
         analysis::check_models(context, &applications)?;
         Ok(Self {
@@ -180,6 +184,10 @@ impl Environment {
         let mut variables = vec![
             (runner::ORDERS_VARIABLE.to_owned(), orders.into()),
             (TRACES_VARIABLE.to_owned(), draft.unknown_processes().into()),
+            (
+                html::PICTURES_VARIABLE.to_owned(),
+                draft.processes().join(html::PICTURES_FOLDER).into(),
+            ),
         ];
         let own = std::env::current_exe()
             .map_err(|error| Error::io("find", "cargo-eventcov".as_ref(), &error))?;

@@ -5,8 +5,10 @@ use eventcov_model::report::ReportOptions;
 
 use crate::analysis::{Analyses, Context};
 use crate::error::{Exit, Result};
+use crate::html::{self, HtmlArgs};
 use crate::output::{Format, Output, OutputArgs};
 use crate::render::text;
+use crate::settings::Settings;
 use crate::terminal;
 
 /// The flags of every command that reports.
@@ -14,6 +16,8 @@ use crate::terminal;
 pub(crate) struct ReportArgs {
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    html: HtmlArgs,
 }
 
 impl ReportArgs {
@@ -23,7 +27,13 @@ impl ReportArgs {
         command
             .get_arguments()
             .map(|arg| arg.get_id().clone())
+            .filter(|id| !HtmlArgs::FOR_RECORDING.contains(&id.as_str()))
             .collect()
+    }
+
+    pub(crate) fn wants_pictures(&self, settings: &Settings) -> bool {
+        let writes_html = self.html.wants_file() || self.output.has_format(Format::Html);
+        self.html.wants_pictures(settings, writes_html)
     }
 }
 
@@ -54,7 +64,11 @@ impl<'a> Reporter<'a> {
             ..ReportOptions::default()
         });
         for output in &self.outputs {
-            output.write(&self.render(output.format, &report))?;
+            output.write(&self.render(output.format, &analyses, &report))?;
+        }
+        if self.args.html.wants_file() {
+            let page = self.render(Format::Html, &analyses, &report);
+            self.args.html.deliver(&page, self.context)?;
         }
         if !analyses.tests_passed() {
             terminal::warning("tests failed, and the figures count only those that passed");
@@ -63,7 +77,7 @@ impl<'a> Reporter<'a> {
         Ok(Exit::Passed)
     }
 
-    fn render(&self, format: Format, report: &Report) -> String {
+    fn render(&self, format: Format, analyses: &Analyses, report: &Report) -> String {
         match format {
             Format::Text => text::render(
                 report,
@@ -71,6 +85,10 @@ impl<'a> Reporter<'a> {
                     show_missing: self.args.output.show_missing,
                 },
             ),
+            Format::Html => {
+                let pictures = self.args.wants_pictures(&self.context.settings);
+                html::render(analyses, report, None, self.context, pictures)
+            }
             Format::Json => serde_json::to_string_pretty(report).expect("a report is JSON") + "\n",
         }
     }

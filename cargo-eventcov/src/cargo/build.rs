@@ -30,7 +30,16 @@ impl<'a> Build<'a> {
         also: &[String],
         warnings: Warnings,
     ) -> Result<Self> {
-        let selection = Selection::of(workspace)?;
+        Self::of(workspace, Selection::of(workspace)?, also, warnings)
+    }
+
+    /// Like [`Self::run`], for a selection that has further features.
+    pub(crate) fn of(
+        workspace: &'a Workspace,
+        selection: Selection,
+        also: &[String],
+        warnings: Warnings,
+    ) -> Result<Self> {
         let mut args = vec!["build".to_owned(), "--tests".to_owned()];
         let mut targets = workspace.selected().flat_map(|package| &package.targets);
         if targets.any(|target| target.is_bin()) {

@@ -72,6 +72,14 @@ impl Selection {
         selection
     }
 
+    /// Also compiles the code that takes pictures for the HTML report.
+    pub(crate) fn add_pictures(&mut self, workspace: &Workspace) {
+        let carrier = self.carrier.as_ref().and_then(|it| workspace.package(it));
+        let dependency = workspace.selected().chain(carrier).flat_map(runtime).next();
+        let feature = dependency.map(|it| format!("{}/pictures", local_name(it)));
+        self.features.extend(feature);
+    }
+
     pub(crate) fn flags(&self) -> Vec<String> {
         let mut flags = switches([
             ("--all-features", self.all_features),

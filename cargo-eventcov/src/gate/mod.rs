@@ -8,5 +8,6 @@ mod item;
 mod text;
 mod verdict;
 
+pub(crate) use self::item::{Item, ItemKind};
 pub(crate) use self::text::text;
 pub(crate) use self::verdict::{Changes, Failure, Gate, Status, Verdict};

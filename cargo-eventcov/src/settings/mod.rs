@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     length: Option<Spanned<usize>>,
     /// Leave the events that open menus out of the model and the recordings.
     pub(crate) skip_menus: bool,
+    /// Take pictures of the interface for the HTML report; true by default.
+    pub(crate) pictures: Option<bool>,
     /// The least coverage of each application.
     pub(crate) fail_under: Thresholds,
     /// Settings of single components, by name.

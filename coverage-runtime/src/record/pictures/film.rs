@@ -5,9 +5,9 @@
 //! atlas as runs (a `u32` of empty texels, a `u32` of others, and four `u8` for each of those).
 
 use std::env;
-use std::fs::File;
-use std::io::{ErrorKind, Write as _};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write as _};
+use std::path::{Path, PathBuf};
 
 use super::super::json::{List, Member, Quoted};
 use super::super::trace;
@@ -128,11 +128,16 @@ fn finite(bounds: Bounds) -> Bounds {
 /// The first process to make a file keeps it. A picture that is lost costs no coverage.
 fn store(name: u64, extension: &str, bytes: &[u8]) {
     if let Some(path) = path(name, extension)
-        && let Err(error) = File::create_new(&path).and_then(|mut file| file.write_all(bytes))
+        && let Err(error) = write_new(&path, bytes)
         && error.kind() != ErrorKind::AlreadyExists
     {
         trace::complain(format_args!("cannot write {}: {error}", path.display()));
     }
+}
+
+fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    File::create_new(path)?.write_all(bytes)
 }
 
 fn path(name: u64, extension: &str) -> Option<PathBuf> {

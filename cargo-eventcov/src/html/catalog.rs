@@ -1,0 +1,135 @@
+//! The order in which the page lists things: by component, then by menu and window.
+
+use std::collections::BTreeMap;
+
+use eventcov_model::{EventId, Model};
+
+use super::data::Scope;
+
+type ModelScope = eventcov_model::Scope;
+
+/// The events of a scope are neighbours here, which groups the matrix and keeps its rows short.
+pub(super) struct Catalog<'a> {
+    pub(super) model: &'a Model,
+    /// The root comes first.
+    pub(super) components: Vec<&'a str>,
+    /// Those that hold events.
+    pub(super) scopes: Vec<Scope>,
+    pub(super) events: Vec<EventId>,
+    /// By the model's index of the event.
+    positions: Vec<usize>,
+    scope_of: Vec<usize>,
+}
+
+impl<'a> Catalog<'a> {
+    pub(super) fn new(model: &'a Model) -> Self {
+        let mut components: Vec<_> = model.components().collect();
+        components.sort_by_key(|&component| component != model.root());
+        // A path runs from the component inwards, so a scope sorts right after its parent.
+        let mut by_path = BTreeMap::<_, Vec<EventId>>::new();
+        for event in model.events() {
+            let component = model.event(event).component;
+            let rank = components.iter().position(|&other| other == component);
+            let mut path: Vec<_> = model.scopes_around(event).collect();
+            path.reverse();
+            let order = path
+                .iter()
+                .map(|&it| (!matches!(it, ModelScope::Menu(_)), it));
+            let key = (rank.unwrap_or_default(), Vec::from_iter(order));
+            by_path.entry(key).or_default().push(event);
+        }
+
+        let mut catalog = Self {
+            model,
+            components: Vec::from_iter(components.iter().map(|&it| &*model.component(it).name)),
+            scopes: Vec::new(),
+            events: Vec::new(),
+            positions: vec![0; model.events().len()],
+            scope_of: Vec::new(),
+        };
+        for ((component, path), events) in by_path {
+            let path: Vec<_> = path.into_iter().map(|(_, scope)| scope).collect();
+            catalog.add_scope(component, &path, events);
+        }
+        catalog
+    }
+
+    fn add_scope(&mut self, component: usize, path: &[ModelScope], events: Vec<EventId>) {
+        let first = self.events.len();
+        for event in events {
+            self.positions[event.index()] = self.events.len();
+            self.scope_of.push(self.scopes.len());
+            self.events.push(event);
+        }
+        let inner = path.iter().skip(usize::from(path.len() > 1));
+        let titles: Vec<_> = inner.map(|&scope| title(self.model, scope)).collect();
+        self.scopes.push(Scope {
+            title: titles.join(" › "),
+            kind: match path.last() {
+                Some(ModelScope::Menu(_)) => "menu",
+                Some(ModelScope::Window(_)) => "window",
+                _ if component == 0 => "root",
+                _ => "dialog",
+            },
+            component,
+            events: (first..self.events.len()).collect(),
+            picture: None,
+        });
+    }
+
+    pub(super) fn position(&self, event: EventId) -> usize {
+        self.positions[event.index()]
+    }
+
+    pub(super) fn positions(&self, events: &[EventId]) -> Vec<usize> {
+        events.iter().map(|&event| self.position(event)).collect()
+    }
+
+    pub(super) fn find(&self, id: &str) -> Option<usize> {
+        Some(self.position(self.model.find_event(id)?))
+    }
+
+    pub(super) fn component(&self, name: &str) -> Option<usize> {
+        self.components.iter().position(|&other| other == name)
+    }
+
+    pub(super) fn scope_of(&self, position: usize) -> usize {
+        self.scope_of[position]
+    }
+
+    /// The event's label, or else what its id adds to its scope.
+    pub(super) fn name(&self, position: usize) -> &'a str {
+        name(self.model, self.events[position])
+    }
+}
+
+fn name(model: &Model, event: EventId) -> &str {
+    let label = model.event(event).entry.label.as_deref();
+    let label = label.filter(|label| !label.trim().is_empty());
+    label.unwrap_or_else(|| within(model, model.id(event), model.scopes_around(event)))
+}
+
+fn title(model: &Model, scope: ModelScope) -> &str {
+    match scope {
+        ModelScope::Component(component) => &model.component(component).name,
+        ModelScope::Menu(menu) => name(model, menu),
+        ModelScope::Window(window) => {
+            let window = model.window(window);
+            let around = [window.parent, ModelScope::Component(window.component)];
+            within(model, &window.name, around)
+        }
+    }
+}
+
+/// An id without the innermost of the scopes that it begins with.
+fn within<'a>(model: &Model, id: &'a str, around: impl IntoIterator<Item = ModelScope>) -> &'a str {
+    let rest = around.into_iter().find_map(|scope| {
+        let prefix = match scope {
+            ModelScope::Component(component) => &model.component(component).name,
+            ModelScope::Window(window) => &model.window(window).name,
+            ModelScope::Menu(menu) => model.id(menu),
+        };
+        id.strip_prefix(prefix)?.strip_prefix('.')
+    });
+    rest.filter(|rest| !rest.is_empty()).unwrap_or(id)
+}

@@ -1,0 +1,156 @@
+//! Everything that a report says beside its figures, in one shape.
+
+use eventcov_model::Location;
+use eventcov_model::report::{ApplicationReport, FailedTests};
+
+use super::data::{Finding, Gate, Section};
+use crate::gate::{self, Verdict};
+use crate::render::text::style::counted;
+
+pub(super) fn gates(verdict: &Verdict, application: &str) -> Vec<Gate> {
+    let failure = |failure: &gate::Failure| Finding {
+        title: failure.message.clone(),
+        place: place(&failure.location),
+        events: failure.steps.clone(),
+        help: failure.help.clone(),
+        ..Finding::default()
+    };
+    let own = (verdict.gates.iter()).filter(|gate| gate.application == application);
+    Vec::from_iter(own.map(|gate| Gate {
+        title: gate.title(),
+        status: gate.status,
+        summary: gate.summary.clone(),
+        failures: gate.failures.iter().map(failure).collect(),
+    }))
+}
+
+pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) -> Vec<Section> {
+    let urgent = |title, meaning, entries| Section {
+        title,
+        meaning,
+        urgent: true,
+        entries,
+    };
+    let noted = |title, meaning, entries| Section {
+        urgent: false,
+        ..urgent(title, meaning, entries)
+    };
+    let mut sections = vec![
+        urgent(
+            "Failed tests",
+            "A test that fails earns no coverage.",
+            report.failed.iter().map(failed_tests).collect(),
+        ),
+        urgent(
+            "Mismatches",
+            "The application did something that its annotations do not allow.",
+            mismatches(report),
+        ),
+        urgent(
+            "Unannotated sites",
+            "These look like events, and are in none of the figures.",
+            unannotated(report),
+        ),
+        urgent(
+            "Warnings",
+            "About the model and the exclusions.",
+            warnings(report),
+        ),
+        noted(
+            "Exclusions",
+            "Left out of both sides of every fraction.",
+            exclusions(report),
+        ),
+        noted(
+            "Skipped sites",
+            "Declared to be no events.",
+            skipped(report),
+        ),
+        noted(
+            "Unreadable pictures",
+            "The figures do not depend on them.",
+            lost_pictures,
+        ),
+    ];
+    sections.retain(|section| !section.entries.is_empty());
+    sections
+}
+
+fn failed_tests(failed: &FailedTests) -> Finding {
+    let at = |length: usize| {
+        failed
+            .would_add
+            .get(length - 1)
+            .map_or(0, |&count| count as usize)
+    };
+    Finding {
+        title: format!("{} failed", counted(failed.tests.len(), "test")),
+        detail: Some(format!(
+            "Passing would have added {} and {}.",
+            counted(at(1), "event"),
+            counted(at(2), "pair")
+        )),
+        tests: failed.tests.clone(),
+        ..Finding::default()
+    }
+}
+
+fn mismatches(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(report.mismatches.iter().map(|mismatch| Finding {
+        title: mismatch.message.clone(),
+        detail: Some(mismatch.fix.clone()),
+        place: place(&mismatch.location),
+        events: mismatch.events.clone(),
+        tests: mismatch.tests.clone(),
+        help: Some(format!(
+            "Seen {}.",
+            counted(mismatch.count as usize, "time")
+        )),
+        code: None,
+    }))
+}
+
+fn unannotated(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(report.unannotated.iter().map(|site| Finding {
+        title: match &site.function {
+            Some(function) => format!("{} in {function}", site.name),
+            None => site.name.clone(),
+        },
+        detail: Some(site.fix.clone()),
+        place: Some(site.location.to_string()),
+        ..Finding::default()
+    }))
+}
+
+fn warnings(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(report.warnings.iter().map(|warning| Finding {
+        title: warning.message.clone(),
+        detail: Some(warning.fix.clone()),
+        place: place(&warning.location),
+        ..Finding::default()
+    }))
+}
+
+fn exclusions(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(report.exclusions.iter().map(|excluded| Finding {
+        title: excluded.exclusion.target.to_string(),
+        detail: Some(excluded.exclusion.reason.clone()),
+        place: place(&excluded.exclusion.location),
+        tests: excluded.performed_by.clone(),
+        help: Some(format!("{}.", counted(excluded.matched as usize, "match"))),
+        ..Finding::default()
+    }))
+}
+
+fn skipped(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(report.skipped.iter().map(|site| Finding {
+        title: site.id.clone(),
+        detail: Some(site.reason.clone()),
+        place: Some(site.location.to_string()),
+        ..Finding::default()
+    }))
+}
+
+fn place(location: &Option<Location>) -> Option<String> {
+    location.as_ref().map(Location::to_string)
+}

@@ -1,0 +1,96 @@
+//! Finds the widget of each event in the pictures.
+
+use std::collections::{BTreeSet, HashMap};
+
+use eventcov_model::annotations::{Assembly, Form, Role};
+
+use super::super::catalog::Catalog;
+use super::film::{Bounds, Click, Film, Widget};
+
+/// An event's widget in one picture.
+#[derive(PartialEq)]
+pub(super) struct Outline {
+    pub(super) event: usize,
+    pub(super) rect: Bounds,
+}
+
+/// The outlines of each film.
+pub(super) fn find(
+    films: &[&Film],
+    clicks: &[Click],
+    assembly: &Assembly,
+    catalog: &Catalog<'_>,
+) -> Vec<Vec<Outline>> {
+    let mut clicks_on = HashMap::<u64, Vec<&Click>>::new();
+    for click in clicks.iter().filter(|click| !is_key(click, assembly)) {
+        clicks_on.entry(click.id).or_default().push(click);
+    }
+    let events_of = |widget: &Widget| -> Vec<&str> {
+        if let Some(site) = widget.site {
+            // The text says which of a site's `each` this is.
+            let mut labels = widget.texts.iter().map(|text| Some(&**text)).chain([None]);
+            let event = labels.find_map(|label| assembly.event_of(site, label, &widget.uses));
+            return event.into_iter().collect();
+        }
+        // An `Id` may be another widget's on another screen.
+        let clicks = clicks_on.get(&widget.id).into_iter().flatten();
+        (clicks.filter(|click| click.rect == widget.rect))
+            .filter_map(|click| assembly.event_of(click.site, click.label.as_deref(), &click.uses))
+            .collect()
+    };
+    let outlines_in = |film: &&Film| {
+        let mut outlines = Vec::new();
+        for widget in &film.widgets {
+            for event in events_of(widget).iter().filter_map(|id| catalog.find(id)) {
+                let rect = widget.rect;
+                if !outlines.contains(&Outline { event, rect }) {
+                    outlines.push(Outline { event, rect });
+                }
+            }
+        }
+        outlines
+    };
+    let mut outlines: Vec<_> = films.iter().map(outlines_in).collect();
+    let found: BTreeSet<_> = outlines.iter().flatten().map(|it| it.event).collect();
+    for (film, outlines) in films.iter().zip(&mut outlines) {
+        add_namesakes(film, outlines, &found, catalog);
+    }
+    outlines
+}
+
+/// A key that is pressed during a click does not belong to the clicked widget.
+fn is_key(click: &Click, assembly: &Assembly) -> bool {
+    let role = assembly.site(click.site).map(|site| &site.declaration.role);
+    matches!(role, Some(Role::Event(event)) if event.form == Form::Key)
+}
+
+/// No click shows where a handler is that never ran. If a picture of its scope has exactly one
+/// spare widget with its name, that is taken to be it.
+fn add_namesakes(
+    film: &Film,
+    outlines: &mut Vec<Outline>,
+    found: &BTreeSet<usize>,
+    catalog: &Catalog<'_>,
+) {
+    let words = |text: &str| {
+        let text = text.trim_end_matches(['…', '.']).trim();
+        text.to_lowercase().replace('_', " ")
+    };
+    let is_taken = |widget: &Widget| outlines.iter().any(|it| it.rect == widget.rect);
+    let spare: Vec<_> = (film.widgets.iter())
+        .filter(|widget| widget.site.is_none() && !is_taken(widget))
+        .filter_map(|widget| Some((words(widget.texts.first()?), widget.rect)))
+        .collect();
+    let scopes: BTreeSet<_> = outlines
+        .iter()
+        .map(|it| catalog.scope_of(it.event))
+        .collect();
+    let events = scopes.iter().flat_map(|&at| &catalog.scopes[at].events);
+    for &event in events.filter(|event| !found.contains(event)) {
+        let name = words(catalog.name(event));
+        let mut namesakes = spare.iter().filter(|(text, _)| *text == name);
+        if let (Some(&(_, rect)), None) = (namesakes.next(), namesakes.next()) {
+            outlines.push(Outline { event, rect });
+        }
+    }
+}

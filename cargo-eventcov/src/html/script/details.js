@@ -1,0 +1,220 @@
+// The panel that tells all about the selected event, pair or test.
+
+/** @import { PairState, Source, Test, Tests, UiEvent } from "./types.js" */
+/** @import { Child } from "./dom.js" */
+import {
+  app,
+  componentOf,
+  eventNamed,
+  followers,
+  isGap,
+  reasonFor,
+  stateOf,
+  stepsTo,
+} from "./data.js";
+import { counted, fillGradually, grouped, h, isolated, longList } from "./dom.js";
+import { testResult } from "./lists.js";
+import {
+  EVENT_STATES,
+  PAIR_STATES,
+  badge,
+  copyable,
+  eventLink,
+  hint,
+  mark,
+  sequenceLink,
+  testLink,
+} from "./marks.js";
+import { href, route } from "./route.js";
+
+/** @type {[PairState, string][]} */
+const FOLLOWER_GROUPS = [
+  ["missed", "Never followed by"],
+  ["blocked", "Blocked after it"],
+  ["written", "Followed by"],
+  ["generated", "Followed in generated tests by"],
+  ["excluded", "Excluded after it"],
+];
+
+/** The content for the route's selection, if it has one. */
+export function details() {
+  if (!route.event && !route.test) return undefined;
+  const test = app().tests.find(({ name }) => route.test && name === route.test);
+  const [first, next] = [eventNamed(route.event), eventNamed(route.next)];
+  if (test) return testDetails(test);
+  if (first !== undefined && next !== undefined) return pairDetails(first, next);
+  if (first !== undefined && !route.next) return eventDetails(app().events[first]);
+  return h("div", {}, h("h2", {}, "Not in this report"), hint("The link may be to an older one."));
+}
+
+/**
+ * @param {Child} title
+ * @param {Child[]} content
+ */
+const part = (title, ...content) => h("section", {}, h("h3", {}, title), ...content);
+
+/** @param {UiEvent} event */
+function eventDetails(event) {
+  const state = stateOf(event);
+  const component = componentOf(event).name;
+  /**
+   * @param {string} view
+   * @param {string} label
+   */
+  const showIn = (view, label) =>
+    route.view !== view &&
+    h("a", { href: href({ view, component, event: event.id, q: "", gaps: "" }) }, label);
+  const generated =
+    event.generatedCount > 0 && `, and ${counted(event.generatedCount, "time")} by generated tests`;
+  return h(
+    "div",
+    {},
+    hint(`Event · ${event.kind}`),
+    h("h2", {}, isolated(event.name)),
+    h("p", {}, h("code", {}, isolated(event.id))),
+    h(
+      "p",
+      { class: "state" },
+      badge(state, EVENT_STATES[state]),
+      showIn("interface", "Interface"),
+      showIn("pairs", "Pairs"),
+    ),
+    event.excluded
+      ? h("p", {}, isolated(event.excluded))
+      : hint(`Performed ${counted(event.count, "time")}`, generated),
+    (state === "never" || state === "generated") && howToCover(event),
+    state !== "excluded" && followerParts(event),
+    testsPart(event.tests),
+    event.source && sourcePart(event.source),
+  );
+}
+
+/** @param {UiEvent} event */
+function followerParts(event) {
+  const { events } = app();
+  const states = followers(event);
+  /** @param {number} index */
+  const chip = (index) => {
+    const { id, name, scope } = events[index];
+    const where = scope !== event.scope && h("small", {}, isolated(app().scopes[scope].title));
+    const link = { href: href({ event: event.id, next: id }), title: id };
+    return h("a", link, mark(states[index]), where, isolated(name));
+  };
+  return FOLLOWER_GROUPS.map(([state, title]) => {
+    const members = [...states.keys()].filter((index) => states[index] === state);
+    const shown = members.length > 0 && (!route.gaps || isGap(state));
+    return (
+      shown && part(`${title} (${grouped(members.length)})`, longList("chips", members, chip, 24))
+    );
+  });
+}
+
+/**
+ * @param {number} first
+ * @param {number} next
+ */
+function pairDetails(first, next) {
+  const { events } = app();
+  const event = events[first];
+  const state = followers(event)[next];
+  const tests = event.pairTests?.[next];
+  const why = {
+    written: !tests && "This report is too large to name the tests of every pair.",
+    generated: "No written test covers it.",
+    missed: "No test performs these two in a row.",
+    blocked: reasonFor(event, next),
+    excluded: reasonFor(event, next),
+    impossible:
+      "The model does not let the second follow the first directly, so no test is needed.",
+  }[state];
+  return h(
+    "div",
+    {},
+    hint("Pair"),
+    h("h2", {}, isolated(event.name), " → ", isolated(events[next].name)),
+    h("ol", { class: "trail" }, h("li", {}, eventLink(first)), h("li", {}, eventLink(next))),
+    h("p", { class: "state" }, badge(state, PAIR_STATES[state])),
+    why && hint(isolated(why)),
+    tests && testsPart(tests),
+    ["generated", "missed", "blocked"].includes(state) && howToCover(event, next),
+  );
+}
+
+/**
+ * @param {UiEvent} event
+ * @param {number} [next]
+ */
+function howToCover(event, next) {
+  const steps = stepsTo(event, next);
+  if (!steps) return part("Steps", hint("No sequence of events leads here from the start."));
+  const { events, skeleton } = app();
+  const goal = next === undefined ? [event] : [event, events[next]];
+  const words = goal
+    .map(({ id }) => id)
+    .join(" then ")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const name = (words ?? ["gap"]).join("_").replace(/^\d/, "_$&");
+  const body = steps.map((index) => events[index].code).join("");
+  const code = skeleton.head.replaceAll(skeleton.name, name) + body + skeleton.tail;
+  return [
+    part("Steps that would cover it", stepList(steps)),
+    part("Test skeleton", copyable(code)),
+  ];
+}
+
+/** @param {number[]} steps */
+function stepList(steps) {
+  const list = h("ol", { class: "steps" });
+  return h(
+    "div",
+    {},
+    list,
+    fillGradually(list, steps, (at) => h("li", {}, eventLink(at)), 50),
+  );
+}
+
+/** @param {Tests} tests */
+function testsPart([total, ...named]) {
+  const list = longList("plain", named, (index) => testLink(app().tests[index].name), 8);
+  const unnamed = total > named.length && hint(`and ${grouped(total - named.length)} more`);
+  return total > 0 && part(`Tests (${grouped(total)})`, list, unnamed);
+}
+
+/** @param {Source} source */
+function sourcePart({ place, line, first, lines, note }) {
+  const listing = lines.map((text, at) =>
+    h("span", { class: first + at === line && "here", "data-line": first + at }, `${text}\n`),
+  );
+  return part(
+    "Source",
+    h("p", {}, h("code", {}, isolated(place))),
+    note ? hint(note) : h("pre", { class: "source", tabindex: 0 }, listing),
+  );
+}
+
+/** @param {Test} test */
+function testDetails(test) {
+  const { name, origin, failed, steps, recordings, alone, aloneTotal } = test;
+  const listed = recordings.reduce((sum, recording) => sum + recording.length, 0);
+  const title = (/** @type {number} */ at) =>
+    recordings.length > 1 ? `Sequence ${at + 1}` : "Sequence";
+  const none = failed
+    ? "Nothing: a test that fails covers nothing."
+    : "Nothing: other tests cover its events and pairs.";
+  return h(
+    "div",
+    {},
+    hint(`Test · ${origin}`),
+    h("h2", {}, isolated(name)),
+    h("p", { class: "state" }, testResult(test), counted(steps, "step")),
+    recordings.map((recording, at) => part(title(at), stepList(recording))),
+    listed < steps &&
+      hint(`${counted(steps - listed, "step")} left out, to keep the report small.`),
+    part(
+      `Only this test covers (${grouped(aloneTotal)})`,
+      aloneTotal > 0 ? longList("plain", alone, sequenceLink) : hint(none),
+      alone.length < aloneTotal && hint(`and ${grouped(aloneTotal - alone.length)} more`),
+    ),
+  );
+}

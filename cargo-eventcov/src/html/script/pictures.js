@@ -1,0 +1,111 @@
+// The pictures of a component, its menus and its windows, with their events outlined.
+
+/** @import { Rect, Scope, View } from "./types.js" */
+import { chosenComponent } from "./components.js";
+import { app, eventNamed, followers, isShown, stateOf } from "./data.js";
+import { h, isolated } from "./dom.js";
+import { EVENT_STATES, PAIR_STATES, heading, hint, legend, mark, nothing } from "./marks.js";
+import { href, route } from "./route.js";
+
+const SCOPE_KINDS = { root: "main window", dialog: "dialog", menu: "menu", window: "window" };
+
+/** @returns {View} */
+export function interfaceView() {
+  const component = chosenComponent();
+  const scopes = component.scopes.map((index) => app().scopes[index]);
+  const shown = scopes.filter(({ events }) => events.some(isShown));
+  const key = h("div", { class: "key" });
+  const element = h(
+    "div",
+    {},
+    heading(isolated(component.name), key),
+    app().picturesNote && hint(app().picturesNote),
+    shown.length > 0 ? h("div", { class: "scopes" }, shown.map(scopeCard)) : nothing("events"),
+  );
+  return { element, select: () => showFollowers(element, key) };
+}
+
+/**
+ * While an event is selected, the others show whether they have followed it.
+ * @param {HTMLElement} view
+ * @param {HTMLElement} key
+ */
+function showFollowers(view, key) {
+  const { events } = app();
+  const selected = eventNamed(route.event);
+  const states = selected === undefined ? undefined : followers(events[selected]);
+  for (const spot of view.querySelectorAll(".spot")) {
+    const index = eventNamed(spot.getAttribute("data-event") ?? "") ?? 0;
+    const own = stateOf(events[index]);
+    const pair = index === selected ? undefined : states?.[index];
+    const label = pair ? `${PAIR_STATES[pair]} after the selected event` : EVENT_STATES[own];
+    spot.className = `spot ${pair ?? own}`;
+    spot.setAttribute("title", `${events[index].id}\n${label}`);
+    spot.setAttribute("aria-label", `${events[index].name}: ${label}`);
+  }
+  const after = selected !== undefined && hint("After ", isolated(events[selected].name), ":");
+  key.replaceChildren(...(after ? [after, legend(PAIR_STATES)] : [legend(EVENT_STATES)]));
+}
+
+/** @param {Scope} scope */
+function scopeCard(scope) {
+  const states = scope.events.map((index) => stateOf(app().events[index]));
+  const counting = states.filter((state) => state !== "excluded");
+  const performed = counting.filter((state) => state === "covered" || state === "partial");
+  const outlined = new Set(scope.picture?.outlines.map(([event]) => event));
+  const others = scope.events.filter((index) => !outlined.has(index) && isShown(index));
+  const tiles = others.map((index) => h("li", {}, spot(index, true)));
+  const width = scope.picture && app().images[scope.picture.image].size[0];
+  const lacking = scope.picture ? "Not outlined" : "No picture";
+  return h(
+    "section",
+    { class: "card scope", style: width && `--width:${width}px` },
+    h(
+      "div",
+      { class: "title" },
+      h("h2", {}, isolated(scope.title)),
+      hint(SCOPE_KINDS[scope.kind]),
+      hint(`${performed.length}/${counting.length} performed`),
+    ),
+    scope.picture && picture(scope, scope.picture),
+    others.length > 0 && [!app().picturesNote && hint(lacking), h("ul", { class: "tiles" }, tiles)],
+  );
+}
+
+/**
+ * @param {Scope} scope
+ * @param {NonNullable<Scope["picture"]>} picture
+ */
+function picture(scope, { image, outlines }) {
+  const { url, size, hasText } = app().images[image];
+  const seen = new Set();
+  /** @param {[number, Rect]} outline */
+  const outline = ([event, rect]) => {
+    const [left, top, width, height] = rect.map((length, at) => (100 * length) / size[at % 2]);
+    const link = spot(event, !hasText);
+    // Small widgets lie on top of large ones.
+    const zIndex = Math.round(100 - Math.sqrt(width * height));
+    link.style.cssText = `left:${left}%;top:${top}%;width:${width}%;height:${height}%;z-index:${zIndex}`;
+    // The rows of a list are one event, and one stop for the keyboard.
+    if (seen.has(event)) link.tabIndex = -1;
+    seen.add(event);
+    return link;
+  };
+  const alt = `The ${SCOPE_KINDS[scope.kind]} ${scope.title}, as a test saw it`;
+  return h(
+    "div",
+    { class: "picture" },
+    h("img", { src: url, alt, width: size[0], height: size[1] }),
+    outlines.filter(([event]) => isShown(event)).map(outline),
+  );
+}
+
+/**
+ * @param {number} index
+ * @param {boolean} labelled
+ */
+function spot(index, labelled) {
+  const { id, name } = app().events[index];
+  const link = { class: "spot", href: href({ event: id }), "data-event": id };
+  return h("a", link, mark(""), labelled && isolated(name));
+}
