@@ -10,6 +10,7 @@ use crate::audit::{Audit, Auditor};
 use crate::cargo::{Build, Executable, library};
 use crate::error::{Error, Exit, Result};
 use crate::settings::Settings;
+use crate::terminal;
 
 /// A binary with the workspace's packages that it uses, or a library that no binary uses.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +29,7 @@ pub(crate) struct Application {
 
 /// The build's applications, by name. There is at least one.
 pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Application>> {
+    warn_of_outsiders(build);
     let mut outlines = defaults(build);
     configure(&mut outlines, build, settings)?;
     let mut auditor = Auditor::new(build.workspace);
@@ -233,6 +235,18 @@ fn keep_library_sites(held: &mut Vec<(&Executable, &Site)>, package: &Package) {
         held.retain(|(holder, site)| !holder.may_own(site));
     } else {
         held.retain(|(holder, _)| holder.kind == TargetKind::Lib);
+    }
+}
+
+fn warn_of_outsiders(build: &Build<'_>) {
+    let packages: BTreeSet<_> = build.sites().map(|(_, site)| &site.package).collect();
+    for outsider in packages
+        .iter()
+        .filter(|name| build.workspace.package(name).is_none())
+    {
+        terminal::note(format!(
+            "the events of `{outsider}` do not count: it is not a member of the workspace"
+        ));
     }
 }
 

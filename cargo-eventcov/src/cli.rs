@@ -1,9 +1,10 @@
 //! The command line.
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands;
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::terminal::Color;
 
 const EXIT_CODES: &str = "\
@@ -65,7 +66,7 @@ enum Command {
 
 impl Cli {
     /// Accepts both `cargo eventcov …` and `cargo-eventcov …`.
-    pub(crate) fn from_env() -> Self {
+    pub(crate) fn from_env() -> Result<Self> {
         let mut args: Vec<_> = std::env::args_os().collect();
         if args.get(1).is_some_and(|arg| arg == "eventcov") {
             args.remove(1);
@@ -76,13 +77,30 @@ impl Cli {
             Some(flag) if flag.starts_with("--color=") => 1,
             _ => 0,
         };
-        if args
+        let has_subcommand = args
             .get(1 + color)
-            .is_some_and(|arg| !arg.as_encoded_bytes().starts_with(b"-"))
-        {
+            .is_some_and(|arg| is_word(&arg.to_string_lossy()));
+        if has_subcommand {
             args[1..=1 + color].rotate_right(1);
         }
-        Self::parse_from(args)
+        Self::try_parse_from(&args).map_err(|error| {
+            let stray = error
+                .get(ContextKind::InvalidArg)
+                .or(error.get(ContextKind::InvalidSubcommand));
+            let is_stray = matches!(
+                error.kind(),
+                ErrorKind::UnknownArgument
+                    | ErrorKind::ArgumentConflict
+                    | ErrorKind::InvalidSubcommand
+            );
+            match stray
+                .map(ToString::to_string)
+                .filter(|word| is_stray && is_word(word))
+            {
+                Some(word) if !has_subcommand || args[1] == *word => stray_word(&word),
+                _ => error.exit(),
+            }
+        })
     }
 
     pub(crate) fn run(self) -> Result<Exit> {
@@ -103,6 +121,27 @@ impl Cli {
             Command::Clean(args) => commands::clean::run(&args),
             Command::Completions(args) => commands::completions::run(&args),
         }
+    }
+}
+
+fn is_word(arg: &str) -> bool {
+    !arg.starts_with(['-', '[', '<'])
+}
+
+/// Explains a word where no subcommand has taken it. clap would only call it unexpected.
+fn stray_word(word: &str) -> Error {
+    let cli = Cli::command();
+    let names = cli
+        .get_subcommands()
+        .filter(|it| !it.is_hide_set())
+        .map(clap::Command::get_name);
+    match eventcov_model::did_you_mean(word, names) {
+        Some(name) if name == word => Error::input(format!("`{word}` must come before the flags"))
+            .help(format!("write `cargo eventcov {word} …`")),
+        Some(name) => Error::input(format!("there is no command `{word}`")).help(format!("did you mean `{name}`?")),
+        None => Error::input(format!("there is no command `{word}`")).help(format!(
+            "`cargo eventcov test {word}` runs the tests of that name, and --help lists the commands"
+        )),
     }
 }
 

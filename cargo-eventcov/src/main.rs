@@ -31,7 +31,7 @@ fn main() -> ExitCode {
         runner::main(&args[2..]);
     }
     process::handle_interruptions(|| terminal::note("interrupted"));
-    let outcome = cli::Cli::from_env().run();
+    let outcome = cli::Cli::from_env().and_then(cli::Cli::run);
     process::yield_to_interruption();
     outcome
         .inspect_err(terminal::error)

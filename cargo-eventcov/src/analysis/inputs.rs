@@ -7,6 +7,7 @@ use crate::applications::{self, Application};
 use crate::cargo::{Build, CargoArgs, Warnings, Workspace};
 use crate::error::{Error, Result};
 use crate::runs::{Run, Scope, Store};
+use crate::terminal;
 
 /// A model with recordings: the last run, run folders, or files.
 #[derive(Clone, Debug, clap::Args)]
@@ -128,7 +129,8 @@ impl InputArgs {
         super::difference::check_selections(&runs)?;
         if let Some(workspace) = &mut workspace {
             // The same settings then apply as when the tests ran.
-            workspace.default_to(&Scope::merge(runs.iter().map(|run| &run.scope)).packages);
+            workspace.default_to(&Scope::of(&runs).packages);
+            warn_if_stale(&runs, workspace);
         }
         let mut applications = runs[0].applications.clone();
         if let Some(workspace) = workspace.as_ref().filter(|_| cargo.selects_packages()) {
@@ -178,6 +180,19 @@ fn last_runs(store: &Store) -> Result<Vec<Run>> {
             .help("run `cargo eventcov` first, or name run folders, or --model and --sequences"));
     }
     Ok(runs)
+}
+
+fn warn_if_stale(runs: &[Run], workspace: &Workspace) {
+    if let Some(file) = runs
+        .iter()
+        .find_map(|run| run.changed_source(&workspace.root))
+    {
+        terminal::warning_at(
+            &Error::input("the source has changed since the run, and the report is of the old one")
+                .in_file(file)
+                .help("run the tests again for figures and lines that are up to date"),
+        );
+    }
 }
 
 fn is_in_project() -> bool {

@@ -52,7 +52,7 @@ impl Analyses {
 
     /// The packages, features and filters of the runs. Files have none.
     pub(crate) fn scope(&self) -> Scope {
-        Scope::merge(self.runs.iter().map(|run| &run.scope))
+        Scope::of(&self.runs)
     }
 
     pub(crate) fn tests_passed(&self) -> bool {

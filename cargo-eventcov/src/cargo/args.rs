@@ -133,7 +133,7 @@ impl CargoArgs {
 pub(crate) struct TargetArgs {
     /// Run only the library's unit tests
     #[arg(long)]
-    lib: bool,
+    pub(super) lib: bool,
     /// Run the unit tests of this binary
     #[arg(long, value_name = "NAME")]
     pub(crate) bin: Vec<String>,

@@ -6,6 +6,7 @@ use cargo_metadata::{Dependency, DependencyKind, Package};
 
 use super::{Workspace, switches};
 use crate::error::{Error, Exit, Result};
+use crate::terminal;
 
 const RUNTIME: &str = "eventcov";
 
@@ -25,6 +26,7 @@ impl Selection {
     pub(crate) fn of(workspace: &Workspace) -> Result<Self> {
         let args = &workspace.args;
         workspace.check_features()?;
+        warn_if_always_recording(workspace);
         let mut selection = Self {
             packages: workspace.selected().map(spec).collect(),
             features: args.feature_names().map(str::to_owned).collect(),
@@ -125,6 +127,21 @@ fn runtime(package: &Package) -> impl Iterator<Item = &Dependency> {
         .dependencies
         .iter()
         .filter(|dependency| dependency.name == RUNTIME && dependency.kind != DependencyKind::Build)
+}
+
+fn warn_if_always_recording(workspace: &Workspace) {
+    for package in &workspace.packages {
+        let mut shipped = runtime(package).filter(|it| it.kind == DependencyKind::Normal);
+        if shipped.any(|dependency| dependency.features.iter().any(|name| name == "record")) {
+            terminal::warning_at(
+                &Error::input(
+                    "the feature `record` of eventcov is always on, so it reaches your releases",
+                )
+                .in_file(&package.manifest_path)
+                .help("remove it: `cargo eventcov` turns it on when it is needed"),
+            );
+        }
+    }
 }
 
 fn record_feature(package: &Package) -> Option<String> {

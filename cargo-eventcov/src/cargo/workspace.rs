@@ -147,6 +147,12 @@ impl Workspace {
 
     /// Cargo would refuse an unknown target too, but with the exit code of a failed build.
     pub(crate) fn check_targets(&self, args: &TargetArgs) -> Result<()> {
+        let mut targets = self.selected().flat_map(|package| &package.targets);
+        if args.lib && !targets.any(|target| is_library(target) || target.is_proc_macro()) {
+            return Err(Error::input("the selected packages have no library")
+                .in_file(self.manifest())
+                .help("use --bins for the unit tests of binaries"));
+        }
         for (kind, patterns) in [
             (TargetKind::Bin, &args.bin),
             (TargetKind::Test, &args.test),

@@ -7,7 +7,7 @@ mod process;
 mod scope;
 mod store;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -41,6 +41,10 @@ pub(crate) struct Run {
     /// It was made with `--no-report`.
     deferred: bool,
     pub(crate) applications: Vec<Application>,
+    /// The test binaries of the selected packages, whether or not they were run.
+    test_binaries: BTreeSet<String>,
+    /// The checksum of each annotated source file.
+    sources: BTreeMap<String, String>,
     /// By the name of their folder.
     processes: BTreeMap<String, Process>,
     #[serde(skip)]
@@ -113,6 +117,15 @@ impl Run {
         Ok(found)
     }
 
+    /// An annotated file that is now different in the workspace at `root`.
+    pub(crate) fn changed_source(&self, root: &Path) -> Option<&str> {
+        let mut sources = self.sources.iter();
+        let (file, _) = sources.find(|(file, old)| {
+            source_checksum(&root.join(file)).is_some_and(|new| new != **old)
+        })?;
+        Some(file)
+    }
+
     fn is_session(&self) -> bool {
         (self.processes.values()).any(|process| process.harness == Harness::Person)
     }
@@ -170,6 +183,12 @@ fn search(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The same whatever the line ends.
+fn source_checksum(path: &Path) -> Option<String> {
+    let text = path.is_file().then(|| files::read_text(path))?;
+    Some(checksum(text.ok()?.as_bytes()))
 }
 
 /// FNV-1a, which unlike the standard library's hash is the same in every release.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::Run;
 use crate::cargo::{Workspace, switches};
 
 const PARTITION: &str = "--partition=";
@@ -44,12 +45,23 @@ impl Scope {
         }
     }
 
-    /// The scope of several runs together. All the partitions of a run are that run, and a run of
-    /// all the tests includes every other.
-    pub(crate) fn merge<'a>(scopes: impl IntoIterator<Item = &'a Self>) -> Self {
+    /// The scope of several runs together. Shards that leave no test out have that of a whole run.
+    pub(crate) fn of(runs: &[Run]) -> Self {
+        let unfiltered = runs
+            .iter()
+            .filter(|run| run.scope.filters.iter().all(|it| chooses_targets(it)));
+        let started: BTreeSet<_> = unfiltered
+            .flat_map(Run::processes)
+            .map(|(process, _)| &process.binary.id)
+            .collect();
+        let mut built = runs.iter().flat_map(|run| &run.test_binaries).peekable();
+        let has_all_binaries = built.peek().is_some() && built.all(|id| started.contains(id));
+        Self::merge(runs.iter().map(|run| &run.scope), has_all_binaries)
+    }
+
+    fn merge<'a>(scopes: impl IntoIterator<Item = &'a Self>, mut has_all_tests: bool) -> Self {
         let scopes: Vec<_> = scopes.into_iter().collect();
         let mut merged = Self::default();
-        let mut has_all_tests = false;
         for scope in &scopes {
             let filters = scope.without_whole_partition(&scopes);
             has_all_tests |= filters.is_empty();
@@ -58,7 +70,6 @@ impl Scope {
             merged.features.extend(scope.features.iter().cloned());
         }
         if has_all_tests {
-            let adds_tests = |filter: &str| filter == Self::SESSION || filter.contains("ignored");
             merged.filters.retain(|filter| adds_tests(filter));
         }
         merged
@@ -85,6 +96,27 @@ impl Scope {
     }
 }
 
+fn chooses_targets(filter: &str) -> bool {
+    ["--lib", "--bin", "--test=", "--tests", "--doc"]
+        .iter()
+        .any(|flag| filter.starts_with(flag))
+}
+
+/// Whether a filter may bring in what a plain run leaves out.
+fn adds_tests(filter: &str) -> bool {
+    let flags = [
+        "--ignore",
+        "--include-ignored",
+        "--run-ignored",
+        "--example",
+        "--bench",
+        "--all-targets",
+    ];
+    filter == Scope::SESSION
+        || filter == Scope::EXTERNAL
+        || flags.iter().any(|flag| filter.starts_with(flag))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,7 +127,7 @@ mod tests {
             ..Scope::default()
         };
         let scopes: Vec<_> = runs.iter().map(scope).collect();
-        Scope::merge(&scopes).filters.into_iter().collect()
+        Scope::merge(&scopes, false).filters.into_iter().collect()
     }
 
     #[test]

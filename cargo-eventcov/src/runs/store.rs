@@ -1,15 +1,15 @@
 //! The runs in cargo's target folder. A new one is written aside, and moved in when it is whole.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Run, Scope, UNKNOWN, VERSION, checksum};
+use super::{Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
 use crate::applications::Application;
-use crate::cargo::{Build, Stamp, Workspace};
+use crate::cargo::{Build, Executable, Stamp, Workspace};
 use crate::error::{Error, Result};
 use crate::{files, process, terminal};
 
@@ -45,6 +45,8 @@ pub(crate) struct Draft {
     scope: Scope,
     applications: Vec<Application>,
     executables: Vec<Stamp>,
+    test_binaries: BTreeSet<String>,
+    sources: BTreeMap<String, String>,
 }
 
 impl Store {
@@ -130,6 +132,8 @@ impl Store {
             passed,
             deferred: keep != Keep::Nothing,
             applications: draft.applications.clone(),
+            test_binaries: draft.test_binaries.clone(),
+            sources: draft.sources.clone(),
             processes: BTreeMap::new(),
             folder: draft.processes(),
         };
@@ -229,10 +233,24 @@ impl Draft {
             .executables
             .iter()
             .filter(|(executable, _)| executable.is_test);
-        let executables = tests.map(|(executable, _)| Stamp::of(&executable.path));
+        let tests = tests.map(|(executable, _)| executable);
+        let executables = tests.clone().map(|executable| Stamp::of(&executable.path));
+        let selected = tests.filter(|executable| build.workspace.is_selected(&executable.package));
+        let sites = applications
+            .iter()
+            .flat_map(|application| &application.sites);
+        let annotated: BTreeSet<_> = sites.map(|site| &site.declaration.file).collect();
+        let sources = annotated.into_iter().filter_map(|file| {
+            Some((
+                file.clone(),
+                source_checksum(&build.workspace.root.join(file))?,
+            ))
+        });
         Ok(Self {
             folder,
             scope,
+            test_binaries: selected.map(Executable::id).collect(),
+            sources: sources.collect(),
             applications,
             executables: executables.collect::<Result<_>>()?,
         })

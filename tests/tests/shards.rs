@@ -1,0 +1,158 @@
+//! Run folders: merging them, and refusing them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use eventcov_tests::{Outcome, Project, eventcov_in, has_cargo_tool, repository};
+
+fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_in(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
+}
+
+fn file_ending_in(folder: &Path, ending: &str) -> PathBuf {
+    let mut files = files_in(folder).into_iter();
+    files
+        .find(|path| path.to_string_lossy().ends_with(ending))
+        .unwrap()
+}
+
+#[test]
+fn shards_merged_equal_one_whole_run() {
+    let project = Project::new("lone-library");
+    let whole = project.run("--format json").exits(0).stdout;
+    let whole_run = project.keep_run("whole");
+    project.run("--no-report --lib").exits(0).never_says("Main");
+    let first = project.keep_run("first");
+
+    let checkout = Project::in_folder("lone-library", "another checkout");
+    checkout.run("--no-report --test ui").exits(0);
+    let second = checkout.keep_run("second");
+    for path in files_in(&second) {
+        assert!(
+            !fs::read_to_string(path)
+                .unwrap()
+                .contains("another checkout")
+        );
+    }
+
+    let elsewhere = Project::empty("no project");
+    let merge = |folders: &[&PathBuf]| {
+        Outcome::of(
+            elsewhere
+                .command()
+                .args(["report", "--format", "json"])
+                .args(folders),
+        )
+    };
+    assert_eq!(merge(&[&first, &second]).exits(0).stdout, whole);
+    assert_eq!(
+        merge(&[&second, &first, &second, &whole_run])
+            .exits(0)
+            .stdout,
+        whole
+    );
+    assert_ne!(merge(&[&second]).exits(0).stdout, whole);
+
+    if has_cargo_tool("nextest") {
+        for part in [1, 2] {
+            project
+                .run(&format!("nextest --no-report --partition count:{part}/2"))
+                .exits(0);
+            project.keep_run(&format!("downloads/part-{part}"));
+        }
+        assert_eq!(merge(&[&project.path("downloads")]).exits(0).stdout, whole);
+    }
+
+    // The same model, though every site has moved.
+    checkout.replace("src/lib.rs", "\n", "\n\n\n");
+    checkout.run("--no-report --test ui").exits(0);
+    let moved = checkout.keep_run("moved");
+    checkout
+        .run("report moved")
+        .exits(0)
+        .never_says("has changed");
+    checkout
+        .run("report second")
+        .exits(0)
+        .stderr_has("the source has changed since the run");
+    let merged = merge(&[&first, &moved]).exits(0);
+    assert_eq!(merged.figures().length(2), (5, 37));
+    assert_eq!(merge(&[&moved, &first]).exits(0).stdout, merged.stdout);
+
+    checkout.replace("src/lib.rs", "fn cancel", "fn leave");
+    checkout.run("--no-report --test ui").exits(0);
+    merge(&[&first, &checkout.keep_run("renamed")])
+        .exits(2)
+        .stderr_has("different models")
+        .stderr_has("event `Open.cancel` is only in the")
+        .stderr_has("event `Open.leave` is only in the");
+}
+
+#[test]
+fn a_damaged_run_folder_is_refused_with_the_place() {
+    let project = Project::new("lone-library");
+    project.run("--no-report --lib").exits(0);
+    let run = project.keep_run("run");
+    let damaged = |ending: &str, damage: &dyn Fn(&str) -> String| {
+        let path = file_ending_in(&run, ending);
+        let sound = fs::read_to_string(&path).unwrap();
+        fs::write(&path, damage(&sound)).unwrap();
+        let outcome = project
+            .run("report run")
+            .exits(2)
+            .stderr_has(ending)
+            .stderr_has("help:");
+        fs::write(&path, sound).unwrap();
+        outcome
+    };
+    let lines = |text: &str, count| text.split_inclusive('\n').take(count).collect::<String>();
+    damaged(".trace", &|text| lines(text, 3)).stderr_has("cut short");
+    damaged(".trace", &|text| lines(text, 3) + "{\"step").stderr_has(".trace:4");
+    damaged(".trace", &|text| text.replacen("{\"step\"", "?", 1)).stderr_has(".trace:3");
+    damaged(".trace", &|_| String::new()).stderr_has("empty");
+    damaged("run.json", &|text| text[..text.len() / 2].to_owned()).stderr_has("damaged");
+    damaged("run.json", &|text| {
+        text.replacen("\"version\":1", "\"version\":2", 1)
+    })
+    .stderr_has("too new");
+    damaged("run.json", &|text| {
+        text.replacen("\"version\":1", "\"version\":0", 1)
+    })
+    .stderr_has("too old");
+    project.run("report run").exits(0);
+
+    let trace = file_ending_in(&run, ".trace");
+    fs::rename(&trace, project.path("aside")).unwrap();
+    project.run("report run").exits(2).stderr_has(".trace");
+    fs::rename(project.path("aside"), trace).unwrap();
+    fs::remove_file(file_ending_in(&run, "run.json")).unwrap();
+    project
+        .run("report run target/eventcov/run")
+        .exits(2)
+        .stderr_has("no run.json");
+    project
+        .run("report src")
+        .exits(2)
+        .stderr_has("there is no run here");
+}
+
+#[test]
+fn the_first_releases_run_folder_is_still_read() {
+    let mut command = eventcov_in(std::env::temp_dir());
+    command
+        .args(["report", "--format", "json"])
+        .arg(repository().join("tests/frozen/v1/run"));
+    let figures = Outcome::of(&mut command).exits(0).figures();
+    assert_eq!([figures.length(1), figures.length(2)], [(6, 9), (5, 37)]);
+}
