@@ -1,7 +1,7 @@
 //! Reads files as people save them, and writes files whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use serde::Serialize;
@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 
 /// The largest text file that is read, in bytes.
 const MAX_SIZE: u64 = 1 << 30;
+
+/// The longest line of a file that is read line by line, in bytes.
+const MAX_LINE: u64 = 256 << 20;
 
 /// Reads UTF-8 or UTF-16 text, without its byte-order mark and with `\n` ending every line.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
@@ -32,11 +35,53 @@ pub(crate) fn read_lossy(path: &Path, limit: u64) -> Result<String> {
 /// Like [`read_text_up_to`], for the contents of `path` that came another way.
 pub(crate) fn text_of(bytes: Vec<u8>, path: &Path, limit: u64) -> Result<String> {
     check_size(bytes.len() as u64, path, limit)?;
-    decode(bytes).map_err(|line| {
-        Error::input("this is not a text file")
-            .at(path, line)
-            .help("check the path, or save the file as UTF-8")
-    })
+    decode(bytes).map_err(|line| not_text(path, line))
+}
+
+/// Hands `visit` each line of a text file, with its ending, and holds only one line of UTF-8 at a
+/// time.
+pub(crate) fn for_each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
+    let failed = |error| Error::io("read", path, &error);
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
+    let mut bytes = Vec::new();
+    if let [0xfe | 0xff | 0, ..] | [_, 0, ..] = reader.fill_buf().map_err(failed)? {
+        reader
+            .take(MAX_SIZE + 1)
+            .read_to_end(&mut bytes)
+            .map_err(failed)?;
+        return text_of(bytes, path, MAX_SIZE)?.lines().try_for_each(visit);
+    }
+    for number in 1.. {
+        bytes.clear();
+        match (&mut reader)
+            .take(MAX_LINE + 1)
+            .read_until(b'\n', &mut bytes)
+            .map_err(failed)? as u64
+        {
+            0 => break,
+            ..=MAX_LINE => {}
+            _ => {
+                let message = format!(
+                    "this line is longer than the limit of {} MiB",
+                    MAX_LINE >> 20
+                );
+                return Err(Error::input(message)
+                    .at(path, number)
+                    .help("check the path, or split the line"));
+            }
+        }
+        let line = str::from_utf8(&bytes)
+            .ok()
+            .filter(|_| memchr::memchr(0, &bytes).is_none());
+        visit(line.ok_or_else(|| not_text(path, number))?)?;
+    }
+    Ok(())
+}
+
+fn not_text(path: &Path, line: usize) -> Error {
+    Error::input("this is not a text file")
+        .at(path, line)
+        .help("check the path, or save the file as UTF-8")
 }
 
 fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {

@@ -10,6 +10,12 @@ pub const COMPONENTS: usize = 2_000;
 /// The most windows in a model.
 pub const WINDOWS: usize = 5_000;
 
+/// The most pairs in a graph that is given edge by edge.
+pub const GRAPH_PAIRS: usize = 5_000_000;
+
+/// The most bytes in a model's JSON.
+pub const MODEL_JSON_BYTES: usize = 64 << 20;
+
 /// The most menus and windows around one event.
 pub const NESTING: usize = 100;
 

@@ -16,7 +16,7 @@ pub(crate) struct InputArgs {
     /// Run folders to merge, or folders that hold them [default: the last run]
     #[arg(value_name = "DIR", conflicts_with = "model")]
     runs: Vec<PathBuf>,
-    /// Read the recordings from this file; may be repeated
+    /// Read the recordings from this file (JSON Lines or .tst) or folder (of .tst); may be repeated
     #[arg(long, value_name = "FILE", requires = "model")]
     sequences: Vec<PathBuf>,
     #[command(flatten)]
@@ -27,7 +27,7 @@ pub(crate) struct InputArgs {
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct ModelArgs {
-    /// Read the model from this file instead of the annotations
+    /// Read the model from this file (JSON or .EFG) instead of the annotations
     #[arg(long, value_name = "FILE")]
     pub(crate) model: Option<PathBuf>,
     /// Only this one of several applications

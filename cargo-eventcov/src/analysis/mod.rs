@@ -154,8 +154,9 @@ impl Analysis {
         if let Some(assembly) = self.subject.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();
-            // They explain more than what the recordings alone show.
             report.mismatches.clone_from(&self.mismatches);
+        } else {
+            report.find_mismatches(&self.coverage);
         }
         if let Some(audit) = self.subject.audit() {
             report.audited = true;

@@ -1,9 +1,11 @@
 //! The files that other tools exchange with us.
 
+mod guitar;
 mod json;
 mod model_file;
 mod model_json;
 mod sequences;
+mod xml;
 
 pub use model_file::{ComponentEntry, EventEntry, GraphEntry, Kind, ModelFile, WindowEntry};
 pub use sequences::{SequencesLine, SequencesReader, sequences_line};

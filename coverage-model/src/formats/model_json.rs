@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 use super::json::{Format, check_field, saturate};
 use crate::{
     ComponentEntry, Diagnostic, EventEntry, GraphEntry, Location, Model, ModelFile, WindowEntry,
+    limits,
 };
 
 const FORMAT: Format = Format {
@@ -27,6 +28,16 @@ impl Model {
     ///
     /// If the text is not in the format, and those of [`Model::new`].
     pub fn from_json(file: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
+        if text.len() > limits::MODEL_JSON_BYTES {
+            let message = format!(
+                "the model is larger than the limit of {} MiB",
+                limits::MODEL_JSON_BYTES >> 20
+            );
+            return Err(vec![
+                Diagnostic::error(message, "check the path, or split the model")
+                    .at(Location::new(file, 1)),
+            ]);
+        }
         let text = text.trim_start_matches('\u{feff}');
         let source = Source {
             file,

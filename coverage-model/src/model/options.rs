@@ -8,6 +8,8 @@ use crate::{Diagnostic, EventEntry, Kind, ModelFile, limits};
 pub(super) fn check_envelope(file: &ModelFile) -> Result<(), Diagnostic> {
     check_version("model", file.version.into(), ModelFile::VERSION)?;
     check_size("events", file.events.len(), limits::EVENTS)?;
+    let follows = file.graph.iter().flat_map(|graph| graph.follows.values());
+    check_size("pairs", follows.map(Vec::len).sum(), limits::GRAPH_PAIRS)?;
     check_size("windows", file.windows.len(), limits::WINDOWS)?;
 
     let events = file.events.iter().flat_map(|event| {

@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 use super::{
     ApplicationReport, ComponentRow, CoveredSequence, EventReport, FailedTests, Figure,
     InvocationRow, LengthFigure, MissedSequence, ReturnRow, TestCounts, exclusions, gaps,
+    unexpected,
 };
 use crate::coverage::Tally;
 use crate::{ComponentId, Coverage, Origin, Origins, Performed};
@@ -33,7 +34,8 @@ impl Default for ReportOptions {
 }
 
 impl ApplicationReport {
-    /// The report on some coverage. What only annotations can tell, such as mismatches, is left empty.
+    /// The report on some coverage. What only annotations can tell is left empty, and so are
+    /// the [mismatches](Self::find_mismatches).
     pub fn new(coverage: &Coverage, options: ReportOptions) -> Self {
         let (model, criteria) = (coverage.model(), coverage.flow().criteria());
         let tests = test_counts(coverage);
@@ -76,6 +78,19 @@ impl ApplicationReport {
             notes: notes(coverage),
             ..Self::default()
         }
+    }
+
+    /// Adds the recorded pairs that the model lacks, as mismatches. It is for recordings that come
+    /// without annotations, which can tell more.
+    pub fn find_mismatches(&mut self, coverage: &Coverage) {
+        let (mismatches, more) = unexpected::mismatches(coverage, self.cap.max(1));
+        if more {
+            self.notes.push(format!(
+                "only the first {} mismatches are named",
+                mismatches.len()
+            ));
+        }
+        self.mismatches.extend(mismatches);
     }
 }
 

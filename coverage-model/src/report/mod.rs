@@ -6,6 +6,7 @@ mod findings;
 mod gaps;
 mod named;
 mod rows;
+mod unexpected;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
