@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::visit_mut::{self, VisitMut};
-use syn::{AttrStyle, Attribute, Expr, Meta, Stmt, Token};
+use syn::{AttrStyle, Attribute, BinOp, Expr, Meta, Stmt, Token};
 
 use crate::options::EventOptions;
 use crate::tree::{attributes_mut, callee, path_end};
@@ -113,6 +113,17 @@ impl VisitMut for Expose {
         {
             exposed.attrs.splice(..0, call.attrs.drain(..));
             *expr = Expr::Paren(exposed);
+        }
+        match expr {
+            // Each side of `&&` and `||` may be an event of its own, unlike a side of `==`.
+            Expr::Binary(binary) if !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitOr(_)) => hoist_attributes(expr),
+            Expr::Assign(_) => hoist_attributes(expr),
+            // Parentheses that are there for an attribute must not be warned of once it is gone.
+            Expr::Paren(paren) if paren.attrs.iter().any(|attribute| Marker::of(attribute).is_some()) => {
+                let span = paren.paren_token.span.join();
+                paren.paren_token = syn::token::Paren(proc_macro2::Span::call_site().located_at(span));
+            }
+            _ => {}
         }
         visit_mut::visit_expr_mut(self, expr);
     }
