@@ -57,7 +57,12 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
         quote!(match self { #(#arms)* #others })
     };
     let (name, visibility) = (&input.ident, &input.vis);
-    let (parameters, arguments, bounds) = input.generics.split_for_impl();
+    // With the user's spans, `single_use_lifetimes` would take the impl for theirs.
+    let mut generics = input.generics.clone();
+    for parameter in generics.lifetimes_mut() {
+        parameter.lifetime.set_span(proc_macro2::Span::call_site());
+    }
+    let (parameters, arguments, bounds) = generics.split_for_impl();
     quote! {
         #errors
         const _: () = {

@@ -116,12 +116,22 @@ impl VisitMut for Expose {
         }
         match expr {
             // Each side of `&&` and `||` may be an event of its own, unlike a side of `==`.
-            Expr::Binary(binary) if !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitOr(_)) => hoist_attributes(expr),
+            Expr::Binary(binary)
+                if !matches!(binary.op, BinOp::And(_) | BinOp::Or(_) | BinOp::BitOr(_)) =>
+            {
+                hoist_attributes(expr)
+            }
             Expr::Assign(_) => hoist_attributes(expr),
             // Parentheses that are there for an attribute must not be warned of once it is gone.
-            Expr::Paren(paren) if paren.attrs.iter().any(|attribute| Marker::of(attribute).is_some()) => {
+            Expr::Paren(paren)
+                if paren
+                    .attrs
+                    .iter()
+                    .any(|attribute| Marker::of(attribute).is_some()) =>
+            {
                 let span = paren.paren_token.span.join();
-                paren.paren_token = syn::token::Paren(proc_macro2::Span::call_site().located_at(span));
+                paren.paren_token =
+                    syn::token::Paren(proc_macro2::Span::call_site().located_at(span));
             }
             _ => {}
         }

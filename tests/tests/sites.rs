@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use eventcov_model::annotations::{Assembly, AssemblyOptions, parse_registry, parse_trace};
 use eventcov_tests::{Outcome, Project, cargo};
@@ -19,33 +20,27 @@ fn expected(project: &Project) -> Records {
     tests.filter(|(_, events)| !events.is_empty()).collect()
 }
 
-/// Runs the tests without the command, whose report would not show the order of the events.
+/// Runs the command. Its report does not show the order of events, so this reads the traces.
 fn recorded(project: &Project) -> Records {
-    let (registry, traces) = (project.path("registry"), project.path("traces"));
-    fs::create_dir(&traces).unwrap();
-    for (variable, path) in [
-        ("EVENTCOV_REGISTRY", &registry),
-        ("EVENTCOV_TRACES", &traces),
-    ] {
-        let mut tests = project.prepare(cargo());
-        tests
-            .args(["test", "--features", "eventcov/record"])
-            .env(variable, path);
-        Outcome::of(&mut tests).exits(0);
+    let report = project.eventcov(["--format", "json"]).exits(0).json();
+    for findings in ["mismatches", "diagnostics"] {
+        let found = &report[findings];
+        assert!(found.as_array().is_none_or(Vec::is_empty), "{found:#}");
     }
 
-    let sites = parse_registry(&project.read(registry)).unwrap();
+    let mut listing = project.prepare(cargo());
+    listing.args(["test", "--features", "eventcov/record"]);
+    Outcome::of(listing.env("EVENTCOV_REGISTRY", project.path("registry"))).exits(0);
+    let sites = parse_registry(&project.read("registry")).unwrap();
     let options = AssemblyOptions {
         own_package: "annotations".to_owned(),
         ..AssemblyOptions::default()
     };
     let assembly = Assembly::new("annotations", &sites, &options);
+
     let mut records = BTreeMap::<_, Vec<_>>::new();
-    for file in fs::read_dir(traces).unwrap() {
-        for recording in parse_trace(&fs::read(file.unwrap().path()).unwrap())
-            .unwrap()
-            .recordings
-        {
+    for trace in traces(&project.path("target/eventcov")) {
+        for recording in parse_trace(&fs::read(trace).unwrap()).unwrap().recordings {
             let events = assembly
                 .interpret(&recording)
                 .concat()
@@ -61,6 +56,22 @@ fn recorded(project: &Project) -> Records {
         .into_iter()
         .map(|(test, recordings)| (test, recordings.join(" | ")))
         .collect()
+}
+
+fn traces(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .flat_map(|entry| traces(&entry.unwrap().path()))
+            .collect(),
+        Err(_)
+            if path
+                .extension()
+                .is_some_and(|extension| extension == "trace") =>
+        {
+            vec![path.to_owned()]
+        }
+        Err(_) => Vec::new(),
+    }
 }
 
 #[track_caller]
@@ -83,8 +94,39 @@ fn assert_same(recorded: &Records, expected: &Records) {
 #[test]
 fn each_gesture_is_recorded_as_its_event() {
     let project = Project::new("annotations");
-    project.cargo(["test"]).exits(0);
+    project.cargo(["test", "--no-run"]).exits(0);
     assert_same(&recorded(&project), &expected(&project));
+}
+
+#[test]
+fn off_a_release_binary_holds_no_trace_of_eventcov() {
+    let project = Project::new("traceless");
+    let binary = project.path(format!(
+        "target/release/traceless{}",
+        std::env::consts::EXE_SUFFIX
+    ));
+    let count = |word: &str| {
+        let bytes = fs::read(&binary).unwrap().to_ascii_lowercase();
+        bytes
+            .windows(word.len())
+            .filter(|bytes| *bytes == word.as_bytes())
+            .count()
+    };
+    let words = ["eventcov", "linkme", "only_in_an_option"];
+
+    project
+        .cargo(["run", "--release"])
+        .exits(0)
+        .stdout_has("saved 2");
+    assert_eq!(words.map(count), [0; 3]);
+    project
+        .cargo(["run", "--release", "--features", "eventcov/record"])
+        .exits(0)
+        .stdout_has("saved 2");
+    assert!(
+        !words.map(count).contains(&0),
+        "the search finds them when they are there"
+    );
 }
 
 /// The fixture on another egui.

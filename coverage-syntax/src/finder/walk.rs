@@ -78,6 +78,7 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
             if let Some(tail) = tail(block) {
                 finder.tails.insert(block.into(), finder.term(tail));
             }
+            finder.preceding_label = None;
         });
     }
 
@@ -228,6 +229,7 @@ impl<'ast> Finder<'ast> {
         if call.method == "end_row" || call.method == "separator" {
             self.preceding_label = None;
         }
+        self.dismissal(expr, call);
         if !self.counts(expr) {
             return;
         }
@@ -237,7 +239,6 @@ impl<'ast> Finder<'ast> {
             self.conditions.extend(site.map(|site| (expr.into(), site)));
         }
         self.key(expr, call.method.span());
-        self.dismissal(expr, call);
     }
 
     fn set_aside(&mut self, start: usize) {

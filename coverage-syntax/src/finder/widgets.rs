@@ -339,7 +339,9 @@ impl<'ast> Finder<'ast> {
     }
 
     fn probe_read(&mut self, expr: &'ast Expr, response: &'ast Expr, site: usize, test: Test) {
-        if self.at.is_locked {
+        // These may be places, which a probe can neither move out of nor evaluate twice.
+        let is_opaque = matches!(base(response), Expr::Index(_) | Expr::Macro(_));
+        if self.at.is_locked || is_opaque {
             self.probe(expr, site, ProbeKind::Condition(None));
         } else if is_place(response) {
             let place = Subject::Place(Box::new(response.clone()));
