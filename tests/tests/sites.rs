@@ -23,7 +23,7 @@ fn expected(project: &Project) -> Records {
 /// Runs the command. Its report does not show the order of events, so this reads the traces.
 fn recorded(project: &Project) -> Records {
     let report = project.eventcov(["--format", "json"]).exits(0).json();
-    for findings in ["mismatches", "diagnostics"] {
+    for findings in ["mismatches", "warnings"] {
         let found = &report[findings];
         assert!(found.as_array().is_none_or(Vec::is_empty), "{found:#}");
     }
