@@ -24,8 +24,7 @@ fn expected(project: &Project) -> Records {
 fn recorded(project: &Project) -> Records {
     let report = project.eventcov(["--format", "json"]).exits(0).json();
     for findings in ["mismatches", "warnings"] {
-        let found = &report[findings];
-        assert!(found.as_array().is_none_or(Vec::is_empty), "{found:#}");
+        assert_eq!(report["applications"][0][findings], serde_json::json!([]));
     }
 
     let mut listing = project.prepare(cargo());
