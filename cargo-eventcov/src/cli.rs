@@ -3,9 +3,9 @@
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands;
 use crate::error::{Error, Exit, Result};
 use crate::terminal::Color;
+use crate::{commands, gate};
 
 const EXIT_CODES: &str = "\
 Exit codes:
@@ -62,6 +62,9 @@ enum Command {
     Clean(commands::clean::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
+    /// Do the work of the GitHub Action, with the inputs in the environment
+    #[command(hide = true)]
+    GithubAction,
 }
 
 impl Cli {
@@ -120,6 +123,7 @@ impl Cli {
             Command::ShowEnv(args) => commands::show_env::run(&args),
             Command::Clean(args) => commands::clean::run(&args),
             Command::Completions(args) => commands::completions::run(&args),
+            Command::GithubAction => gate::action::run(),
         }
     }
 }

@@ -17,6 +17,14 @@ pub(crate) enum Format {
     Json,
     /// One page with pictures of the interface, which works offline
     Html,
+    /// A comment or a job summary
+    Markdown,
+    /// Annotations for GitHub Actions
+    Github,
+    /// JUnit XML, with a test case per gate
+    Junit,
+    /// LCOV, for marks in an editor's gutter
+    Lcov,
 }
 
 #[derive(Clone, Debug, clap::Args)]
@@ -84,6 +92,11 @@ impl OutputArgs {
 }
 
 impl Output {
+    /// Whether it is the text on standard output.
+    pub(crate) fn is_for_people(&self) -> bool {
+        self.path.is_none() && self.format == Format::Text
+    }
+
     /// Whether standard output must hold this and nothing else.
     pub(crate) fn owns_standard_output(&self) -> bool {
         self.path.is_none() && self.format != Format::Text

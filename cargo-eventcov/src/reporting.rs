@@ -5,9 +5,10 @@ use eventcov_model::report::ReportOptions;
 
 use crate::analysis::{Analyses, Context};
 use crate::error::{Exit, Result};
+use crate::gate::{self, GateArgs, Gates, Verdict};
 use crate::html::{self, HtmlArgs};
 use crate::output::{Format, Output, OutputArgs};
-use crate::render::text;
+use crate::render::{github, json, junit, lcov, markdown, text};
 use crate::settings::Settings;
 use crate::terminal;
 
@@ -18,6 +19,8 @@ pub(crate) struct ReportArgs {
     output: OutputArgs,
     #[command(flatten)]
     html: HtmlArgs,
+    #[command(flatten)]
+    gates: GateArgs,
 }
 
 impl ReportArgs {
@@ -42,6 +45,7 @@ pub(crate) struct Reporter<'a> {
     context: &'a Context,
     args: &'a ReportArgs,
     outputs: Vec<Output>,
+    gates: Gates<'a>,
 }
 
 impl<'a> Reporter<'a> {
@@ -51,6 +55,7 @@ impl<'a> Reporter<'a> {
             context,
             args,
             outputs: args.output.outputs()?,
+            gates: Gates::prepare(context, &args.gates)?,
         })
     }
 
@@ -63,33 +68,54 @@ impl<'a> Reporter<'a> {
             all_missing: self.args.output.show_missing,
             ..ReportOptions::default()
         });
+        let verdict = self.gates.judge(&analyses, &report)?;
+        let verdict = verdict.as_ref();
         for output in &self.outputs {
-            output.write(&self.render(output.format, &analyses, &report))?;
+            output.write(&self.render(output.format, &analyses, &report, verdict))?;
         }
         if self.args.html.wants_file() {
-            let page = self.render(Format::Html, &analyses, &report);
+            let page = self.render(Format::Html, &analyses, &report, verdict);
             self.args.html.deliver(&page, self.context)?;
         }
+        let shows_verdict = self.outputs.iter().any(Output::is_for_people);
+        if let Some(verdict) = verdict.filter(|verdict| !verdict.passed && !shows_verdict) {
+            terminal::note(verdict.headline());
+        }
+        self.gates.save_baseline(&analyses, &report, verdict)?;
         if !analyses.tests_passed() {
             terminal::warning("tests failed, and the figures count only those that passed");
             return Ok(Exit::TestsFailed);
         }
-        Ok(Exit::Passed)
+        Ok(match verdict {
+            Some(verdict) if !verdict.passed => Exit::GateFailed,
+            _ => Exit::Passed,
+        })
     }
 
-    fn render(&self, format: Format, analyses: &Analyses, report: &Report) -> String {
+    fn render(
+        &self,
+        format: Format,
+        analyses: &Analyses,
+        report: &Report,
+        verdict: Option<&Verdict>,
+    ) -> String {
         match format {
-            Format::Text => text::render(
-                report,
-                text::Options {
+            Format::Text => {
+                let options = text::Options {
                     show_missing: self.args.output.show_missing,
-                },
-            ),
+                };
+                let gates = verdict.map(|verdict| gate::text(verdict, options));
+                text::render(report, options) + &gates.unwrap_or_default()
+            }
+            Format::Json => json::render(report, verdict),
+            Format::Markdown => markdown::render(report, verdict),
+            Format::Github => github::render(report, verdict, &self.context.root),
+            Format::Junit => junit::render(report, verdict),
+            Format::Lcov => lcov::render(report),
             Format::Html => {
                 let pictures = self.args.wants_pictures(&self.context.settings);
-                html::render(analyses, report, None, self.context, pictures)
+                html::render(analyses, report, verdict, self.context, pictures)
             }
-            Format::Json => serde_json::to_string_pretty(report).expect("a report is JSON") + "\n",
         }
     }
 }

@@ -29,6 +29,9 @@ pub(crate) struct Audit {
     pub(crate) unannotated: Vec<UnannotatedSite>,
     /// Files that could not be searched, and helpers that seem to lack a scope.
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Those of the warnings that are about code that could not be searched.
+    #[serde(default)]
+    pub(crate) unsearched: Vec<Diagnostic>,
 }
 
 /// Reads each crate once, however many applications use it.
@@ -106,6 +109,7 @@ impl Audit {
             functions,
             mut warnings,
         } = code;
+        let unsearched = warnings.clone();
         let scopes = scopes(&functions);
         let mut unannotated = Vec::new();
         for (index, container) in callers::containers(&functions).into_iter().enumerate() {
@@ -121,6 +125,7 @@ impl Audit {
         Self {
             unannotated,
             warnings,
+            unsearched,
         }
     }
 }

@@ -116,6 +116,7 @@ impl Findings {
         let Audit {
             unannotated,
             warnings,
+            ..
         } = audit.cloned().unwrap_or_default();
         diagnostics.extend(warnings);
         diagnostics.sort_by_cached_key(|it| (it.severity, it.location.clone(), it.message.clone()));

@@ -1,13 +1,156 @@
 //! Decides whether a run passes.
 
+pub(crate) mod action;
+mod args;
 mod baseline;
+mod comparison;
 mod diff;
 #[cfg(test)]
 mod fuzz;
 mod item;
+mod ratchet;
+mod tested;
 mod text;
+mod thresholds;
+mod touched;
 mod verdict;
 
+use eventcov_model::{Origins, Report};
+
+pub(crate) use self::args::GateArgs;
+use self::diff::Diff;
 pub(crate) use self::item::{Item, ItemKind};
+use self::ratchet::Ratchet;
+use self::tested::Tested;
 pub(crate) use self::text::text;
+use self::thresholds::Thresholds;
+use self::verdict::Touched;
 pub(crate) use self::verdict::{Changes, Failure, Gate, Status, Verdict};
+use crate::analysis::{Analyses, Context};
+use crate::error::Result;
+use crate::render::text::style::counted;
+use crate::terminal;
+
+/// The gates that the settings and the flags ask for.
+#[derive(Debug)]
+pub(crate) struct Gates<'a> {
+    context: &'a Context,
+    /// The tests that count.
+    origins: Origins,
+    thresholds: Thresholds,
+    diff: Option<Diff>,
+    deny_mismatch: bool,
+    ratchet: Ratchet<'a>,
+}
+
+impl<'a> Gates<'a> {
+    /// Reads the baseline and the diff, so that a bad one is refused before any test runs.
+    pub(crate) fn prepare(context: &'a Context, args: &'a GateArgs) -> Result<Self> {
+        let settings = &context.settings.gates;
+        let origins = match args.count_generated.unwrap_or(settings.count_generated) {
+            true => Origins::WRITTEN | Origins::GENERATED,
+            false => Origins::WRITTEN,
+        };
+        let thresholds = Thresholds::new(&context.settings, args);
+        let diff = args.in_diff.as_ref();
+        let diff = diff.map(|file| Diff::read(file, &context.root));
+        let diff = diff.transpose()?;
+        if diff.is_some() && thresholds.is_empty() {
+            terminal::warning(
+                "`--in-diff` narrows the thresholds, and none is set; try `--fail-under-events 100`",
+            );
+        }
+        Ok(Self {
+            context,
+            origins,
+            thresholds,
+            diff,
+            deny_mismatch: args.deny_mismatch.unwrap_or(settings.deny_mismatch),
+            ratchet: Ratchet::prepare(context, args, origins)?,
+        })
+    }
+
+    /// There is no verdict if no gate was asked for.
+    pub(crate) fn judge(&self, analyses: &Analyses, report: &Report) -> Result<Option<Verdict>> {
+        let applications = self.tested(analyses, report);
+        self.check_components(&applications)?;
+        let mut verdict = Verdict {
+            tests_failed: !analyses.tests_passed(),
+            counts_generated: self.origins != Origins::WRITTEN,
+            ..Verdict::default()
+        };
+        self.ratchet.judge(analyses, &applications, &mut verdict)?;
+        for &tested in &applications {
+            let touched = self.diff.as_ref();
+            let touched = touched.map(|diff| touched::events(tested, diff, &self.context.root));
+            let touched = touched.transpose()?;
+            (verdict.gates).extend(self.thresholds.judge(tested, touched.as_ref())?);
+            (verdict.gates).extend(self.deny_mismatch.then(|| mismatches(tested)));
+            verdict.touched.extend(touched.map(|events| Touched {
+                application: tested.report.name.clone(),
+                events: tested.model().ids(&Vec::from_iter(events)),
+            }));
+        }
+        (verdict.gates).sort_by(|a, b| a.application.cmp(&b.application));
+        verdict.passed = !verdict.tests_failed && verdict.failed_gates().count() == 0;
+        Ok((!verdict.gates.is_empty() || self.diff.is_some()).then_some(verdict))
+    }
+
+    /// Does what `--save-baseline` asks, if it was given.
+    pub(crate) fn save_baseline(
+        &self,
+        analyses: &Analyses,
+        report: &Report,
+        verdict: Option<&Verdict>,
+    ) -> Result<()> {
+        self.ratchet
+            .save(analyses, &self.tested(analyses, report), verdict)
+    }
+
+    fn tested<'b>(&self, analyses: &'b Analyses, report: &'b Report) -> Vec<Tested<'b>> {
+        let applications = analyses.applications.iter().zip(&report.applications);
+        let tested = applications.map(|(analysis, report)| Tested {
+            report,
+            unsearched: (analysis.subject.audit()).map_or(&[], |audit| &audit.unsearched),
+            coverage: &analysis.coverage,
+            origins: self.origins,
+        });
+        tested.collect()
+    }
+
+    /// A threshold on a misspelt component would never fail.
+    fn check_components(&self, applications: &[Tested<'_>]) -> Result<()> {
+        let rows = applications.iter().flat_map(|it| &it.report.components);
+        let known: Vec<&str> = rows.map(|row| row.name.as_str()).collect();
+        let settings = &self.context.settings;
+        let mut names = settings.components.keys();
+        match names.find(|name| !known.contains(&name.get_ref().as_str())) {
+            Some(name) => Err(settings
+                .error(name, format!("unknown component `{name}`"))
+                .suggest(name.get_ref(), known)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn mismatches(tested: Tested<'_>) -> Gate {
+    let mismatches = &tested.report.mismatches;
+    let summary = match mismatches.len() {
+        0 => "the application behaved as its model says".to_owned(),
+        count => counted(count, "mismatch"),
+    };
+    let failures = mismatches.iter().map(|mismatch| {
+        // The model has no route through what it does not allow, but has one to where that begins.
+        let first = mismatch.events.first();
+        let route = first.and_then(|id| tested.flow().route(&[tested.model().find_event(id)?]));
+        let steps = route.map(|it| [&tested.model().ids(&it), &mismatch.events[1..]].concat());
+        Failure {
+            message: mismatch.message.clone(),
+            location: mismatch.location.clone(),
+            events: mismatch.events.clone(),
+            steps: steps.unwrap_or_default(),
+            help: Some(mismatch.fix.clone()),
+        }
+    });
+    tested.gate("mismatches", summary, failures)
+}

@@ -151,6 +151,16 @@ impl Verdict {
     }
 }
 
+impl Status {
+    pub(super) fn of(passed: Option<bool>) -> Self {
+        match passed {
+            Some(true) => Self::Passed,
+            Some(false) => Self::Failed,
+            None => Self::Skipped,
+        }
+    }
+}
+
 impl Gate {
     /// Its name, unique within its application: `interactions of Print`.
     pub(crate) fn title(&self) -> String {

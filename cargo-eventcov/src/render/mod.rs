@@ -2,6 +2,7 @@
 
 pub(crate) mod diagnostics;
 pub(crate) mod github;
+pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod lcov;
 pub(crate) mod markdown;

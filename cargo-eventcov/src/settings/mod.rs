@@ -35,6 +35,8 @@ pub(crate) struct Settings {
     pub(crate) pictures: Option<bool>,
     /// The least coverage of each application.
     pub(crate) fail_under: Thresholds,
+    /// What the gates count and ask for, beside percentages.
+    pub(crate) gates: GateSettings,
     /// Settings of single components, by name.
     #[schemars(with = "BTreeMap<String, ComponentSettings>")]
     pub(crate) components: BTreeMap<Spanned<String>, ComponentSettings>,
@@ -67,6 +69,19 @@ pub(crate) struct Thresholds {
     /// Of longer sequences, by their length: `length = { 3 = 20 }`.
     #[schemars(with = "BTreeMap<String, Percent>")]
     pub(crate) length: BTreeMap<Spanned<String>, Percent>,
+}
+
+/// What the gates count and ask for, beside percentages.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct GateSettings {
+    /// Count planned tests beside written ones. Random walks never count.
+    pub(crate) count_generated: bool,
+    /// Fail if the application did what its annotations do not allow.
+    pub(crate) deny_mismatch: bool,
+    /// The percentage to cover of the pairs that are new since the baseline. Without it, one pair
+    /// into and one out of each new event must be covered.
+    pub(crate) new_pairs: Option<Percent>,
 }
 
 /// The settings of one component.

@@ -8,6 +8,8 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use clap::Parser;
+
 use self::pull_request::PullRequest;
 use crate::cli::Cli;
 use crate::error::{Error, Exit, Result};
@@ -19,13 +21,24 @@ pub(crate) fn run() -> Result<Exit> {
     // Test output and labels are the pull request's text, and must not pass for workflow commands.
     let token = format!("eventcov-{:016x}", RandomState::new().hash_one(()));
     terminal::print_raw(&format!("::stop-commands::{token}\n"))?;
-    let outcome = arguments(&outputs).and_then(|arguments| Cli::from_args(arguments)?.run());
+    let outcome = arguments(&outputs).and_then(run_command);
     let outcome = outcome.inspect_err(terminal::error);
     terminal::print_raw(&format!("\n::{token}::\n"))?;
     match outcome {
         Ok(exit) => outputs.publish().map(|()| exit),
         Err(error) => publish_error(&error).map(|()| error.exit),
     }
+}
+
+fn run_command(arguments: Vec<String>) -> Result<Exit> {
+    let command_line = std::iter::once("cargo-eventcov".to_owned()).chain(arguments);
+    let cli = Cli::try_parse_from(command_line).map_err(|error| {
+        let text = error.to_string();
+        let cause = text.split("\n\n").next().unwrap_or_default();
+        Error::input(cause.trim_start_matches("error: "))
+            .help("correct the input `args`; the Action itself gives `--baseline` and `--in-diff`")
+    })?;
+    cli.run()
 }
 
 /// The command line that the Action's inputs stand for.

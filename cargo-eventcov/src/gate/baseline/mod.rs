@@ -93,9 +93,15 @@ impl Conditions {
     /// A condition with no values is at its default, and is not stored.
     pub(super) fn set(&mut self, name: &str, values: impl IntoIterator<Item: ToString>) {
         let values: Vec<String> = values.into_iter().map(|value| value.to_string()).collect();
-        if !values.is_empty() {
+        if values.is_empty() {
+            self.0.remove(name);
+        } else {
             self.0.insert(name.to_owned(), values);
         }
+    }
+
+    pub(super) fn get(&self, name: &str) -> &[String] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// Refuses to compare a run with a baseline that was made in another way.

@@ -1,0 +1,231 @@
+//! Holds a run against a baseline, and saves the next one.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use eventcov_model::{Diagnostic, ModelFile, Origins};
+
+use super::baseline::{Baseline, Conditions, Snapshot};
+use super::comparison::Comparison;
+use super::tested::Tested;
+use super::{Failure, Gate, GateArgs, Status, Verdict};
+use crate::analysis::{Analyses, Context};
+use crate::error::{Error, Exit, Result};
+use crate::terminal;
+
+const PACKAGES: &str = "packages";
+
+#[derive(Debug)]
+pub(super) struct Ratchet<'a> {
+    context: &'a Context,
+    args: &'a GateArgs,
+    origins: Origins,
+    /// With its name in messages.
+    baseline: Option<(Baseline, PathBuf)>,
+}
+
+impl<'a> Ratchet<'a> {
+    pub(super) fn prepare(
+        context: &'a Context,
+        args: &'a GateArgs,
+        origins: Origins,
+    ) -> Result<Self> {
+        let baseline = match (&args.baseline, &args.baseline_ref) {
+            (Some(file), Some(revision)) => {
+                let name = PathBuf::from(format!("{revision}:{}", file.display()));
+                Some((Baseline::read_from_git(revision, file, &name)?, name))
+            }
+            (Some(file), None) => Some((Baseline::read(file)?, file.clone())),
+            (None, _) => None,
+        };
+        if let Some(folder) = args.save_baseline.as_ref().filter(|path| path.is_dir()) {
+            let error = Error::input("this is a folder").in_file(folder);
+            return Err(error.help("name a file for the baseline"));
+        }
+        Ok(Self {
+            context,
+            args,
+            origins,
+            baseline,
+        })
+    }
+
+    /// Adds the gates and the changes, if there is a baseline.
+    pub(super) fn judge(
+        &self,
+        analyses: &Analyses,
+        applications: &[Tested<'_>],
+        verdict: &mut Verdict,
+    ) -> Result<()> {
+        let Some((baseline, name)) = &self.baseline else {
+            return Ok(());
+        };
+        let current = self.capture(analyses, applications);
+        self.check_comparable(&baseline.conditions, &current.conditions)
+            .map_err(|error| error.in_file(name))?;
+
+        let only_in = |one: &Baseline, other: &Baseline| -> Vec<String> {
+            let names = one.applications.keys().cloned();
+            names
+                .filter(|name| !other.applications.contains_key(name))
+                .collect()
+        };
+        let mut missing = only_in(baseline, &current);
+        // One that goes as another comes is a binary that was renamed.
+        let is_renamed = missing.len() == 1 && only_in(&current, baseline).len() == 1;
+        let former = missing.pop_if(|_| is_renamed);
+        let nothing = Snapshot::new(ModelFile::new(""));
+        let new_pairs = self.args.fail_under_new_pairs;
+        let new_pairs = new_pairs.or(self.context.settings.gates.new_pairs);
+        for &tested in applications {
+            let names = [Some(&tested.report.name), former.as_ref()];
+            let then = (names.into_iter()).find_map(|name| baseline.applications.get(name?));
+            let comparison = Comparison::new(tested, then.unwrap_or(&nothing));
+            let comparison = comparison.map_err(|error| unsound(&error, name))?;
+            let (gates, changes) = comparison.judge(new_pairs);
+            verdict.gates.extend(gates);
+            verdict.changes.push(changes);
+        }
+        verdict.gates.extend(missing.into_iter().map(vanished));
+        let in_tree = self
+            .args
+            .baseline
+            .as_deref()
+            .and_then(|it| Baseline::read(it).ok());
+        let is_current = in_tree.is_some_and(|it| it.to_text() == current.to_text());
+        verdict.baseline_outdated = !is_current && self.args.save_baseline.is_none();
+        Ok(())
+    }
+
+    pub(super) fn save(
+        &self,
+        analyses: &Analyses,
+        applications: &[Tested<'_>],
+        verdict: Option<&Verdict>,
+    ) -> Result<()> {
+        let Some(file) = &self.args.save_baseline else {
+            return Ok(());
+        };
+        let refuse = |exit, why: &str| {
+            Error::new(exit, format!("the baseline is not saved, since {why}")).in_file(file)
+        };
+        // A run knows whether a retry made up for a failure. Sequence files do not say.
+        let has_failed_recordings = applications.iter().any(|it| it.report.tests.failed > 0);
+        if !analyses.tests_passed() || (analyses.runs.is_empty() && has_failed_recordings) {
+            let exit = if analyses.runs.is_empty() {
+                Exit::BadInput
+            } else {
+                Exit::TestsFailed
+            };
+            return Err(refuse(exit, "tests failed").help("make them pass, and save it again"));
+        }
+        for analysis in &analyses.applications {
+            if let Some(id) = (analysis.subject.assembly()).and_then(|it| it.numbered().first()) {
+                let model = analysis.coverage.model();
+                let place = model
+                    .find_event(id)
+                    .and_then(|it| model.event(it).location());
+                let why = format!("the number in `{id}` would change when code moves");
+                let error = refuse(Exit::BadInput, &why).help("give the event a `name`");
+                return Err(match place {
+                    Some(place) => error.at(&place.file, place.line as usize),
+                    None => error,
+                });
+            }
+        }
+        // Otherwise running the same command twice would accept any loss.
+        let is_compared = self
+            .args
+            .baseline
+            .as_ref()
+            .is_some_and(|it| same_file(it, file));
+        if is_compared && verdict.is_some_and(|verdict| !verdict.passed) {
+            return Err(refuse(Exit::GateFailed, "a gate failed")
+                .help("to accept the changes, save it without `--baseline`"));
+        }
+        self.capture(analyses, applications).save(file)?;
+        terminal::status("Saved", file.display());
+        Ok(())
+    }
+
+    fn capture(&self, analyses: &Analyses, applications: &[Tested<'_>]) -> Baseline {
+        let (criteria, scope) = (&self.context.criteria, analyses.scope());
+        let counts_generated = self.origins != Origins::WRITTEN;
+        let mut conditions = Conditions::default();
+        conditions.set("length", [criteria.length]);
+        conditions.set("skip-menus", criteria.skip_menus.then_some(true));
+        conditions.set("count-generated", counts_generated.then_some(true));
+        conditions.set(PACKAGES, scope.packages);
+        conditions.set("features", scope.features);
+        conditions.set("filters", scope.filters);
+        let named = |&tested: &Tested<'_>| (tested.report.name.clone(), snapshot(tested));
+        Baseline {
+            conditions,
+            applications: applications.iter().map(named).collect(),
+        }
+    }
+
+    /// A change may add and delete packages. Leaving out one that still exists is a filter.
+    fn check_comparable(&self, then: &Conditions, now: &Conditions) -> Result<()> {
+        let is_deleted = |name: &str| {
+            let workspace = self.context.workspace.as_ref();
+            workspace.is_some_and(|workspace| workspace.package(name).is_none())
+        };
+        let selected: BTreeSet<_> = now.get(PACKAGES).iter().collect();
+        let mut packages = then.get(PACKAGES).iter();
+        let mut then = then.clone();
+        if packages.all(|name| selected.contains(name) || is_deleted(name)) {
+            then.set(PACKAGES, selected);
+        }
+        then.check_same(now)
+    }
+}
+
+fn snapshot(tested: Tested<'_>) -> Snapshot {
+    let report = tested.report;
+    let exclusions = report.exclusions.iter().filter(|it| it.matched > 0);
+    let exclusions =
+        exclusions.map(|it| (it.exclusion.target.clone(), it.exclusion.reason.clone()));
+    let skipped = report.skipped.iter();
+    let sites = tested.unannotated_sites().into_iter();
+    let sites = sites.map(|it| (it.function.unwrap_or_default(), it.name));
+    Snapshot {
+        model: tested.model().file().clone(),
+        covered: tested.covered_items(),
+        exclusions: exclusions.collect(),
+        skipped: skipped
+            .map(|it| (it.id.clone(), it.reason.clone()))
+            .collect(),
+        unannotated: sites.collect(),
+    }
+}
+
+fn unsound(error: &Diagnostic, file: &Path) -> Error {
+    Error::input(format!("the baseline is damaged: {}", error.message))
+        .in_file(file)
+        .help("restore the file from git, or write it again with `--save-baseline`")
+}
+
+/// An application that lost all its annotations looks just like one that was deleted.
+fn vanished(application: String) -> Gate {
+    Gate {
+        name: "annotations".to_owned(),
+        component: None,
+        status: Status::Failed,
+        summary: "the whole application dropped out of the model".to_owned(),
+        measured: None,
+        threshold: None,
+        failures: vec![Failure {
+            message: format!("`{application}` is in the baseline, and not in this run"),
+            help: Some("restore its annotations, or accept this with a new baseline".to_owned()),
+            ..Failure::default()
+        }],
+        application,
+    }
+}
+
+fn same_file(one: &Path, other: &Path) -> bool {
+    let other = fs::canonicalize(other).ok();
+    fs::canonicalize(one).is_ok_and(|one| Some(one) == other)
+}

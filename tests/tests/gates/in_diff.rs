@@ -1,0 +1,115 @@
+//! `--in-diff`, on what git really writes.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::editor::{Editor, each, gate, measured};
+use crate::git::Repository;
+
+const FLAGS: &str = "--in-diff pr.diff --fail-under-events 100";
+
+/// The workspace is below the repository's root.
+fn committed() -> (Editor, Repository) {
+    let editor = Editor::in_folder("repository/app");
+    editor.write();
+    let repository = Repository::init(editor.project.root().parent().unwrap());
+    editor.project.write("../notes.txt", b"caf\xe9\n");
+    editor.project.write("logo.png", b"\x89PNG\0one");
+    editor.project.write("src/old.rs", "fn old() {}");
+    repository.commit();
+    (editor, repository)
+}
+
+fn write_diff(repository: &Repository, options: &str) {
+    repository.git("add --all");
+    repository.git(&format!("{options} --output=app/pr.diff HEAD"));
+}
+
+fn touched(editor: &Editor, exit: i32) -> Value {
+    editor.verdict(FLAGS, exit)["touched"][0]["events"].take()
+}
+
+#[test]
+fn only_touched_events_and_what_holds_them_are_measured() {
+    let (editor, repository) = committed();
+    (editor.project).replace("src/app.rs", "on_Print.ok", "validate_Print.ok");
+    write_diff(&repository, "diff");
+    assert_eq!(touched(&editor, 0), json!(["Print.ok"]));
+
+    let more = "--fail-under-interactions 50 --fail-under-invocations 1 \
+        --fail-under-terminations 1 --fail-under-length 3=1";
+    let verdict = editor.verdict(&format!("{FLAGS} {more}"), 1);
+    assert_eq!(measured(&verdict), ["1/1", "2/5", "0/0", "0/1", "2/19"]);
+    let missed = each(&gate(&verdict, "interactions")["failures"], "events");
+    assert_eq!(missed, ["ok undo", "ok file", "print ok"]);
+}
+
+#[test]
+fn every_usual_form_of_a_busy_diff_finds_the_same_event() {
+    let (mut editor, repository) = committed();
+    let source = editor.project.read("src/app.rs");
+    let source = source.replace("on_Print.cancel", "très");
+    let renamed = "src/é ß.rs";
+    fs::remove_file(editor.project.path("src/app.rs")).unwrap();
+    fs::remove_file(editor.project.path("src/old.rs")).unwrap();
+    editor.project.write(renamed, source.trim_end());
+    editor.project.write("../notes.txt", b"caf\xe9s\r\n");
+    editor.project.write("logo.png", b"\x89PNG\0two");
+    editor.project.write("src/empty.rs", "");
+    for (index, name) in "type undo file print copies ok cancel"
+        .split(' ')
+        .enumerate()
+    {
+        let lines = [3 * index + 1, 3 * index + 3];
+        let location = json!({ "file": renamed, "line": lines[0], "lines": lines });
+        editor.set(name, "locations", json!([location]));
+    }
+    editor.write();
+    for options in [
+        "diff",
+        "diff --unified=0 --binary",
+        "diff --no-prefix",
+        "diff --relative=app --stat --patch",
+        "-c diff.mnemonicPrefix=true -c core.quotePath=false diff",
+    ] {
+        write_diff(&repository, options);
+        assert_eq!(touched(&editor, 1), json!(["Print.cancel"]), "{options}");
+    }
+
+    let diff = fs::read(editor.project.path("pr.diff")).unwrap();
+    let windows = format!(
+        "\u{feff}{}",
+        String::from_utf8_lossy(&diff).replace('\n', "\r\n")
+    );
+    (editor.project).write(renamed, source.replace('\n', "\r\n"));
+    let powershell = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [powershell, windows.into_bytes()] {
+        editor.project.write("pr.diff", bytes);
+        assert_eq!(touched(&editor, 1), json!(["Print.cancel"]));
+    }
+}
+
+#[test]
+fn an_empty_diff_holds_nothing_against_the_thresholds() {
+    let (editor, repository) = committed();
+    write_diff(&repository, "diff");
+    assert_eq!(editor.verdict(FLAGS, 0)["gates"][0]["status"], "skipped");
+}
+
+#[test]
+fn a_diff_that_cannot_be_trusted_is_refused() {
+    let (mut editor, repository) = committed();
+    editor.project.replace("src/app.rs", "on_Main.undo", "undo");
+    write_diff(&repository, "diff -R");
+    (editor.report(FLAGS).exits(2))
+        .stderr_has("`app/src/app.rs` differs at its line 5")
+        .stderr_has("pr.diff:10");
+
+    write_diff(&repository, "diff");
+    editor.set("ok", "locations", json!([]));
+    (editor.report(FLAGS).exits(2)).stderr_has("cannot tell whether the diff touches `Print.ok`");
+
+    editor.project.write("pr.diff", b"\x89PNG\0\n\x01");
+    editor.report(FLAGS).exits(2).stderr_has("pr.diff:1");
+}

@@ -1,0 +1,11 @@
+//! The gates, their outputs and the GitHub Action.
+
+mod action;
+mod baseline;
+mod editor;
+mod git;
+mod in_diff;
+mod outputs;
+mod pull_request;
+mod runner;
+mod thresholds;
