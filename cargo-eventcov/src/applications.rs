@@ -68,6 +68,14 @@ impl Application {
         self.packages.iter().any(|used| used == package) || !all.iter().any(is_own)
     }
 
+    /// Its packages, less ours: a workspace may hold those too.
+    pub(crate) fn own_code(&self) -> impl Iterator<Item = &String> {
+        const OURS: [&str; 3] = ["eventcov", "eventcov-macros", "eventcov-syntax"];
+        self.packages
+            .iter()
+            .filter(|name| !OURS.contains(&name.as_str()))
+    }
+
     fn is_its_own(&self) -> bool {
         let own = &self.options.own_package;
         self.binary.is_some() || self.sites.iter().any(|site| site.package == *own)

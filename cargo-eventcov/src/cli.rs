@@ -56,6 +56,12 @@ enum Command {
     Check(commands::check::Args),
     /// Propose the dependency, settings and annotations for an application
     Init(commands::init::Args),
+    /// Print the shortest tests that close the gaps
+    Plan(commands::plan::Args),
+    /// Print the fewest tests that keep the coverage
+    Minimize(commands::minimize::Args),
+    /// Compare adequacy criteria by the size of their suites and the faults that those find
+    Study(commands::study::Args),
     /// Print the variables with which your own `cargo test` records
     ShowEnv(commands::show_env::Args),
     /// Remove the stored runs and reports
@@ -120,6 +126,9 @@ impl Cli {
             Command::Graph(args) => commands::graph::run(&args),
             Command::Check(args) => commands::check::run(&args),
             Command::Init(args) => commands::init::run(&args),
+            Command::Plan(args) => commands::plan::run(&args),
+            Command::Minimize(args) => commands::minimize::run(&args),
+            Command::Study(args) => commands::study::run(&args),
             Command::ShowEnv(args) => commands::show_env::run(&args),
             Command::Clean(args) => commands::clean::run(&args),
             Command::Completions(args) => commands::completions::run(&args),

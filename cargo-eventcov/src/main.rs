@@ -13,14 +13,18 @@ mod git;
 mod graph;
 mod html;
 mod init;
+mod lines;
 mod output;
+mod pool;
 mod process;
 mod recording;
 mod render;
 mod reporting;
+mod rerun;
 mod runner;
 mod runs;
 mod settings;
+mod study;
 mod terminal;
 
 use std::process::ExitCode;

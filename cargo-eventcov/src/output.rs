@@ -103,13 +103,29 @@ impl Output {
     }
 
     pub(crate) fn write(&self, report: &str) -> Result<()> {
-        match (&self.path, self.format) {
-            (None, Format::Text) => terminal::print(report),
-            (None, _) => terminal::print_raw(report),
-            (Some(path), Format::Text) => {
-                files::write_atomic(path, anstream::adapter::strip_str(report).to_string())
+        let path = self.path.clone();
+        Destination { path }.write(report, self.format == Format::Text)
+    }
+}
+
+/// Where a command that has one result puts it.
+#[derive(Clone, Debug, clap::Args)]
+pub(crate) struct Destination {
+    /// Write to this file instead of standard output
+    #[arg(long = "output-path", value_name = "FILE")]
+    path: Option<PathBuf>,
+}
+
+impl Destination {
+    /// A result that is `styled` loses its styles wherever colour is off.
+    pub(crate) fn write(&self, result: &str, styled: bool) -> Result<()> {
+        match (&self.path, styled) {
+            (None, true) => terminal::print(result),
+            (None, false) => terminal::print_raw(result),
+            (Some(path), true) => {
+                files::write_atomic(path, anstream::adapter::strip_str(result).to_string())
             }
-            (Some(path), _) => files::write_atomic(path, report),
+            (Some(path), false) => files::write_atomic(path, result),
         }
     }
 }

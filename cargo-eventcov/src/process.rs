@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Output};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use crate::error::{Error, Exit, Result};
@@ -88,6 +88,21 @@ pub(crate) fn attend(command: &mut Command) -> Result<Option<ExitStatus>> {
     let _stopped = uninterrupted();
     let undisturbed = ATTENDED.swap(false, Ordering::SeqCst);
     Ok(undisturbed.then_some(status?))
+}
+
+/// Waits for the only child. One that outlasts `limit` is stopped, with its descendants.
+pub(crate) fn wait_at_most(child: &mut Child, limit: Duration) -> Result<Option<ExitStatus>> {
+    let started = Instant::now();
+    while let Ok(None) = child.try_wait() {
+        if started.elapsed() > limit {
+            #[cfg(unix)]
+            descendants::stop();
+            let _ = child.kill();
+            return wait(child).map(|_| None);
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    wait(child).map(Some)
 }
 
 /// The exit code of a tool. One that a signal ended has left no result that could be trusted.

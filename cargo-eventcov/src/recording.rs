@@ -11,6 +11,7 @@ use crate::cargo::{
     Build, CargoArgs, RunnerSetting, Selection, TargetArgs, Warnings, Workspace, build_failed,
 };
 use crate::error::{Error, Exit, Result};
+use crate::lines::{LineArgs, Measurement};
 use crate::reporting::{ReportArgs, Reporter};
 use crate::runner::{self, Orders};
 use crate::runs::{Draft, Keep, Scope, Store, TRACES_VARIABLE};
@@ -35,6 +36,7 @@ pub(crate) struct TestTool<'a> {
     /// What goes after `--`.
     pub(crate) args: &'a [String],
     pub(crate) filters: Vec<String>,
+    pub(crate) lines: LineArgs,
     /// What an exit code means, given whether any test binary was started.
     pub(crate) ending: &'a dyn Fn(i32, bool) -> Ending,
 }
@@ -54,8 +56,9 @@ pub(crate) fn run_tests(
     cargo: &CargoArgs,
     targets: &TargetArgs,
 ) -> Result<Exit> {
-    let workspace = Workspace::load(cargo)?;
+    let mut workspace = Workspace::load(cargo)?;
     workspace.check_targets(targets)?;
+    let lines = tool.lines.prepare(&mut workspace)?;
     let context = Context::in_workspace(workspace, &args.criteria)?;
     let recorder = Recorder::prepare(&context, args, &[], Warnings::Hide)?;
     let build = &recorder.build;
@@ -65,6 +68,7 @@ pub(crate) fn run_tests(
     build.workspace.add_flags(command, &build.selection);
     let environment = Environment::write(build, &draft)?;
     command.envs(environment.variables).args(environment.flag);
+    command.envs(lines.iter().flat_map(Measurement::variables));
     if !tool.args.is_empty() {
         command.arg("--").args(tool.args);
     }
@@ -85,6 +89,9 @@ pub(crate) fn run_tests(
         }
     };
     build.check_unchanged()?;
+    if let Some(lines) = &lines {
+        lines.store(build, &recorder.applications, &draft.processes())?;
+    }
     recorder.finish(&draft, passed, Keep::DeferredSessions)
 }
 

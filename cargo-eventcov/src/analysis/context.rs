@@ -69,6 +69,14 @@ impl Context {
         }
     }
 
+    /// Where pages go.
+    pub(crate) fn output_folder(&self) -> PathBuf {
+        match &self.workspace {
+            Some(workspace) => workspace.output.clone(),
+            None => self.root.join("target").join("eventcov"),
+        }
+    }
+
     /// For what cannot be done without one.
     pub(crate) fn workspace(&self) -> Result<&Workspace> {
         self.workspace.as_ref().ok_or_else(|| {

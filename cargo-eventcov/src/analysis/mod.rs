@@ -8,17 +8,19 @@ mod interchange;
 mod subject;
 mod traces;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use eventcov_model::report::{Mismatch, ReportOptions};
-use eventcov_model::{ApplicationReport, Coverage, Flow, Recording, Report};
+use eventcov_model::{ApplicationReport, Coverage, Flow, Origins, Recording, Report};
 
 pub(crate) use self::context::{Context, CriteriaArgs};
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
 pub(crate) use self::subject::Subject;
 use self::traces::Observations;
 use crate::applications::Application;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::lines::Lines;
 use crate::runs::{Run, Scope};
 use crate::terminal;
 
@@ -27,8 +29,18 @@ use crate::terminal;
 pub(crate) struct Analysis {
     pub(crate) subject: Subject,
     pub(crate) coverage: Coverage,
+    pub(crate) lines: Option<Lines>,
+    /// The test behind each name in the recordings of a run.
+    tests: BTreeMap<String, TestId>,
     mismatches: Vec<Mismatch>,
     notes: Vec<String>,
+}
+
+/// A test, as its harness knows it.
+#[derive(Clone, Debug)]
+pub(crate) struct TestId {
+    pub(crate) binary: String,
+    pub(crate) name: String,
 }
 
 /// The analysis of each application, and the runs that they come from.
@@ -53,6 +65,19 @@ impl Analyses {
     /// The packages, features and filters of the runs. Files have none.
     pub(crate) fn scope(&self) -> Scope {
         Scope::of(&self.runs)
+    }
+
+    /// For what makes sense of one application only.
+    pub(crate) fn only_application(&self) -> Result<&Analysis> {
+        if let [only] = self.applications.as_slice() {
+            return Ok(only);
+        }
+        let names = Vec::from_iter(self.applications.iter().map(|it| &*it.subject.name));
+        Err(Error::input(format!(
+            "there are several applications: {}",
+            names.join(", ")
+        ))
+        .help("choose one with --application"))
     }
 
     pub(crate) fn tests_passed(&self) -> bool {
@@ -123,12 +148,10 @@ fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysi
         let _progress = terminal::progress("reading the traces");
         observations.read(alike, assembly, model)?;
     }
-    Analysis::new(
-        context,
-        subjects.swap_remove(0),
-        observations.recordings(),
-        observations,
-    )
+    let recordings = observations.recordings();
+    let mut analysis = Analysis::new(context, subjects.swap_remove(0), recordings, observations)?;
+    analysis.lines = Lines::of_runs(&held, &mut analysis.notes)?;
+    Ok(analysis)
 }
 
 impl Analysis {
@@ -143,14 +166,34 @@ impl Analysis {
         Ok(Self {
             coverage: Coverage::new(&flow, recordings)?,
             subject,
+            lines: None,
+            tests: observations.tests(),
             notes: observations.notes(),
             mismatches: observations.mismatches,
         })
     }
 
+    /// The test of a run whose recordings have this name.
+    pub(crate) fn test(&self, name: &str) -> Option<&TestId> {
+        self.tests.get(name)
+    }
+
+    /// The tests of these origins. A run's sessions, and its events of no known test, are none.
+    pub(crate) fn test_names(&self, origins: Origins) -> BTreeSet<&str> {
+        let recordings = self.coverage.recordings().iter();
+        let wanted = recordings.filter(|recording| Origins::of(recording).intersects(origins));
+        let is_of_files = self.subject.annotations.is_none();
+        let names = wanted.map(|recording| recording.test.as_str());
+        names
+            .filter(|name| is_of_files || self.tests.contains_key(*name))
+            .collect()
+    }
+
     pub(crate) fn report(&self, options: ReportOptions) -> ApplicationReport {
         let mut report = ApplicationReport::new(&self.coverage, options);
         report.notes.extend_from_slice(&self.notes);
+        report.lines =
+            (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));
         if let Some(assembly) = self.subject.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();

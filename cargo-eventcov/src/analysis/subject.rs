@@ -70,6 +70,14 @@ impl Subject {
         }
     }
 
+    /// For what cannot be done with a model alone.
+    pub(crate) fn application(&self) -> Result<&Application> {
+        let application = self.annotations.as_ref().map(|it| &it.application);
+        application.ok_or_else(|| {
+            Error::input("this needs the application itself").help("run it without --model")
+        })
+    }
+
     pub(crate) fn assembly(&self) -> Option<&Assembly> {
         self.annotations.as_ref().map(|it| &it.assembly)
     }

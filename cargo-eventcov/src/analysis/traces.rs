@@ -7,6 +7,7 @@ use eventcov_model::annotations::{Assembly, Mismatches, Trace};
 use eventcov_model::report::Mismatch;
 use eventcov_model::{EventId, Model, Origin, Recording};
 
+use super::TestId;
 use super::attribution::Owner;
 use crate::applications::Application;
 use crate::error::Result;
@@ -158,6 +159,20 @@ impl Observations {
                 unordered: owner.test.is_none(),
             };
         self.recordings.iter().map(recording).collect()
+    }
+
+    /// The test behind each name in the recordings.
+    pub(super) fn tests(&self) -> BTreeMap<String, TestId> {
+        let owners = self.recordings.keys().map(|(owner, _)| owner);
+        let named = owners
+            .zip(self.recordings())
+            .filter(|(owner, _)| owner.origin != Origin::Manual);
+        named
+            .filter_map(|(owner, recording)| {
+                let (binary, name) = (owner.binary.clone(), owner.test.clone()?);
+                Some((recording.test, TestId { binary, name }))
+            })
+            .collect()
     }
 
     /// What a reader of the figures should know.

@@ -67,6 +67,9 @@ pub(crate) struct CargoArgs {
     /// Print more
     #[arg(short, long, action = clap::ArgAction::Count)]
     pub(crate) verbose: u8,
+    /// Variables for cargo's builds, and for what they built.
+    #[arg(skip)]
+    pub(crate) env: Vec<(String, String)>,
 }
 
 impl CargoArgs {
@@ -103,6 +106,7 @@ impl CargoArgs {
     /// Adds the flags that cargo's build commands and nextest spell alike.
     pub(crate) fn add_build_flags(&self, command: &mut Command) {
         command
+            .envs(self.env.clone())
             .args(self.general_flags())
             .args(valued("--target", &self.target));
         command.args(switches([(

@@ -74,6 +74,8 @@ impl Executable {
 pub(crate) enum Warnings {
     Show,
     Hide,
+    /// Errors too, where a failed build is no surprise.
+    Silence,
 }
 
 impl Artifacts {
@@ -88,6 +90,9 @@ impl Artifacts {
         cargo.args(args).args(workspace.args.cargo_only_flags());
         workspace.add_flags(&mut cargo, selection);
         cargo.arg("--message-format=json-diagnostic-rendered-ansi");
+        if warnings == Warnings::Silence {
+            cargo.stderr(Stdio::null());
+        }
         Self::read(&mut cargo, workspace, warnings)
     }
 
@@ -105,7 +110,7 @@ impl Artifacts {
                     let built = paths.filter(|path| Path::new(path).starts_with(&script.out_dir));
                     artifacts.link_paths.extend(built.map(PathBuf::from));
                 }
-                Ok(Message::CompilerMessage(message)) => {
+                Ok(Message::CompilerMessage(message)) if warnings != Warnings::Silence => {
                     let is_warning = message.message.level == DiagnosticLevel::Warning;
                     // A target and its unit tests give the same messages.
                     if let Some(text) = message.message.rendered

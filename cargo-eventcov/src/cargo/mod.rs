@@ -8,7 +8,7 @@ mod registries;
 mod selection;
 mod workspace;
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 pub(crate) use self::args::{CargoArgs, TargetArgs, switches, valued};
 pub(crate) use self::artifacts::{Executable, Warnings, build_failed};
@@ -17,6 +17,8 @@ pub(crate) use self::platform::{Platform, RunnerSetting, through};
 pub(crate) use self::registries::Stamp;
 pub(crate) use self::selection::Selection;
 pub(crate) use self::workspace::{Workspace, folder, is_library, library};
+use crate::error::{Error, Result};
+use crate::process;
 
 /// The cargo that started this command, with its choice of colour.
 pub(crate) fn command() -> Command {
@@ -27,4 +29,18 @@ pub(crate) fn command() -> Command {
         _ => cargo.env("CARGO_TERM_COLOR", "always"),
     };
     cargo
+}
+
+/// Fails unless a subcommand such as `llvm-cov` is installed.
+pub(crate) fn require_tool(name: &str) -> Result<()> {
+    let mut version = command();
+    version
+        .args([name, "--version"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
+    if process::output(&mut version)?.status.success() {
+        return Ok(());
+    }
+    Err(Error::input(format!("cargo-{name} is not installed"))
+        .help(format!("run `cargo install cargo-{name} --locked`")))
 }

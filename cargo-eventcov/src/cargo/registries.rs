@@ -79,6 +79,7 @@ impl Launcher {
         libraries.extend([beside.to_owned(), beside.join("deps")]);
         libraries.extend(standard.clone());
         let mut command = self.platform.command(&executable.path, &libraries);
+        command.envs(workspace.args.env.clone());
         if let Some(package) = workspace.package(&executable.package) {
             command
                 .env("CARGO_MANIFEST_DIR", folder(package))

@@ -16,6 +16,8 @@ pub(crate) struct Workspace {
     pub(crate) root: PathBuf,
     /// Where the command keeps its files: `eventcov/` in cargo's target folder.
     pub(crate) output: PathBuf,
+    /// Where cargo keeps what it builds on the way.
+    pub(crate) build_folder: PathBuf,
     /// Every member, by name.
     pub(crate) packages: Vec<Package>,
     pub(crate) args: CargoArgs,
@@ -29,11 +31,14 @@ impl Workspace {
             .target_dir
             .as_deref()
             .unwrap_or(metadata.target_directory.as_std_path());
+        let target =
+            std::path::absolute(target).map_err(|error| Error::io("find", target, &error))?;
+        let separate =
+            (metadata.build_directory.as_ref()).filter(|it| **it != metadata.target_directory);
         let mut workspace = Self {
+            build_folder: separate.map_or(&*target, |it| it.as_std_path()).to_owned(),
             root: metadata.workspace_root.clone().into(),
-            output: std::path::absolute(target)
-                .map_err(|error| Error::io("find", target, &error))?
-                .join("eventcov"),
+            output: target.join("eventcov"),
             selected: select(&metadata, args)?,
             packages: metadata.packages,
             args: args.clone(),

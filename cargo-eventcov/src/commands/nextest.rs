@@ -6,6 +6,7 @@ use clap::{Arg, ArgAction, ArgMatches};
 
 use crate::cargo::{self, CargoArgs, TargetArgs, switches, valued};
 use crate::error::{Error, Exit, Result};
+use crate::lines::LineArgs;
 use crate::process;
 use crate::recording::{self, Ending, RecordArgs, TestTool};
 use crate::runner::libtest_filters;
@@ -27,6 +28,8 @@ pub(crate) struct Args {
     args: Vec<String>,
     #[command(flatten)]
     record: RecordArgs,
+    #[command(flatten)]
+    lines: LineArgs,
     #[command(flatten)]
     cargo: CargoArgs,
     /// Build with this profile
@@ -77,6 +80,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     }
     filters.extend(libtest_filters(&args.args));
     let tool = TestTool {
+        lines: args.lines,
         name: "nextest",
         command,
         args: &args.args,

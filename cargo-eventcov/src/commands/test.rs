@@ -2,6 +2,7 @@
 
 use crate::cargo::{self, CargoArgs, TargetArgs, switches};
 use crate::error::{Exit, Result};
+use crate::lines::LineArgs;
 use crate::recording::{self, Ending, RecordArgs, TestTool};
 use crate::runner::libtest_filters;
 
@@ -23,6 +24,8 @@ pub(crate) struct Options {
     args: Vec<String>,
     #[command(flatten)]
     record: RecordArgs,
+    #[command(flatten)]
+    lines: LineArgs,
     #[command(flatten)]
     cargo: CargoArgs,
     #[command(flatten)]
@@ -58,6 +61,7 @@ pub(crate) fn run(Args { name, options }: &Args) -> Result<Exit> {
     command.env_remove("NEXTEST_RUN_ID");
     selection.extend(libtest_filters(&options.args));
     let tool = TestTool {
+        lines: options.lines,
         name: "cargo",
         command,
         args: &options.args,

@@ -5,7 +5,7 @@ pub(crate) mod layout;
 mod matrix;
 mod mermaid;
 mod structure;
-mod svg;
+pub(crate) mod svg;
 
 use serde::Serialize;
 

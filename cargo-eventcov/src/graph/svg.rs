@@ -123,7 +123,7 @@ pub(super) fn begin(f: &mut fmt::Formatter<'_>, size: Size, title: &str) -> fmt:
 }
 
 /// For the text of an element. XML has no way to spell controls, U+FFFE or U+FFFF.
-pub(super) fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = terminal::escape(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;")
         .replace('<', "&lt;")

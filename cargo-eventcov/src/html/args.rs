@@ -33,11 +33,7 @@ impl HtmlArgs {
 
     /// Writes the file that `--html` asks for, and shows it with `--open`.
     pub(crate) fn deliver(&self, page: &str, context: &Context) -> Result<()> {
-        let folder = match &context.workspace {
-            Some(workspace) => workspace.output.clone(),
-            None => context.root.join("target").join("eventcov"),
-        };
-        let path = folder.join("report.html");
+        let path = context.output_folder().join("report.html");
         files::write_atomic(&path, page)?;
         terminal::status("Wrote", path.display());
         if self.open {

@@ -8,7 +8,7 @@ mod catalog;
 mod data;
 mod events;
 mod findings;
-mod open;
+pub(crate) mod open;
 mod overview;
 mod page;
 mod pairs;

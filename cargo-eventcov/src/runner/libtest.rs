@@ -9,7 +9,7 @@ const MAX_LINE: usize = 1 << 16;
 
 /// Takes a test binary's standard output as it comes.
 #[derive(Debug, Default)]
-pub(super) struct Output {
+pub(crate) struct Output {
     line: Vec<u8>,
     started: bool,
     /// From lines such as `test name ... ok`, which `--quiet` leaves out and `--no-capture` breaks.
@@ -21,7 +21,7 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn take(&mut self, bytes: &[u8]) {
+    pub(crate) fn take(&mut self, bytes: &[u8]) {
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             if self.line.len() < MAX_LINE {
                 self.line.extend_from_slice(piece);
@@ -72,7 +72,7 @@ impl Output {
     }
 
     /// The verdict on one of the binary's tests. `succeeded` is the process's own.
-    pub(super) fn verdict(&self, test: &str, succeeded: bool) -> Verdict {
+    pub(crate) fn verdict(&self, test: &str, succeeded: bool) -> Verdict {
         match self.summary {
             _ if succeeded && !self.ended_early() => Verdict::Passed,
             Some(failed) if failed > 0 && failed == self.listed.len() => {
@@ -92,7 +92,7 @@ impl Output {
 }
 
 /// The names in the output of `--list --format terse`.
-pub(super) fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
     (output.lines()).filter_map(|line| {
         line.strip_suffix(": test")
             .or(line.strip_suffix(": benchmark"))

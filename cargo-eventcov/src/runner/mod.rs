@@ -1,7 +1,7 @@
 //! The command as cargo's target runner. It gives each test process a folder for its traces, and
 //! notes there what ran and how it ended.
 
-mod libtest;
+pub(crate) mod libtest;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,7 +18,7 @@ pub(crate) use self::libtest::filters as libtest_filters;
 use crate::cargo::{self, Build};
 use crate::error::{Error, Result};
 use crate::runs::{Binary, Harness, Process, TRACES_VARIABLE, Verdict};
-use crate::{files, process, terminal};
+use crate::{files, lines, process, terminal};
 
 /// The first argument that makes the command a runner.
 pub(crate) const ARGUMENT: &str = "__runner";
@@ -153,6 +153,9 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
     };
     record.milliseconds = started.elapsed().as_millis() as u64;
     record.end(&folder)?;
+    if orders.binaries.contains_key(&file_name(executable)) {
+        lines::run_each_test(&record.binary.id, || orders.command(executable), args)?;
+    }
     Ok(Some(status))
 }
 

@@ -132,7 +132,10 @@ impl Run {
 
     /// Gathers what the runners noted in the folder, and writes the manifest.
     fn seal(&mut self) -> Result<()> {
-        for folder in files::entries(&self.folder)? {
+        for folder in files::entries(&self.folder)?
+            .into_iter()
+            .filter(|it| it.is_dir())
+        {
             let name = folder
                 .file_name()
                 .unwrap_or_default()
@@ -192,7 +195,7 @@ fn source_checksum(path: &Path) -> Option<String> {
 }
 
 /// FNV-1a, which unlike the standard library's hash is the same in every release.
-fn checksum(bytes: &[u8]) -> String {
+pub(crate) fn checksum(bytes: &[u8]) -> String {
     let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });

@@ -4,6 +4,7 @@ mod build;
 mod exclusions;
 mod findings;
 mod gaps;
+mod lines;
 mod named;
 mod rows;
 mod unexpected;
@@ -13,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::build::ReportOptions;
 pub use self::findings::{ExclusionReport, Mismatch, MismatchCause, SkippedSite, UnannotatedSite};
+pub use self::lines::{ComponentLines, LineFigure, LineReport, TestLines};
 pub use self::named::{
     CoveredSequence, EventReport, FailedTests, Gap, GapKind, MissedSequence, TestCounts,
 };
@@ -79,6 +81,9 @@ pub struct ApplicationReport {
     /// What failed tests would have added, if any failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed: Option<FailedTests>,
+    /// The lines that the same tests ran, if they were measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lines: Option<LineReport>,
     /// What each exclusion removed.
     pub exclusions: Vec<ExclusionReport>,
     /// Where the application did what its model does not allow.

@@ -4,6 +4,7 @@ mod findings;
 mod gaps;
 mod headline;
 mod line;
+mod lines;
 mod page;
 mod rows;
 pub(crate) mod style;
@@ -26,6 +27,7 @@ pub(crate) fn render(report: &Report, options: Options) -> String {
     for application in &report.applications {
         headline::write(&mut page, application);
         rows::write(&mut page, application);
+        lines::write(&mut page, application, options);
         if options.show_missing {
             gaps::write_all(&mut page, application);
         } else {

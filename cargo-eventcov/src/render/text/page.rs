@@ -55,6 +55,17 @@ impl Page {
         self.indented(level, table::list(columns, room(level)));
     }
 
+    /// A header, then rows of a name and figures.
+    pub(crate) fn table(&mut self, level: usize, rows: &[Vec<String>]) {
+        let column = |index: usize, align| {
+            let header = Line::styled(BOLD, &rows[0][index]);
+            let cells = rows[1..].iter().map(|row| Line::plain(&row[index]));
+            Column::new(align, [header].into_iter().chain(cells))
+        };
+        let figures = (1..rows[0].len()).map(|index| column(index, Align::Right));
+        self.figures(level, column(0, Align::Left), figures.collect());
+    }
+
     pub(super) fn figures(&mut self, level: usize, names: Column, columns: Vec<Column>) {
         self.indented(level, table::figures(names, columns, room(level)));
     }

@@ -126,11 +126,11 @@ pub(super) fn length_title(n: usize) -> String {
     }
 }
 
-fn titled(title: &str, align: Align, cells: impl IntoIterator<Item = Line>) -> Column {
+pub(super) fn titled(title: &str, align: Align, cells: impl IntoIterator<Item = Line>) -> Column {
     Column::new(align, [Line::styled(BOLD, title)].into_iter().chain(cells))
 }
 
-fn column<'a>(
+pub(super) fn column<'a>(
     title: &str,
     figures: impl Iterator<Item = Option<&'a Figure>>,
     detail: Detail,

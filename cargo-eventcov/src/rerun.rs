@@ -1,0 +1,163 @@
+//! Runs chosen tests of an earlier run again, on another build of the same code.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::analysis::{Analyses, Context};
+use crate::applications::{self, Application};
+use crate::cargo::{Build, CargoArgs, Executable, folder};
+use crate::error::{Error, Result};
+use crate::runner::libtest;
+use crate::runs::{TRACES_VARIABLE, Verdict};
+use crate::{files, process};
+
+/// The most bytes of names on one command line; Windows allows 32,767 characters.
+const COMMAND_LINE: usize = 24_000;
+
+/// The flags that build what the runs built.
+pub(crate) fn cargo_args(context: &Context, analyses: &Analyses) -> Result<CargoArgs> {
+    let mut scope = analyses.scope();
+    Ok(CargoArgs {
+        package: scope.packages.into_iter().collect(),
+        workspace: false,
+        exclude: Vec::new(),
+        all_features: scope.features.remove("--all-features"),
+        no_default_features: scope.features.remove("--no-default-features"),
+        features: scope.features.into_iter().collect(),
+        ..context.workspace()?.args.clone()
+    })
+}
+
+pub(crate) fn code_changed() -> Error {
+    Error::input("the code has changed since the last run").help("run the tests again first")
+}
+
+/// A build, with what its tests need around them.
+pub(crate) struct Rerun<'a> {
+    pub(crate) build: &'a Build<'a>,
+    applications: Vec<Application>,
+    pub(crate) variables: Vec<(String, String)>,
+    scratch: PathBuf,
+}
+
+impl<'a> Rerun<'a> {
+    /// `scratch` is emptied.
+    pub(crate) fn new(context: &Context, build: &'a Build<'a>, scratch: &Path) -> Result<Self> {
+        files::remove_folder(scratch)?;
+        files::create_folder(scratch)?;
+        let applications = applications::find(build, &context.settings)?;
+        let variables = vec![(
+            TRACES_VARIABLE.to_owned(),
+            scratch.to_string_lossy().into_owned(),
+        )];
+        Ok(Self {
+            build,
+            applications,
+            variables,
+            scratch: scratch.to_owned(),
+        })
+    }
+
+    pub(crate) fn check_same(&self, recorded: &Application) -> Result<()> {
+        if self.applications.contains(recorded) {
+            Ok(())
+        } else {
+            Err(code_changed())
+        }
+    }
+
+    pub(crate) fn executable(&self, binary: &str) -> Option<&'a Executable> {
+        let mut executables = self
+            .build
+            .executables
+            .iter()
+            .map(|(executable, _)| executable);
+        executables.find(|executable| executable.is_test && executable.id() == binary)
+    }
+
+    pub(crate) fn list(&self, executable: &Executable) -> Result<BTreeSet<String>> {
+        let mut command = self.command(executable);
+        let output = process::output(
+            command
+                .args(["--list", "--format", "terse"])
+                .stdout(Stdio::piped()),
+        )?;
+        Ok(
+            libtest::listed_tests(&String::from_utf8_lossy(&output.stdout))
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+
+    /// Whether each test passed. `None` if some process outlasts `limit`.
+    pub(crate) fn run(
+        &self,
+        executable: &Executable,
+        tests: &[&str],
+        limit: Duration,
+    ) -> Result<Option<Vec<bool>>> {
+        let longest = tests.iter().map(|test| test.len() + 3).max().unwrap_or(1);
+        let mut passed = Vec::new();
+        for batch in tests.chunks((COMMAND_LINE / longest).max(1)) {
+            let Some(verdicts) = self.run_batch(executable, batch, limit)? else {
+                return Ok(None);
+            };
+            for (test, mut verdict) in batch.iter().zip(verdicts) {
+                // A test that aborts takes the others of its process with it.
+                if verdict == Verdict::Unknown && batch.len() > 1 {
+                    let Some(alone) = self.run_batch(executable, &[test], limit)? else {
+                        return Ok(None);
+                    };
+                    verdict = alone[0];
+                }
+                passed.push(verdict == Verdict::Passed);
+            }
+        }
+        Ok(Some(passed))
+    }
+
+    fn run_batch(
+        &self,
+        executable: &Executable,
+        tests: &[&str],
+        limit: Duration,
+    ) -> Result<Option<Vec<Verdict>>> {
+        let log = self.scratch.join("output.log");
+        let output = File::create(&log).map_err(|error| Error::io("write", &log, &error))?;
+        let mut command = self.command(executable);
+        command
+            .args(["--include-ignored", "--exact"])
+            .args(tests)
+            .stdout(output);
+        let Some(status) = process::wait_at_most(&mut process::spawn(&mut command)?, limit)? else {
+            return Ok(None);
+        };
+        let mut output = libtest::Output::default();
+        output.take(&fs::read(&log).map_err(|error| Error::io("read", &log, &error))?);
+        Ok(Some(
+            tests
+                .iter()
+                .map(|test| output.verdict(test, status.success()))
+                .collect(),
+        ))
+    }
+
+    fn command(&self, executable: &Executable) -> Command {
+        let workspace = self.build.workspace;
+        let mut command = self.build.launcher.command(workspace, executable);
+        command.current_dir(
+            workspace
+                .package(&executable.package)
+                .map_or(&*workspace.root, folder),
+        );
+        // Backtraces would cost more than the tests that fail.
+        command
+            .envs(self.variables.clone())
+            .env("RUST_BACKTRACE", "0");
+        command.stdin(Stdio::null()).stderr(Stdio::null());
+        command
+    }
+}

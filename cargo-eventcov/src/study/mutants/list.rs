@@ -1,0 +1,135 @@
+//! The mutants that cargo-mutants proposes.
+
+use std::ops::RangeInclusive;
+use std::process::Stdio;
+
+use serde::Deserialize;
+
+use crate::cargo::{self, Workspace, valued};
+use crate::error::{Error, Result};
+use crate::{process, runs};
+
+/// One entry of `cargo mutants --list --json`.
+#[derive(Debug, Deserialize)]
+pub(super) struct Mutant {
+    /// Such as `src/lib.rs:2:5: replace add -> u64 with 0`.
+    pub(super) name: String,
+    /// Relative to the workspace's root.
+    pub(super) file: String,
+    span: Span,
+    replacement: String,
+}
+
+#[derive(Debug, Deserialize)]
+struct Span {
+    start: Place,
+    end: Place,
+}
+
+/// Lines and characters count from 1.
+#[derive(Clone, Copy, Debug, Deserialize)]
+struct Place {
+    line: u32,
+    column: usize,
+}
+
+/// The mutants of these packages, as `.cargo/mutants.toml` and `filters` narrow them.
+pub(super) fn list(
+    workspace: &Workspace,
+    packages: &[String],
+    filters: &[String],
+) -> Result<Vec<Mutant>> {
+    cargo::require_tool("mutants")?;
+    let mut command = cargo::command();
+    command
+        .args(["mutants", "--list", "--json", "--no-shuffle", "--dir"])
+        .arg(&workspace.root);
+    command.args(valued("--package", packages)).args(filters);
+    let output = process::output(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
+    if process::exit_code("cargo mutants", output.status)? != 0 {
+        return Err(Error::input("`cargo mutants --list` failed")
+            .help("fix the error above, and run this again"));
+    }
+    let mut mutants: Vec<Mutant> = serde_json::from_slice(&output.stdout).map_err(|error| {
+        Error::input(format!("cannot understand `cargo mutants --list`: {error}"))
+            .help("upgrade with `cargo install --locked cargo-mutants`")
+    })?;
+    // Two packages may share a file.
+    mutants.sort_by(|a, b| a.order().cmp(&b.order()));
+    mutants.dedup_by(|a, b| a.name == b.name);
+    Ok(mutants)
+}
+
+/// Keeps a random sample in its order. A larger sample of the same seed holds every smaller one,
+/// so it can go on from there.
+pub(super) fn sample(mutants: &mut Vec<Mutant>, size: usize, seed: u64) {
+    mutants.sort_by_cached_key(|mutant| {
+        runs::checksum(runs::checksum(format!("{seed} {}", mutant.name).as_bytes()).as_bytes())
+    });
+    mutants.truncate(size);
+    mutants.sort_by(|a, b| a.order().cmp(&b.order()));
+}
+
+impl Mutant {
+    fn order(&self) -> (&str, u32, usize, &str) {
+        (
+            &self.file,
+            self.span.start.line,
+            self.span.start.column,
+            &self.name,
+        )
+    }
+
+    pub(super) fn lines(&self) -> RangeInclusive<u32> {
+        self.span.start.line..=self.span.end.line
+    }
+
+    /// The file's mutated text, unless the file has changed beyond the span's reach.
+    pub(super) fn apply(&self, source: &str) -> Option<String> {
+        let offset = |place: Place| {
+            let before: usize = source
+                .split_inclusive('\n')
+                .take(place.line.checked_sub(1)? as usize)
+                .map(str::len)
+                .sum();
+            let characters = source[before..]
+                .char_indices()
+                .map(|(offset, _)| before + offset);
+            characters
+                .chain([source.len()])
+                .nth(place.column.checked_sub(1)?)
+        };
+        let (before, after) = (
+            &source[..offset(self.span.start)?],
+            &source[offset(self.span.end)?..],
+        );
+        // The space keeps an operator from fusing with its operand, as `<` and `-1` would.
+        Some(format!("{before}{} {after}", self.replacement))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters() {
+        let place = |line, column| Place { line, column };
+        let mutant = |start, end| Mutant {
+            name: String::new(),
+            file: String::new(),
+            span: Span { start, end },
+            replacement: "<".into(),
+        };
+        let source = "// é\nf(\"é\")>-1";
+        assert_eq!(
+            mutant(place(2, 7), place(2, 8)).apply(source).unwrap(),
+            "// é\nf(\"é\")< -1"
+        );
+        assert_eq!(
+            mutant(place(1, 1), place(2, 10)).apply(source).unwrap(),
+            "< "
+        );
+        assert_eq!(mutant(place(2, 1), place(9, 2)).apply(source), None);
+    }
+}
