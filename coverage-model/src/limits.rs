@@ -29,4 +29,4 @@ pub const EXCLUSIONS: usize = 20_000;
 pub const LENGTH: usize = 32;
 
 /// The most recorded events in one analysis.
-pub const RECORDED_EVENTS: usize = 500_000_000;
+pub const RECORDED_EVENTS: usize = 200_000_000;

@@ -251,6 +251,7 @@ impl<'a> Names<'a> {
 
         for conflict in options::conflicts(entry, entry.component == self.file.root) {
             self.fail(location, |_| conflict);
+            event.entry.closes_window = false;
         }
         if let Some(within) = &entry.within {
             match self.find_scope(entry, within) {

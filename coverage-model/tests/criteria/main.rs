@@ -1,8 +1,13 @@
 //! Models, counting, coverage and reports, through the crate's public interface.
 
 mod cases;
+mod checks;
+mod formats;
+mod large;
 mod oracle;
+mod patterns;
 mod properties;
+mod reports;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -23,4 +28,9 @@ fn report_on(model: &str, sequences: &str, criteria: &Criteria) -> ApplicationRe
         &coverage_of(model, sequences, criteria),
         ReportOptions::default(),
     )
+}
+
+/// How many random cases a test tries. `EVENTCOV_SEEDS` asks for more, for a longer search.
+fn seeds(usual: u64) -> u64 {
+    std::env::var("EVENTCOV_SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())
 }

@@ -11,13 +11,13 @@ use fastrand::Rng;
 use crate::oracle::{Event, Oracle};
 use crate::support::{random_criteria, random_model};
 
-/// Runs `check` on random flows. `EVENTCOV_SEEDS` asks for another number of them.
+/// Runs `check` on random flows.
 fn for_random_flows(
     seeds: u64,
     lengths: std::ops::RangeInclusive<usize>,
     check: impl Fn(&Flow, &Oracle, &mut Rng),
 ) {
-    for seed in 0..std::env::var("EVENTCOV_SEEDS").map_or(seeds, |seeds| seeds.parse().unwrap()) {
+    for seed in 0..crate::seeds(seeds) {
         // Shown if the check fails.
         println!("seed {seed}");
         let mut random = Rng::with_seed(seed);
