@@ -16,9 +16,9 @@ const MERMAID_MAX_EDGES: usize = 500;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
-    /// What to draw
-    #[arg(long, value_name = "NAME", default_value = "structure")]
-    view: View,
+    /// What to draw [default: structure, or pairs for a model that has none]
+    #[arg(long, value_name = "NAME")]
+    view: Option<View>,
     /// Draw only the pairs of this component's events; may be repeated
     #[arg(long, value_name = "NAME")]
     component: Vec<String>,
@@ -33,13 +33,18 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    if !args.component.is_empty() && args.view != View::Pairs {
+    if !args.component.is_empty() && args.view != Some(View::Pairs) {
         return Err(Error::input("--component applies only to pairs").help("add `--view pairs`"));
     }
     let (context, subjects) = args.model.load()?;
     let subject = super::list::only(&subjects)?;
     let model = subject.model(&context)?;
-    let graph = match args.view {
+    let usual = if model.is_graph() {
+        View::Pairs
+    } else {
+        View::Structure
+    };
+    let graph = match args.view.unwrap_or(usual) {
         View::Structure => graph::structure(&subject.name, model.file()),
         View::Dialogs => graph::dialogs(&subject.name, model.file()),
         View::Pairs => pairs(&subject.name, model, &context, &args.component)?,

@@ -38,6 +38,12 @@ impl Format {
             let cause = message
                 .rsplit_once(" at line ")
                 .map_or(message.as_str(), |(cause, _)| cause);
+            let cause = match cause {
+                _ if text.trim().is_empty() => "the file is empty",
+                _ if error.is_eof() => "the JSON is cut short",
+                "expected value" => "this is not JSON",
+                cause => cause,
+            };
             let fix = misspelt_variant(cause).map_or_else(
                 || self.fix.to_owned(),
                 |known| format!("did you mean `{known}`?"),
@@ -47,11 +53,7 @@ impl Format {
             } else {
                 cause.to_owned()
             };
-            Diagnostic::error(
-                format!("this is not in the {} format: {cause}", self.name),
-                fix,
-            )
-            .at(Location {
+            Diagnostic::error(format!("cannot read the {}: {cause}", self.name), fix).at(Location {
                 column: Some(saturate(error.column().max(1))),
                 ..Location::new(file, line)
             })

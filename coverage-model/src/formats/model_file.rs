@@ -12,6 +12,7 @@ use crate::annotations::Gesture;
 
 /// An application's components, windows and events, as a file holds them: by name, and unchecked.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with `root` and `events`")]
 pub struct ModelFile {
     /// The version of the format; 1 if absent.
     #[serde(default = "first_version")]
@@ -59,6 +60,7 @@ fn first_version() -> u32 {
 
 /// The root, or a modal dialog.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with a `name`")]
 pub struct ComponentEntry {
     /// Its name.
     pub name: String,
@@ -72,6 +74,7 @@ pub struct ComponentEntry {
 
 /// A modeless window, tab or page.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with `name` and `component`")]
 pub struct WindowEntry {
     /// Its name, unique among the windows of its component. An event may have the same as its id.
     pub name: String,
@@ -90,6 +93,7 @@ pub struct WindowEntry {
 
 /// Something that a user can do.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with `id`, `component` and `kind`")]
 pub struct EventEntry {
     /// Its name: any text, unique among the events.
     pub id: String,
@@ -193,6 +197,7 @@ impl fmt::Display for Kind {
 
 /// An event-flow graph, given edge by edge.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(expecting = "an object with `start` and `follows`")]
 pub struct GraphEntry {
     /// The events that a test may begin with.
     pub start: Vec<String>,

@@ -82,7 +82,7 @@ fn a_bad_line_of_sequences_is_named() {
         ),
         (
             r#"{"test": "t", "events": ["Main.type""#,
-            "EOF while parsing",
+            "cut short",
         ),
         (r#"{"test": "t"}"#, "missing field `events`"),
         (
