@@ -37,6 +37,8 @@ pub(crate) struct TestTool<'a> {
     pub(crate) args: &'a [String],
     pub(crate) filters: Vec<String>,
     pub(crate) lines: LineArgs,
+    /// Adds the flags that depend on the build.
+    pub(crate) complete: fn(&mut Command, &Build<'_>, &Draft) -> Result<()>,
     /// What an exit code means, given whether any test binary was started.
     pub(crate) ending: &'a dyn Fn(i32, bool) -> Ending,
 }
@@ -65,9 +67,15 @@ pub(crate) fn run_tests(
     let draft = recorder.draft(Scope::new(build.workspace, tool.filters))?;
 
     let command = &mut tool.command;
-    build.workspace.add_flags(command, &build.selection);
+    (tool.complete)(command, build, &draft)?;
     let environment = Environment::write(build, &draft)?;
-    command.envs(environment.variables).args(environment.flag);
+    // Of two runners in `--config`, nextest takes the first and cargo the last.
+    command.envs(environment.variables).args(&environment.flag);
+    build.workspace.add_flags(command, &build.selection);
+    command.args(&environment.flag);
+    let bypassed = draft.folder.join("bypassed");
+    files::create_folder(&bypassed)?;
+    command.env(TRACES_VARIABLE, &bypassed);
     command.envs(lines.iter().flat_map(Measurement::variables));
     if !tool.args.is_empty() {
         command.arg("--").args(tool.args);
@@ -88,6 +96,10 @@ pub(crate) fn run_tests(
             );
         }
     };
+    if !files::entries(&bypassed)?.is_empty() {
+        return Err(Error::input("some tests were started without cargo's target runner, through which their verdicts are read")
+            .help("give each wrapper script of nextest `target-runner = \"within-wrapper\"`"));
+    }
     build.check_unchanged()?;
     if let Some(lines) = &lines {
         lines.store(build, &recorder.applications, &draft.processes())?;

@@ -83,7 +83,7 @@ impl<'a> Reporter<'a> {
         }
         self.gates.save_baseline(&analyses, &report, verdict)?;
         if !analyses.tests_passed() {
-            terminal::warning("tests failed, and the figures count only those that passed");
+            terminal::warning("the run failed, and the figures count only what passed");
             return Ok(Exit::TestsFailed);
         }
         Ok(match verdict {

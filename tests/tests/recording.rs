@@ -118,6 +118,26 @@ fn the_users_runner_still_runs_the_tests() {
         );
     }
 
+    project.write(".cargo/config.toml", "");
+    let host = project.cargo(["-vV"]).stdout;
+    let host = host
+        .lines()
+        .find_map(|line| line.strip_prefix("host: "))
+        .unwrap();
+    let runner = format!("--config=target.{host}.runner=['env','WRAPPED=1']");
+    let tools = ["test", "nextest"].into_iter();
+    for tool in tools.filter(|&tool| tool == "test" || has_cargo_tool(tool)) {
+        let outcome = project
+            .run(&format!("{tool} {runner} --format json"))
+            .exits(0)
+            .never_says("warning:");
+        assert_eq!(outcome.figures().covered_pairs(), PAIRS, "{tool}");
+    }
+    project.write(
+        ".cargo/config.toml",
+        format!("[target.{host}]\nrunner = ['env', 'WRAPPED=1']\n"),
+    );
+
     // Cargo splits a runner that it finds in a variable at its spaces.
     let elsewhere = project.path("my tools/cargo-eventcov");
     std::fs::create_dir(project.path("my tools")).unwrap();
@@ -164,6 +184,29 @@ fn tests_started_by_hand_record_under_show_env() {
         .run("report")
         .exits(2)
         .stderr_has("not built to record");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_nextest_wrapper_that_drops_the_runner_is_refused() {
+    if !has_cargo_tool("nextest") {
+        return;
+    }
+    let project = Project::new("lone-library");
+    let wrapper = "experimental = ['wrapper-scripts']\n\
+                   profile.default.scripts = [{ filter = 'test(saves)', run-wrapper = 'plain' }]\n\
+                   [scripts.wrapper.plain]\ncommand = 'env'\n";
+    project.write(".config/nextest.toml", wrapper);
+    project.run("nextest").exits(2).stderr_has("within-wrapper");
+    project.append(".config/nextest.toml", "target-runner = 'within-wrapper'\n");
+    assert_eq!(
+        project
+            .run("nextest --format json")
+            .exits(0)
+            .figures()
+            .covered_pairs(),
+        PAIRS
+    );
 }
 
 #[test]
@@ -258,6 +301,38 @@ fn each_binary_of_a_workspace_is_an_application() {
         ["Main.bold Main.bold", "Main.bold Main.write"]
     );
     assert_eq!(applications[0].tests_of("Main.italic"), [""; 0]);
+}
+
+#[test]
+fn a_build_script_and_a_procedural_macro_are_no_obstacle() {
+    let project = Project::new("workspace");
+    project.replace("Cargo.toml", "\"editor\",", "\"derive\", \"editor\",");
+    project.write(
+        "derive/Cargo.toml",
+        "[package]\nname = 'derive'\nedition = '2024'\n[lib]\nproc-macro = true\n",
+    );
+    project.write(
+        "derive/src/lib.rs",
+        "#[test]\nfn links_std_dynamically() {}",
+    );
+    project.replace(
+        "spelling/src/lib.rs",
+        "#[eventcov",
+        "#[cfg(flagged)]\n#[eventcov",
+    );
+    project.write(
+        "spelling/build.rs",
+        "fn main() { println!(\"cargo::rustc-cfg=flagged\"); }",
+    );
+    let mut command = project.command();
+    command.current_dir(project.root().parent().unwrap());
+    command.args(
+        "--manifest-path workspace/Cargo.toml -p spelling -p derive --format json".split(' '),
+    );
+    assert_eq!(
+        Outcome::of(&mut command).exits(0).figures().events(),
+        ["Main.correct"]
+    );
 }
 
 #[test]

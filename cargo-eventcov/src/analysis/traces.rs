@@ -185,7 +185,7 @@ impl Observations {
         let notes = [
             (
                 &strays,
-                "events of no known test (a spawned thread, a child process, a doctest or a custom harness) count at length 1 only; `eventcov::record_test` names a test. They were in",
+                "`eventcov::record_test` gives a test's name to a spawned thread, a child process, a doctest or a custom harness; events without one were in",
             ),
             (
                 &self.ended_early,

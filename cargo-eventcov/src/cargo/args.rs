@@ -116,15 +116,14 @@ impl CargoArgs {
         if let Some(folder) = &self.target_dir {
             command.arg("--target-dir").arg(folder);
         }
-        if let Some(manifest) = &self.manifest_path {
-            command.arg("--manifest-path").arg(manifest);
-        }
     }
 
-    /// The profile, jobs and verbosity, as cargo spells them.
+    /// The profile, jobs, manifest and verbosity, which nextest is told in other ways.
     pub(crate) fn cargo_only_flags(&self) -> Vec<String> {
         let mut flags = vec![format!("--profile={}", self.test_profile())];
         flags.extend(valued("--jobs", &self.jobs));
+        let manifest = self.manifest_path.iter();
+        flags.extend(manifest.map(|path| format!("--manifest-path={}", path.display())));
         flags.extend(switches([("--quiet", self.quiet)]));
         flags.extend((0..self.verbose).map(|_| "--verbose".to_owned()));
         flags

@@ -7,7 +7,7 @@ use eventcov_model::annotations::Site;
 
 use super::artifacts::{Artifacts, Warnings};
 use super::registries::{Contents, Launcher};
-use super::selection::{local_name, may_be_annotated};
+use super::selection::{local_name, may_be_annotated, record_feature};
 use super::{Executable, Platform, Selection, Workspace, library};
 use crate::error::{Error, Result};
 use crate::terminal;
@@ -83,6 +83,16 @@ impl<'a> Build<'a> {
         (self.executables.iter()).flat_map(|(executable, contents)| {
             contents.sites.iter().map(move |site| (executable, site))
         })
+    }
+
+    /// The workspace's metadata as nextest would ask for it, but with recording on. Without that,
+    /// nextest warns of each package that only recording needs.
+    pub(crate) fn metadata_for_nextest(&self) -> Result<Vec<u8>> {
+        let platform = &self.launcher.platform.triple;
+        let mut flags = vec!["--all-features", "--filter-platform", platform];
+        let feature = self.workspace.packages.iter().find_map(record_feature);
+        flags.extend(feature.iter().flat_map(|name| ["--features", name]));
+        super::workspace::metadata_json(&self.workspace.args, flags)
     }
 
     /// Whether recording is on in any executable.

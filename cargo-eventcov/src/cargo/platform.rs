@@ -13,7 +13,7 @@ use crate::files;
 /// The target that is built for, and how its executables are started.
 #[derive(Debug)]
 pub(crate) struct Platform {
-    triple: String,
+    pub(super) triple: String,
     /// The user's own runner with its arguments, such as an emulator. Often empty.
     pub(crate) runner: Vec<String>,
     /// A runner that was given with `--config`, which only another `--config` overrides.

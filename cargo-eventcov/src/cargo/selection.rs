@@ -144,7 +144,7 @@ fn warn_if_always_recording(workspace: &Workspace) {
     }
 }
 
-fn record_feature(package: &Package) -> Option<String> {
+pub(super) fn record_feature(package: &Package) -> Option<String> {
     let dependency = runtime(package).next()?;
     Some(format!("{}/record", local_name(dependency)))
 }

@@ -27,18 +27,14 @@ pub(crate) struct Workspace {
 impl Workspace {
     pub(crate) fn load(args: &CargoArgs) -> Result<Self> {
         let metadata = metadata(args)?;
-        let target = args
-            .target_dir
-            .as_deref()
-            .unwrap_or(metadata.target_directory.as_std_path());
-        let target =
-            std::path::absolute(target).map_err(|error| Error::io("find", target, &error))?;
-        let separate =
-            (metadata.build_directory.as_ref()).filter(|it| **it != metadata.target_directory);
+        let build_folder = metadata
+            .build_directory
+            .as_ref()
+            .unwrap_or(&metadata.target_directory);
         let mut workspace = Self {
-            build_folder: separate.map_or(&*target, |it| it.as_std_path()).to_owned(),
+            build_folder: build_folder.into(),
             root: metadata.workspace_root.clone().into(),
-            output: target.join("eventcov"),
+            output: metadata.target_directory.join("eventcov").into(),
             selected: select(&metadata, args)?,
             packages: metadata.packages,
             args: args.clone(),
@@ -205,12 +201,27 @@ pub(crate) fn is_library(target: &Target) -> bool {
 }
 
 fn metadata(args: &CargoArgs) -> Result<Metadata> {
+    serde_json::from_slice(&metadata_json(args, ["--no-deps"])?).map_err(|error| {
+        Error::input(format!("cannot understand `cargo metadata`: {error}"))
+            .help("upgrade cargo and cargo-eventcov")
+    })
+}
+
+/// The output of `cargo metadata` with these further flags.
+pub(super) fn metadata_json<'a>(
+    args: &CargoArgs,
+    flags: impl IntoIterator<Item = &'a str>,
+) -> Result<Vec<u8>> {
     let mut cargo = super::command();
     cargo
-        .args(["metadata", "--no-deps", "--format-version=1"])
+        .args(["metadata", "--format-version=1"])
+        .args(flags)
         .args(args.general_flags());
     if let Some(manifest) = &args.manifest_path {
         cargo.arg("--manifest-path").arg(manifest);
+    }
+    if let Some(folder) = &args.target_dir {
+        cargo.env("CARGO_TARGET_DIR", folder);
     }
     cargo
         .env("CARGO_TERM_COLOR", "never")
@@ -222,10 +233,7 @@ fn metadata(args: &CargoArgs) -> Result<Metadata> {
         return Err(Error::input(complaint.trim().trim_start_matches("error: "))
             .help("run this in a project that cargo can read, or name one with --manifest-path"));
     }
-    serde_json::from_slice(&output.stdout).map_err(|error| {
-        Error::input(format!("cannot understand `cargo metadata`: {error}"))
-            .help("upgrade cargo and cargo-eventcov")
-    })
+    Ok(output.stdout)
 }
 
 fn select(metadata: &Metadata, args: &CargoArgs) -> Result<BTreeSet<String>> {

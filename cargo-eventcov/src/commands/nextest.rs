@@ -7,9 +7,9 @@ use clap::{Arg, ArgAction, ArgMatches};
 use crate::cargo::{self, CargoArgs, TargetArgs, switches, valued};
 use crate::error::{Error, Exit, Result};
 use crate::lines::LineArgs;
-use crate::process;
 use crate::recording::{self, Ending, RecordArgs, TestTool};
 use crate::runner::libtest_filters;
+use crate::{files, process};
 
 /// From `NextestExitCode` in the crate nextest-metadata.
 const TEST_RUN_FAILED: i32 = 100;
@@ -85,6 +85,11 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         command,
         args: &args.args,
         filters,
+        complete: |command, build, draft| {
+            let metadata = draft.folder.join("metadata.json");
+            command.arg("--cargo-metadata").arg(&metadata);
+            files::write_atomic(&metadata, build.metadata_for_nextest()?)
+        },
         ending: &|code, _| match code {
             0 => Ending::Passed,
             TEST_RUN_FAILED => Ending::TestsFailed,
