@@ -217,6 +217,10 @@ fn a_persons_session_is_recorded_and_can_be_added_to_the_tests() {
     assert_eq!(reported(), [SOUND, FAULTY]);
     project.run("run --no-report -- third fourth").exits(0);
     assert_eq!(reported(), [SOUND, FAULTY, MANUAL]);
+    project.append(
+        "tests/faults.rs",
+        "// The session outlives a change to the tests.",
+    );
     project.run("--no-report -- a_sound").exits(0);
     assert_eq!(reported(), [SOUND, MANUAL]);
     project.run("").exits(0);

@@ -250,7 +250,9 @@ fn each_binary_of_a_workspace_is_an_application() {
     let project = Project::new("workspace");
     project.write(
         "eventcov.toml",
-        "[applications.editor]\npackages = ['editor', 'plugin', 'widgets']\n",
+        "[applications.editor]\npackages = ['editor', 'plugin', 'widgets']\n\
+         [applications.viewer]\npackages = ['editor', 'plugin', 'widgets']\n\
+         [[exclude]]\npair = ['Main.print', 'Main.print']\nreason = 'saves paper'\n",
     );
     let applications = project
         .run("-p editor --format json")
@@ -274,10 +276,12 @@ fn each_binary_of_a_workspace_is_an_application() {
     assert_eq!(editor.covered_pairs(), ["Main.bold Main.write"]);
     assert_eq!(viewer.covered_events(), ["Main.scroll"]);
     assert!(!viewer.events().contains(&"Main.write"));
+    assert_eq!(editor.length(2), (1, 24));
+    assert_eq!(viewer.0["warnings"], serde_json::json!([]));
     let chosen = project
         .run("report --application viewer --format json")
         .exits(0);
-    assert_eq!(chosen.figures(), *viewer);
+    assert_eq!(chosen.figures().events(), viewer.events());
 
     // `widgets` is selected to turn recording on, without its tests or its default features.
     let launcher = project

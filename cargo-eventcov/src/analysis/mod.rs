@@ -54,12 +54,13 @@ pub(crate) struct Analyses {
 impl Analyses {
     pub(crate) fn report(&self, options: ReportOptions) -> Report {
         let _progress = terminal::progress("reporting");
-        Report::new(
-            self.applications
-                .iter()
-                .map(|it| it.report(options))
-                .collect(),
-        )
+        let mut reports: Vec<_> = self
+            .applications
+            .iter()
+            .map(|it| it.report(options))
+            .collect();
+        drop_foreign_exclusions(&mut reports);
+        Report::new(reports)
     }
 
     /// The packages, features and filters of the runs. Files have none.
@@ -82,6 +83,26 @@ impl Analyses {
 
     pub(crate) fn tests_passed(&self) -> bool {
         self.runs.iter().all(|run| run.passed)
+    }
+}
+
+/// The applications share one settings file. An exclusion that is meant for one of them is no
+/// mistake in the others.
+fn drop_foreign_exclusions(reports: &mut [ApplicationReport]) {
+    let all = reports.iter().flat_map(|report| &report.exclusions);
+    let used: Vec<_> = all
+        .filter(|it| it.matched > 0)
+        .map(|it| it.exclusion.clone())
+        .collect();
+    for report in reports {
+        let foreign = (report.exclusions)
+            .extract_if(.., |it| it.matched == 0 && used.contains(&it.exclusion));
+        let places: Vec<_> = foreign.filter_map(|it| it.exclusion.location).collect();
+        (report.warnings).retain(|it| {
+            it.location
+                .as_ref()
+                .is_none_or(|place| !places.contains(place))
+        });
     }
 }
 

@@ -33,8 +33,7 @@ pub(crate) struct Run {
     version: u64,
     /// Tells a copy of this run from another run.
     id: String,
-    /// The same for runs of the very same executables.
-    build: String,
+
     pub(crate) scope: Scope,
     /// No test failed.
     pub(crate) passed: bool,

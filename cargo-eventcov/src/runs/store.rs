@@ -28,7 +28,7 @@ pub(crate) struct Store {
     _lock: Option<File>,
 }
 
-/// Which of the current runs stay beside a new one. Runs of other executables never do.
+/// Which of the current runs stay beside a new one. Runs of other annotated code never do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Keep {
     Nothing,
@@ -55,7 +55,13 @@ impl Store {
         files::create_folder(&workspace.output)?;
         let path = workspace.output.join(LOCK);
         let failed = |error| Error::io("write", &path, &error);
-        let lock = File::create(&path).map_err(failed)?;
+        // Windows refuses to truncate a file that another process has locked.
+        let lock = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .map_err(failed)?;
         // A file system without locks is no reason to stop; cargo goes on there too.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             terminal::status(
@@ -127,7 +133,7 @@ impl Store {
         let mut run = Run {
             version: VERSION,
             id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
-            build: checksum(files::to_json(&draft.executables).as_bytes()),
+
             scope: draft.scope.clone(),
             passed,
             deferred: keep != Keep::Nothing,
@@ -228,7 +234,7 @@ impl Draft {
     ) -> Result<Self> {
         files::remove_folder(&folder)?;
         Self::reset(&folder)?;
-        // cargo links a binary afresh under its plain name, but every change reaches its tests too.
+        // Not the binaries: cargo replaces those whenever it builds with other features.
         let tests = build
             .executables
             .iter()
@@ -284,9 +290,14 @@ pub(super) fn is_set_aside(folder: &Path) -> bool {
         .any(|name| folder.ends_with(name))
 }
 
+fn is_alike(old: &Run, new: &Run) -> bool {
+    old.applications == new.applications
+        && old.sources == new.sources
+        && old.scope.features == new.scope.features
+}
+
 fn stays(old: &Run, new: &Run, keep: Keep) -> bool {
-    old.build == new.build
-        && old.applications == new.applications
+    is_alike(old, new)
         && match keep {
             Keep::Nothing => false,
             Keep::DeferredSessions => old.deferred && old.is_session(),
@@ -297,8 +308,10 @@ fn stays(old: &Run, new: &Run, keep: Keep) -> bool {
 /// Says so when a run goes that the user may have meant to report on.
 fn explain_drop(old: &Run, new: &Run, keep: Keep) {
     if keep == Keep::Everything || old.deferred && old.is_session() {
-        terminal::note("an earlier run was dropped: the code or the selection has changed since");
-    } else if old.deferred && old.build == new.build && old.scope != new.scope {
+        terminal::note(
+            "an earlier run was dropped: the annotated code or the selection has changed",
+        );
+    } else if old.deferred && is_alike(old, new) && old.scope != new.scope {
         terminal::note(
             "this run replaces the last; to merge runs, copy `eventcov/run` after each and give \
              the copies to `cargo eventcov report`",
