@@ -66,6 +66,8 @@ enum Command {
     ShowEnv(commands::show_env::Args),
     /// Remove the stored runs and reports
     Clean(commands::clean::Args),
+    /// Print the JSON Schema of a format
+    Schema(commands::schema::Args),
     /// Print a completion script for a shell
     Completions(commands::completions::Args),
     /// Do the work of the GitHub Action, with the inputs in the environment
@@ -131,6 +133,7 @@ impl Cli {
             Command::Study(args) => commands::study::run(&args),
             Command::ShowEnv(args) => commands::show_env::run(&args),
             Command::Clean(args) => commands::clean::run(&args),
+            Command::Schema(args) => commands::schema::run(&args),
             Command::Completions(args) => commands::completions::run(&args),
             Command::GithubAction => gate::action::run(),
         }

@@ -28,7 +28,7 @@ impl From<Exit> for ExitCode {
 }
 
 /// Why the command cannot go on: a cause, and where known a place and a next step.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Error {
     pub(crate) exit: Exit,
     pub(crate) cause: String,

@@ -11,6 +11,7 @@ pub(crate) mod nextest;
 pub(crate) mod plan;
 pub(crate) mod report;
 pub(crate) mod run;
+pub(crate) mod schema;
 pub(crate) mod show_env;
 pub(crate) mod study;
 pub(crate) mod test;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use eventcov_model::EventId;
+use eventcov_model::{EventId, Location};
 
 use super::diff::Diff;
 use super::tested::Tested;
@@ -14,6 +14,9 @@ use crate::error::{Error, Result};
 pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTreeSet<EventId>> {
     let mut canonical_paths = BTreeMap::new();
     let mut touched = BTreeSet::new();
+    if diff.is_empty() {
+        return Ok(touched);
+    }
     for id in tested.flow().events() {
         let event = tested.model().event(id);
         let unknown = |cause: &str| {
@@ -22,7 +25,9 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
                 "cannot tell whether the diff touches `{id}`: {cause}"
             ))
         };
-        if event.entry.locations.is_empty() {
+        // An event that a model file gives no place has that of its own entry.
+        let is_in_model = |place: &Location| place.file.to_lowercase().ends_with(".json");
+        if event.entry.locations.iter().all(is_in_model) {
             return Err(unknown("it has no place in the source")
                 .help("give the model's events their `locations`, or leave out `--in-diff`"));
         }
@@ -34,7 +39,7 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
                 unknown(&format!("{file}: {error}"))
                     .help("run this in the checkout that was tested, or exclude the event")
             })?;
-            if diff.touches(path, location.span()) {
+            if diff.touches(path, location.span())? {
                 touched.insert(id);
             }
         }

@@ -106,7 +106,13 @@ fn a_diff_that_cannot_be_trusted_is_refused() {
         .stderr_has("`app/src/app.rs` differs at its line 5")
         .stderr_has("pr.diff:10");
 
+    editor.project.write("ui.py", "old");
     write_diff(&repository, "diff");
+    editor.project.write("ui.py", "new");
+    editor.report(FLAGS).exits(0);
+    editor.set("ok", "locations", json!([{ "file": "ui.py", "line": 1 }]));
+    (editor.report(FLAGS).exits(2)).stderr_has("`app/ui.py` differs at its line 1");
+
     editor.set("ok", "locations", json!([]));
     (editor.report(FLAGS).exits(2)).stderr_has("cannot tell whether the diff touches `Print.ok`");
 

@@ -10,7 +10,7 @@ use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use self::parse::FileDiff;
+use self::parse::{FileDiff, NewLine};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -28,6 +28,8 @@ struct Edits {
     added: BTreeSet<u32>,
     /// The lines that follow removed ones.
     cuts: BTreeSet<u32>,
+    /// How the file differs from the diff, which matters only if it holds an event.
+    mismatch: Option<Error>,
 }
 
 /// One way to read the diff's paths.
@@ -65,13 +67,24 @@ impl Diff {
     }
 
     /// Whether a line in this range was added or changed, or removed from between two of them.
-    pub(super) fn touches(&self, canonical_path: &Path, lines: RangeInclusive<u32>) -> bool {
+    pub(super) fn touches(
+        &self,
+        canonical_path: &Path,
+        lines: RangeInclusive<u32>,
+    ) -> Result<bool> {
+        let Some(edits) = self.files.get(canonical_path) else {
+            return Ok(false);
+        };
+        edits.mismatch.clone().map_or(Ok(()), Err)?;
         let (first, last) = lines.into_inner();
-        self.files.get(canonical_path).is_some_and(|edits| {
-            let added = edits.added.range(first..).next();
-            let cut = edits.cuts.range(first.saturating_add(1)..).next();
-            added.into_iter().chain(cut).any(|&line| line <= last)
-        })
+        let added = edits.added.range(first..).next();
+        let cut = edits.cuts.range(first.saturating_add(1)..).next();
+        Ok(added.into_iter().chain(cut).any(|&line| line <= last))
+    }
+
+    /// Whether it changes no line of a file that is still there.
+    pub(super) fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 }
 
@@ -107,22 +120,25 @@ impl Placement<'_> {
             let Some(path) = path.filter(|path| path.is_file()) else {
                 return Err(refuse(change.named_at, "does not exist"));
             };
+            let mismatch = match files::read_lossy(&path, MAX_SIZE) {
+                Ok(text) => first_difference(change, &text).map(|line| {
+                    refuse(
+                        line.shown_at,
+                        &format!("differs at its line {}", line.number),
+                    )
+                }),
+                Err(error) => Some(error),
+            };
             // Other files may differ for good reasons: Git LFS, `textconv`, a refreshed lock file.
-            if is_source(name) {
-                let source = files::read_lossy(&path, MAX_SIZE)?;
-                let source: Vec<&str> = source.lines().collect();
-                for line in &change.lines {
-                    let actual = source.get(line.number as usize - 1);
-                    if !actual.is_some_and(|actual| same_text(actual, line.text)) {
-                        let cause = format!("differs at its line {}", line.number);
-                        return Err(refuse(line.shown_at, &cause));
-                    }
-                }
-            }
+            let mismatch = match mismatch {
+                Some(error) if is_source(name) => return Err(error),
+                other => other,
+            };
             let added = change.lines.iter().filter(|line| line.added);
             let edits = Edits {
                 added: added.map(|line| line.number).collect(),
                 cuts: change.cuts.iter().copied().collect(),
+                mismatch,
             };
             if files.insert(path, edits).is_some() {
                 return Err(refuse(
@@ -149,6 +165,14 @@ impl Placement<'_> {
 
 fn is_source(name: &str) -> bool {
     name.ends_with(".rs")
+}
+
+fn first_difference<'a>(change: &'a FileDiff<'_>, text: &str) -> Option<&'a NewLine<'a>> {
+    let actual: Vec<&str> = text.lines().collect();
+    change.lines.iter().find(|line| {
+        let actual = actual.get(line.number as usize - 1);
+        !actual.is_some_and(|actual| same_text(actual, line.text))
+    })
 }
 
 /// Compares ASCII only, and not trailing space, since shells and editors mangle the rest.

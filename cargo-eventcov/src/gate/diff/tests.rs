@@ -25,7 +25,7 @@ fn touched(diff: &str, ranges: &[RangeInclusive<u32>]) -> Result<Vec<bool>> {
     let diff = Diff::parse(diff, Path::new("d"), folder.path())?;
     let source = fs::canonicalize(source).unwrap();
     let touches = |range: &RangeInclusive<u32>| diff.touches(&source, range.clone());
-    Ok(ranges.iter().map(touches).collect())
+    ranges.iter().map(touches).collect()
 }
 
 #[test]
