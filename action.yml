@@ -1,7 +1,7 @@
 name: eventcov
 description: Fail a pull request that loses a tested GUI interaction, or adds an event that no test performs
 branding:
-  icon: mouse-pointer
+  icon: check-square
   color: green
 
 inputs:
@@ -38,7 +38,9 @@ runs:
     - name: Install cargo-eventcov
       if: inputs.install == 'true'
       shell: bash
-      run: cargo install --locked --path "$GITHUB_ACTION_PATH/cargo-eventcov"
+      # Here the project's own toolchain file and cargo configuration do not apply.
+      working-directory: ${{ github.action_path }}
+      run: cargo install --locked --force --path cargo-eventcov
     # Inputs travel in the environment, so that none is ever part of a shell line.
     - name: Run the tests and the gates
       id: gate
@@ -49,4 +51,4 @@ runs:
         INPUT_ACCEPT_LABEL: ${{ inputs.accept-label }}
         INPUT_IN_DIFF: ${{ inputs.in-diff }}
         INPUT_ARGS: ${{ inputs.args }}
-      run: cargo eventcov github-action
+      run: cargo-eventcov github-action

@@ -111,6 +111,18 @@ fn check_size(size: u64, path: &Path, limit: u64) -> Result<()> {
     )
 }
 
+/// Refuses more lines than a parser should keep in memory.
+pub(crate) fn check_lines(text: &str, path: &Path, millions: usize) -> Result<()> {
+    let limit = millions * 1_000_000;
+    if text.lines().nth(limit).is_none() {
+        return Ok(());
+    }
+    let cause = format!("the file is longer than the limit of {millions} million lines");
+    Err(Error::input(cause)
+        .at(path, limit + 1)
+        .help("check the path"))
+}
+
 /// Fails with the number of the first line that is not text.
 fn decode(bytes: Vec<u8>) -> Result<String, usize> {
     let mut text = match bytes.as_slice() {

@@ -77,9 +77,8 @@ impl<'a> Reporter<'a> {
             let page = self.render(Format::Html, &analyses, &report, verdict);
             self.args.html.deliver(&page, self.context)?;
         }
-        let shows_verdict = self.outputs.iter().any(Output::is_for_people);
-        if let Some(verdict) = verdict.filter(|verdict| !verdict.passed && !shows_verdict) {
-            terminal::note(verdict.headline());
+        if !self.outputs.iter().any(Output::is_for_people) {
+            tell_in_brief(&report, verdict);
         }
         self.gates.save_baseline(&analyses, &report, verdict)?;
         if !analyses.tests_passed() {
@@ -117,5 +116,15 @@ impl<'a> Reporter<'a> {
                 html::render(analyses, report, verdict, self.context, pictures)
             }
         }
+    }
+}
+
+/// What a person at the terminal should not miss when the report goes elsewhere.
+fn tell_in_brief(report: &Report, verdict: Option<&Verdict>) {
+    for warning in report.applications.iter().flat_map(|it| &it.warnings) {
+        terminal::warning_at(&warning.clone().into());
+    }
+    if let Some(verdict) = verdict.filter(|verdict| !verdict.passed) {
+        terminal::note(verdict.headline());
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eventcov_model::{Diagnostic, ModelFile, Origins};
+use eventcov_model::{ModelFile, Origins};
 
-use super::baseline::{Baseline, Conditions, Snapshot};
+use super::baseline::{Baseline, Conditions, Snapshot, damaged};
 use super::comparison::Comparison;
 use super::tested::Tested;
 use super::{Failure, Gate, GateArgs, Status, Verdict};
@@ -82,7 +82,7 @@ impl<'a> Ratchet<'a> {
             let names = [Some(&tested.report.name), former.as_ref()];
             let then = (names.into_iter()).find_map(|name| baseline.applications.get(name?));
             let comparison = Comparison::new(tested, then.unwrap_or(&nothing));
-            let comparison = comparison.map_err(|error| unsound(&error, name))?;
+            let comparison = comparison.map_err(|error| damaged(error.message).in_file(name))?;
             let (gates, changes) = comparison.judge(new_pairs);
             verdict.gates.extend(gates);
             verdict.changes.push(changes);
@@ -199,12 +199,6 @@ fn snapshot(tested: Tested<'_>) -> Snapshot {
             .collect(),
         unannotated: sites.collect(),
     }
-}
-
-fn unsound(error: &Diagnostic, file: &Path) -> Error {
-    Error::input(format!("the baseline is damaged: {}", error.message))
-        .in_file(file)
-        .help("restore the file from git, or write it again with `--save-baseline`")
 }
 
 /// An application that lost all its annotations looks just like one that was deleted.

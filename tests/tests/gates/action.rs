@@ -84,7 +84,7 @@ fn in_diff_holds_the_pull_requests_own_changes() {
 #[test]
 fn no_input_reaches_a_shell() {
     let mut scripts = ACTION.lines().filter_map(|line| line.split_once("run: "));
-    assert!(scripts.all(|(_, script)| script.starts_with("cargo ") && !script.contains("${{")));
+    assert!(scripts.all(|(_, script)| script.starts_with("cargo") && !script.contains("${{")));
 
     let (editor, _) = on_main();
     let args = format!("{REPORT} --write 'json=$(echo a); b'");

@@ -113,21 +113,19 @@ fn pull_requests_turn_red_and_green_for_the_right_reasons() {
         .stderr_has("features: none in the baseline, `--all-features` in this run")
         .stderr_has("filters: none in the baseline, `clears` in this run");
 
-    // A wrong annotation, and then a failing test.
-    let saved = project.read(SAVE[1]);
+    // A wrong annotation.
+    let no = r#"if ui.button("No")"#;
     project.replace(
         SOURCE,
-        "#[event(closes_dialog)]",
-        "#[event(closes_dialog, maybe)]",
+        &format!("#[event(closes_dialog)]\n            {no}"),
+        no,
     );
-    project.replace(SOURCE, "#[event(closes_dialog)]", "");
-    project.append(
-        TESTS,
-        "#[test] fn fails() { assert_eq!(count_after(&[\"Add\"]), 0); }",
-    );
-    let failed = project.eventcov(["--deny-mismatch", SAVE[0], SAVE[1]]);
-    (failed.exits(3))
-        .stdout_has("FAIL  mismatches")
-        .stderr_has("not saved, since tests failed");
+    project.run("test").exits(0);
+    (project.run("report --deny-mismatch").exits(1)).stdout_has("FAIL  mismatches");
+
+    // A failing test.
+    let saved = project.read(SAVE[1]);
+    project.replace(TESTS, "]), 0)", "]), 9)");
+    (project.eventcov(SAVE).exits(3)).stderr_has("not saved, since tests failed");
     assert_eq!(project.read(SAVE[1]), saved);
 }

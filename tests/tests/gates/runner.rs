@@ -64,11 +64,10 @@ pub(crate) fn run_action(
         bash.env(variable, evaluate(expression));
     }
 
-    // This stands in for the first step. Cargo looks in its own folder first unless that is listed.
-    let cargo_home = env::var_os("CARGO_HOME").map(|home| Path::new(&home).join("bin"));
+    // This stands in for the step that installs the command.
     let built = eventcov_tests::executable().parent().unwrap().to_owned();
-    let rest = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap()));
-    let path = [built].into_iter().chain(rest).chain(cargo_home);
+    let path = env::var_os("PATH").unwrap();
+    let path = std::iter::once(built).chain(env::split_paths(&path));
     git::isolate(&mut bash).env("PATH", env::join_paths(path).unwrap());
 
     let temp = tempfile::tempdir().unwrap();

@@ -98,6 +98,7 @@ fn exclusions_leave_both_sides_and_stale_ones_are_shown_with_their_line() {
     (editor.report("").exits(0))
         .says("eventcov.toml:5: the exclusion `Main.help.*` matches nothing")
         .says("eventcov.toml:9: `Main.undo → Main.type` is excluded, but the test");
+    (editor.report("--format lcov").exits(0)).stderr_has("eventcov.toml:9");
     (editor.report("--format github").exits(0)).says("::warning file=eventcov.toml,line=5,");
 }
 

@@ -11,6 +11,7 @@ mod words;
 mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
 use std::path::Path;
 
 use eventcov_model::{Excluded, ModelFile};
@@ -75,6 +76,11 @@ impl Baseline {
         read::parse(&text, file)?;
         files::write_atomic(file, text)
     }
+}
+
+pub(super) fn damaged(cause: impl Display) -> Error {
+    Error::input(format!("the baseline is damaged: {cause}"))
+        .help("restore the file from git, or write it again with `--save-baseline`")
 }
 
 impl Snapshot {

@@ -4,19 +4,22 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use eventcov_model::{ComponentEntry, EventEntry, Excluded, ModelFile, WindowEntry};
+use eventcov_model::{ComponentEntry, EventEntry, Excluded, ModelFile, WindowEntry, limits};
 use serde::Deserialize;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
-use super::{Baseline, MAGIC, Snapshot, VERSION, words};
+use super::{Baseline, MAGIC, Snapshot, VERSION, damaged, words};
 use crate::error::{Error, Result, check_version};
+use crate::files;
 use crate::gate::item::{Item, ItemKind};
 
+const MAX_MILLION_LINES: usize = 2;
+const MAX_CONDITIONS: usize = 100;
 const MAX_LINE_BYTES: usize = 64 << 10;
 const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-const SAVE_AGAIN: &str = "restore the file from git, or write it again with `--save-baseline`";
 
 pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
+    files::check_lines(text, file, MAX_MILLION_LINES)?;
     let is_marker = |line: &str| CONFLICT_MARKERS.iter().any(|start| line.starts_with(start));
     // Before all else, since a conflict makes other lines look damaged.
     if let Some(index) = text.lines().position(is_marker) {
@@ -36,10 +39,6 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
         Stage::Start => Err(damaged("it is empty").at(file, 1)),
         _ => Err(damaged("it is cut short, with no `end` line").at(file, reader.number)),
     }
-}
-
-fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("the baseline is damaged: {cause}")).help(SAVE_AGAIN)
 }
 
 #[derive(Default)]
@@ -94,6 +93,9 @@ impl Reader {
                     return Err(damaged(format!("`{name}` is given twice")));
                 }
                 conditions.set(name, values);
+                if conditions.0.len() > MAX_CONDITIONS {
+                    return Err(damaged("it has more `run` lines than any release writes"));
+                }
                 Ok(())
             }
             _ => Err(damaged("expected a `run` or an `application` line")),
@@ -205,6 +207,10 @@ impl Section {
             None => {}
         }
         let model = &mut self.snapshot.model;
+        let entries = model.events.len() + model.windows.len() + model.components.len();
+        if entries > limits::EVENTS + limits::WINDOWS + limits::COMPONENTS {
+            return Err(damaged("its model is larger than the limits of a model"));
+        }
         match *words {
             ["root", name] => model.root = name.into(),
             ["component", name, ref details @ ..] => {

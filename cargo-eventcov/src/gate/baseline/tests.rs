@@ -113,6 +113,16 @@ fn each_fault_is_refused_with_its_line() {
 }
 
 #[test]
+fn what_is_beyond_the_limits_is_refused() {
+    let error = parse(&"\n".repeat(2_000_001)).unwrap_err();
+    assert!(error.cause.contains("limit of 2 million lines"), "{error}");
+    let components = (0..30_000).map(|index| format!("model component {index}\n"));
+    let text = SAMPLE.replace("\nend", &String::from_iter(components));
+    let error = parse(&text).unwrap_err();
+    assert!(error.cause.contains("limits of a model"), "{error}");
+}
+
+#[test]
 fn a_baseline_cut_at_any_byte_is_refused() {
     for end in 0..SAMPLE.trim_end().len() {
         assert!(parse(&SAMPLE[..end]).is_err(), "{}", &SAMPLE[..end]);

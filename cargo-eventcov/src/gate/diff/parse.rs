@@ -5,6 +5,9 @@ use std::path::Path;
 
 use super::quoting::{header_path, unquote};
 use crate::error::{Error, Result};
+use crate::files;
+
+const MAX_MILLION_LINES: usize = 5;
 
 /// What a diff does to one file.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -59,6 +62,7 @@ const PROSE: [&str; 4] = ["commit ", "From ", "GIT binary patch", "Submodule "];
 
 /// Returns the files that have changed lines. Pure renames, modes and binary files have none.
 pub(super) fn parse<'a>(text: &'a str, file: &Path) -> Result<Vec<FileDiff<'a>>> {
+    files::check_lines(text, file, MAX_MILLION_LINES)?;
     let lines = (1..).zip(text.lines()).peekable();
     Parser { lines, file }.files()
 }

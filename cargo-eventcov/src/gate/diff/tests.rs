@@ -119,6 +119,12 @@ fn each_fault_is_refused_with_its_line() {
     }
 }
 
+#[test]
+fn too_many_lines_are_refused() {
+    let error = touched(&"\n".repeat(5_000_001), &[]).unwrap_err();
+    assert!(error.cause.contains("limit of 5 million lines"), "{error}");
+}
+
 /// A diff that is cut short would hold fewer events against the thresholds.
 #[test]
 fn a_diff_cut_at_any_byte_is_refused() {
