@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::route::Shortcuts;
 use super::sets::{SetId, Sets};
@@ -180,25 +181,32 @@ impl Relation {
     /// The relation without the `menus`, in which whatever they lead to follows at once. `steps`
     /// says what each event then takes to perform.
     pub(super) fn skipping(&self, menus: &FixedBitSet, steps: Vec<u32>) -> Self {
+        // Most sets hold the same menus: those of the menu bar.
+        let mut behind = FxHashMap::default();
         let widened = self.map_sets(menus, |set| {
-            let mut opened = FixedBitSet::with_capacity(menus.len());
-            loop {
-                let mut found = &*set & menus;
-                found.difference_with(&opened);
-                if found.is_clear() {
-                    break;
-                }
-                for menu in found.ones() {
-                    set.union_with(self.sets.bits(self.exits[menu].stays));
-                }
-                opened.union_with(&found);
-            }
+            let on_view = behind.entry(&*set & menus);
+            set.union_with(on_view.or_insert_with_key(|on_view| self.behind(on_view, menus)));
         });
         Self { steps, ..widened }
     }
 
+    /// The events that opening any number of `menus` leads to, beginning with one `on_view`.
+    fn behind(&self, on_view: &FixedBitSet, menus: &FixedBitSet) -> FixedBitSet {
+        let mut behind = FixedBitSet::with_capacity(menus.len());
+        let (mut opened, mut pending) = (on_view.clone(), on_view.clone());
+        while !pending.is_clear() {
+            for menu in pending.ones() {
+                behind.union_with(self.sets.bits(self.exits[menu].stays));
+            }
+            pending = &behind & menus;
+            pending.difference_with(&opened);
+            opened.union_with(&pending);
+        }
+        behind
+    }
+
     /// A copy in which each set of followers is widened, and then loses the `removed` events.
-    fn map_sets(&self, removed: &FixedBitSet, widen: impl Fn(&mut FixedBitSet)) -> Self {
+    fn map_sets(&self, removed: &FixedBitSet, mut widen: impl FnMut(&mut FixedBitSet)) -> Self {
         let mut sets = Sets::new(self.exits.len());
         let mut mapped = vec![None; self.sets.len()];
         let mut map = |old: SetId| {

@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::position::Position;
@@ -195,6 +196,7 @@ impl Relation {
         passages: &Passages,
     ) -> Tree {
         let mut tree = Tree::default();
+        let mut reached = FxHashMap::<usize, FixedBitSet>::default();
         let mut expanded = FxHashSet::default();
         let mut queue: BinaryHeap<_> = sources
             .into_iter()
@@ -204,10 +206,12 @@ impl Relation {
             if arrival.steps > LONGEST_WAY || !expanded.insert((set, barred, layer)) {
                 continue;
             }
-            for event in self.sets.difference(set, barred) {
-                if tree.0.contains_key(&(event, layer)) {
-                    continue;
-                }
+            let reached = reached.entry(layer).or_default();
+            let mut fresh = self.sets.bits(set).clone();
+            fresh.difference_with(self.sets.bits(barred));
+            fresh.difference_with(reached);
+            reached.union_with(&fresh);
+            for event in fresh.ones().map(EventId::from_index) {
                 tree.0.insert((event, layer), arrival.clone());
                 let exits = self.exits(event);
                 let next = Arrival {

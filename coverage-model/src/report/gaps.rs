@@ -8,10 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::at_most;
 use super::{Gap, GapKind, LengthFigure, ReportOptions};
-use crate::{Coverage, EventId, Kind, Origins, Scope};
+use crate::{Coverage, Crossing, EventId, Flow, Kind, Model, Origins, Scope};
 
 /// The most gaps in a report, unless all are asked for.
 const GAPS: usize = 20;
+
+/// The most invocation-termination pairs to choose from. They grow as the square of the events.
+const TERMINATIONS: usize = 10_000;
 
 /// The order of gaps: by these fields, the smallest first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -31,14 +34,6 @@ struct Candidate {
     events: Vec<EventId>,
 }
 
-struct Search<'a> {
-    coverage: &'a Coverage,
-    /// Per event, whether a written test performed it.
-    performed: Vec<bool>,
-    /// Per component, whether a gap elsewhere stands in the way to it.
-    unopened: Vec<bool>,
-}
-
 pub(super) fn gaps(
     coverage: &Coverage,
     lengths: &[LengthFigure],
@@ -46,82 +41,72 @@ pub(super) fn gaps(
 ) -> Vec<Gap> {
     let (flow, model) = (coverage.flow(), coverage.model());
     let search = Search::new(coverage);
-    let mut candidates: Vec<_> = search.events().chain(search.terminations()).collect();
-    if lengths
-        .get(1)
-        .is_some_and(|pairs| !pairs.figure.written().is_full())
-    {
+    let mut candidates = search.events();
+    let terminations = if options.all_missing {
+        usize::MAX
+    } else {
+        TERMINATIONS
+    };
+    candidates.extend(search.terminations().take(terminations));
+    let is_short = |cell: &&LengthFigure| !cell.figure.written().is_full();
+    if lengths.get(1).filter(is_short).is_some() {
         candidates.extend(search.pairs());
     }
     // Longer sequences are the next step only once the shorter ones are done.
-    if let Some(LengthFigure { n: n @ 3.., figure }) =
-        lengths.iter().find(|cell| !cell.figure.written().is_full())
-    {
-        let missed = coverage
-            .missed(*n, Origins::WRITTEN)
-            .take(at_most(GAPS, figure.written().missed().to_u64()));
+    if let Some(LengthFigure { n: n @ 3.., figure }) = lengths.iter().find(is_short) {
+        let count = at_most(GAPS, figure.written().missed().to_u64());
+        let missed = coverage.missed(*n, Origins::WRITTEN).take(count);
         candidates.extend(missed.map(|events| search.candidate(GapKind::Sequence, events, false)));
     }
-
-    candidates.sort_unstable();
-    let mut turns = FxHashMap::<_, usize>::default();
-    for candidate in &mut candidates {
-        let turn = turns
-            .entry((
-                candidate.implied,
-                candidate.generated,
-                candidate.urgency,
-                model.event(candidate.events[0]).component,
-            ))
-            .or_default();
-        candidate.turn = std::mem::replace(turn, *turn + 1);
-    }
-    candidates.sort_unstable();
+    rank(model, &mut candidates);
 
     let is_asked_for = |kind| {
         options.all_missing && matches!(kind, GapKind::Invocation | GapKind::InvocationTermination)
     };
-    let chosen = candidates
-        .into_iter()
-        .enumerate()
-        .filter(|(rank, candidate)| *rank < GAPS || is_asked_for(candidate.kind));
-    let gap = |(
-        _,
-        Candidate {
-            kind,
-            events,
-            generated,
-            ..
-        },
-    )| Gap {
-        kind,
-        location: model.event(events[0]).location().cloned(),
-        route: flow.route(&events).map(|route| model.ids(&route)),
-        events: model.ids(&events),
-        generated,
+    let (best, rest) = candidates.split_at(GAPS.min(candidates.len()));
+    let chosen = best
+        .iter()
+        .chain(rest.iter().filter(|candidate| is_asked_for(candidate.kind)));
+    let gap = |candidate: &Candidate| Gap {
+        kind: candidate.kind,
+        location: model.event(candidate.events[0]).location().cloned(),
+        route: flow.route(&candidate.events).map(|route| model.ids(&route)),
+        events: model.ids(&candidate.events),
+        generated: candidate.generated,
     };
     chosen.map(gap).collect()
 }
 
+fn rank(model: &Model, candidates: &mut [Candidate]) {
+    candidates.sort_unstable();
+    let mut turns = FxHashMap::<_, usize>::default();
+    for candidate in &mut *candidates {
+        let component = model.event(candidate.events[0]).component;
+        let like = (candidate.implied, candidate.generated, candidate.urgency);
+        let turn = turns.entry((like, component)).or_default();
+        candidate.turn = *turn;
+        *turn += 1;
+    }
+    candidates.sort_unstable();
+}
+
+struct Search<'a> {
+    coverage: &'a Coverage,
+    flow: &'a Flow,
+    model: &'a Model,
+    /// The events that written tests performed.
+    performed: FxHashSet<EventId>,
+}
+
 impl<'a> Search<'a> {
     fn new(coverage: &'a Coverage) -> Self {
-        let model = coverage.model();
-        let performed: Vec<_> = model
-            .events()
-            .map(|event| coverage.sequence(&[event]).by(Origins::WRITTEN))
-            .collect();
-        let unopened = |component| {
-            let component = model.component(component);
-            !component.openers.is_empty()
-                && !component
-                    .openers
-                    .iter()
-                    .any(|&opener| coverage.invocation(opener).by(Origins::WRITTEN))
-        };
+        let (flow, model) = (coverage.flow(), coverage.model());
+        let is_performed = |&event: &EventId| coverage.sequence(&[event]).by(Origins::WRITTEN);
         Self {
             coverage,
-            unopened: model.components().map(unopened).collect(),
-            performed,
+            flow,
+            model,
+            performed: flow.events().filter(is_performed).collect(),
         }
     }
 
@@ -130,7 +115,7 @@ impl<'a> Search<'a> {
             GapKind::Invocation => self.coverage.invocation(events[0]),
             _ => self.coverage.sequence(&events),
         };
-        let distance = self.coverage.flow().distance(events[0]);
+        let distance = self.flow.distance(events[0]);
         Candidate {
             implied,
             generated: performed.by(Origins::PASSED),
@@ -145,87 +130,84 @@ impl<'a> Search<'a> {
     }
 
     fn is_menu(&self, event: EventId) -> bool {
-        self.coverage.model().event(event).kind() == Kind::MenuOpen
+        self.model.event(event).kind() == Kind::MenuOpen
+    }
+
+    fn is_missed(&self, events: &[EventId]) -> bool {
+        !self.coverage.sequence(events).by(Origins::WRITTEN)
     }
 
     /// The missed invocations, and the other missed events.
-    fn events(&self) -> impl Iterator<Item = Candidate> {
-        let (flow, model) = (self.coverage.flow(), self.coverage.model());
-        let invocations: FxHashSet<_> = flow.invocations().collect();
-        flow.events().filter_map(move |event| {
-            let (kind, covered) = if invocations.contains(&event) {
-                (
-                    GapKind::Invocation,
-                    self.coverage.invocation(event).by(Origins::WRITTEN),
-                )
+    fn events(&self) -> Vec<Candidate> {
+        let has_opened = |&opener: &EventId| self.coverage.invocation(opener).by(Origins::WRITTEN);
+        let (opened, unopened): (FxHashSet<_>, _) = self.flow.invocations().partition(has_opened);
+        let dialog = |&opener: &EventId| self.model.event(opener).opens;
+        let entered: FxHashSet<_> = opened.iter().filter_map(dialog).collect();
+        let shut = &unopened.iter().filter_map(dialog).collect::<FxHashSet<_>>() - &entered;
+
+        let is_missed =
+            |event: &EventId| unopened.contains(event) || !self.performed.contains(event);
+        let missed: Vec<_> = self.flow.events().filter(is_missed).collect();
+        // An item says more than its menu, which a test opens on the way.
+        let on_the_way: FxHashSet<_> = missed
+            .iter()
+            .map(|&event| self.model.event(event).parent)
+            .collect();
+        let candidate = |event| {
+            let kind = if unopened.contains(&event) {
+                GapKind::Invocation
             } else {
-                (GapKind::Event, self.performed[event.index()])
+                GapKind::Event
             };
-            // An item says more than its menu, which a test opens on the way.
-            let has_missed_item = || {
-                model
-                    .component(model.event(event).component)
-                    .events
-                    .iter()
-                    .any(|&item| {
-                        model.event(item).parent == Scope::Menu(event)
-                            && flow.counts(item)
-                            && !self.performed[item.index()]
-                    })
-            };
-            let implied = || {
-                self.unopened[model.event(event).component.index()]
-                    || self.is_menu(event) && has_missed_item()
-            };
-            (!covered).then(|| self.candidate(kind, vec![event], implied()))
-        })
+            let implied = shut.contains(&self.model.event(event).component)
+                || on_the_way.contains(&Scope::Menu(event));
+            self.candidate(kind, vec![event], implied)
+        };
+        missed.into_iter().map(candidate).collect()
     }
 
     fn terminations(&self) -> impl Iterator<Item = Candidate> {
-        let pairs = self
-            .coverage
-            .flow()
-            .invocation_terminations()
-            .map(<[_; 2]>::from);
-        pairs
-            .filter(|pair| !self.coverage.sequence(pair).by(Origins::WRITTEN))
-            .map(|pair| {
-                let implied = !pair.iter().all(|event| self.performed[event.index()]);
-                self.candidate(GapKind::InvocationTermination, pair.to_vec(), implied)
-            })
+        let pairs = self.flow.invocation_terminations().map(<[_; 2]>::from);
+        pairs.filter(|pair| self.is_missed(pair)).map(|pair| {
+            let implied = !pair.iter().all(|event| self.performed.contains(event));
+            self.candidate(GapKind::InvocationTermination, pair.to_vec(), implied)
+        })
     }
 
-    /// For each event that was performed, one missed pair with another that was.
-    fn pairs(&self) -> impl Iterator<Item = Candidate> {
-        let flow = self.coverage.flow();
-        let mut uses = vec![0_usize; self.performed.len()];
-        flow.events()
-            .filter(|first| self.performed[first.index()])
-            .filter_map(move |first| {
-                let is_termination = |second| {
-                    flow.relation().exits(second).closes
-                        && flow
-                            .relation()
-                            .sets
-                            .contains(flow.relation().exits(first).enters, second)
-                };
-                let mut seconds: Vec<_> = flow
-                    .followers(first)
-                    .filter(|&second| self.performed[second.index()] && !is_termination(second))
-                    .collect();
-                let is_missed = |second: &EventId| {
-                    !self
-                        .coverage
-                        .sequence(&[first, *second])
-                        .by(Origins::WRITTEN)
-                };
-                // Spread the pairs over the second events too.
-                seconds.sort_by_key(|&second| {
-                    (self.is_menu(second), second == first, uses[second.index()])
-                });
-                let second = seconds.into_iter().find(is_missed)?;
+    /// A few missed pairs of each component, whose events were both performed. No two begin alike.
+    fn pairs(&self) -> Vec<Candidate> {
+        let mut pairs = Vec::new();
+        let mut uses = vec![0; self.model.events().len()];
+        for component in self.model.components() {
+            let mut firsts = self.model.component(component).events.clone();
+            firsts.retain(|first| self.performed.contains(first));
+            firsts.sort_by_key(|&first| self.is_menu(first));
+            let missed = firsts.into_iter().filter_map(|first| {
+                let second = self.missed_follower(first, &uses)?;
                 uses[second.index()] += 1;
                 Some(self.candidate(GapKind::Interaction, vec![first, second], false))
-            })
+            });
+            pairs.extend(missed.take(GAPS));
+        }
+        pairs
+    }
+
+    /// The follower that makes the best gap: no menu, and the least used in other gaps.
+    fn missed_follower(&self, first: EventId, uses: &[usize]) -> Option<EventId> {
+        // Those pairs are gaps of their own kind.
+        let closes_at_once = |second| {
+            self.model.event(second).kind() == Kind::Termination
+                && matches!(
+                    self.flow.crossing(first, second),
+                    Some(Crossing::Enter | Crossing::Replace)
+                )
+        };
+        let mut seconds: Vec<_> = self.flow.followers(first).collect();
+        seconds.retain(|&second| self.performed.contains(&second) && !closes_at_once(second));
+        seconds
+            .sort_by_key(|&second| (self.is_menu(second), second == first, uses[second.index()]));
+        seconds
+            .into_iter()
+            .find(|&second| self.is_missed(&[first, second]))
     }
 }
