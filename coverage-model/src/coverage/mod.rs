@@ -3,6 +3,7 @@
 mod index;
 mod performed;
 mod rows;
+mod summaries;
 mod totals;
 
 use num_bigint::BigUint;

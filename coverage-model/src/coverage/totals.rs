@@ -1,14 +1,11 @@
 //! How many sequences each row holds, counted without listing them.
-//!
-//! Counting over stacks of dialogs would explode. Instead each event has a summary per length: how
-//! many sequences from it never close its dialog, and how many end by closing it. An opener joins
-//! the summaries of its dialog with those of what it resumes.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
 use super::rows::Rows;
+use super::summaries::count_application;
 use crate::flow::{Relation, SetId};
 use crate::{Diagnostic, EventId, Flow};
 
@@ -18,8 +15,8 @@ const MOST_WORK: u64 = 2_000_000_000;
 /// Counts each row's sequences, up to `length`.
 pub(super) fn totals(flow: &Flow, length: usize) -> Result<Rows<BigUint>, Diagnostic> {
     let relation = flow.relation();
-    let plan = Plan::new(relation);
-    if plan.work(flow, length as u64) > MOST_WORK {
+    let targets = Targets::new(relation);
+    if targets.work(flow, length as u64) > MOST_WORK {
         return Err(Diagnostic::error(
             format!(
                 "counting the sequences of `{}` up to length {length} would take too long",
@@ -29,15 +26,15 @@ pub(super) fn totals(flow: &Flow, length: usize) -> Result<Rows<BigUint>, Diagno
         ));
     }
     let mut rows = Rows::new(flow, length);
-    count_components(flow, &plan, length, &mut rows);
-    count_invocations(flow, &plan, length, &mut rows);
+    count_components(flow, &targets, length, &mut rows);
+    count_invocations(flow, &targets, length, &mut rows);
     count_returns(flow, &mut rows);
-    rows.application = count_application(flow, &plan, length);
+    rows.application = count_application(flow, &targets, length);
     Ok(rows)
 }
 
 /// A number that can be summed over a set of events.
-trait Summand: Clone + Default {
+pub(super) trait Summand: Clone + Default {
     fn add(&mut self, other: &Self);
 }
 
@@ -48,12 +45,12 @@ impl Summand for BigUint {
 }
 
 /// The sets that events lead to, so that each is summed once per length.
-struct Plan<'a> {
-    relation: &'a Relation,
+pub(super) struct Targets<'a> {
+    pub(super) relation: &'a Relation,
     sets: Vec<SetId>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Targets<'a> {
     fn new(relation: &'a Relation) -> Self {
         let led_to = relation.exits.iter().flat_map(|exits| {
             [
@@ -69,7 +66,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Per set, the sum of its events' values.
-    fn sums<T: Summand>(&self, values: &[T]) -> Vec<T> {
+    pub(super) fn sums<T: Summand>(&self, values: &[T]) -> Vec<T> {
         let mut sums = vec![T::default(); self.relation.sets.len()];
         for &set in &self.sets {
             for event in self.relation.sets.members(set) {
@@ -131,12 +128,12 @@ fn ones(flow: &Flow) -> Vec<BigUint> {
         .collect()
 }
 
-fn count_components(flow: &Flow, plan: &Plan, length: usize, rows: &mut Rows<BigUint>) {
-    let exits = &plan.relation.exits;
+fn count_components(flow: &Flow, targets: &Targets, length: usize, rows: &mut Rows<BigUint>) {
+    let exits = &targets.relation.exits;
     let mut from = ones(flow);
     for n in 0..length {
         if n > 0 {
-            let sums = plan.sums(&from);
+            let sums = targets.sums(&from);
             from = exits
                 .iter()
                 .map(|exits| sums[exits.stays.index()].clone())
@@ -149,14 +146,14 @@ fn count_components(flow: &Flow, plan: &Plan, length: usize, rows: &mut Rows<Big
 }
 
 /// A sequence of an invocation row stays in its component up to an opener, and then never returns.
-fn count_invocations(flow: &Flow, plan: &Plan, length: usize, rows: &mut Rows<BigUint>) {
-    let relation = plan.relation;
+fn count_invocations(flow: &Flow, targets: &Targets, length: usize, rows: &mut Rows<BigUint>) {
+    let relation = targets.relation;
     let openers: Vec<_> = flow.invocations().collect();
     // Per length and opener: the sequences that stay and end with it, and those that it enters.
     let (mut before, mut after) = (Vec::<Vec<_>>::new(), Vec::<Vec<_>>::new());
     let (mut ending, mut descending) = (ones(flow), ones(flow));
     for _ in 1..if openers.is_empty() { 0 } else { length } {
-        let sums = plan.sums(&descending);
+        let sums = targets.sums(&descending);
         before.push(
             openers
                 .iter()
@@ -179,7 +176,7 @@ fn count_invocations(flow: &Flow, plan: &Plan, length: usize, rows: &mut Rows<Bi
         for (exits, count) in relation.exits.iter().zip(&mut ending) {
             arriving[exits.stays.index()] += std::mem::take(count);
         }
-        for &set in plan
+        for &set in targets
             .sets
             .iter()
             .filter(|set| arriving[set.index()] != BigUint::ZERO)
@@ -219,138 +216,4 @@ fn count_returns(flow: &Flow, rows: &mut Rows<BigUint>) {
                 .or_default() += terminations;
         }
     }
-}
-
-/// The sequences of one length that begin at an event, and never go on past the end of its dialog.
-#[derive(Clone, Default)]
-struct Summary {
-    all: BigUint,
-    /// Those that end with a termination of that dialog, by the events that it must not return to.
-    closing: Vec<(SetId, BigUint)>,
-}
-
-impl Summary {
-    fn closing_mut(&mut self, barred: SetId) -> &mut BigUint {
-        let index = self
-            .closing
-            .binary_search_by_key(&barred, |(set, _)| *set)
-            .unwrap_or_else(|index| {
-                self.closing.insert(index, (barred, BigUint::ZERO));
-                index
-            });
-        &mut self.closing[index].1
-    }
-
-    fn add_times(&mut self, other: &Self, times: &BigUint) {
-        self.all += &other.all * times;
-        for (barred, count) in &other.closing {
-            *self.closing_mut(*barred) += count * times;
-        }
-    }
-
-    fn subtract(&mut self, part: &Self) {
-        self.all -= &part.all;
-        for (barred, count) in &part.closing {
-            *self.closing_mut(*barred) -= count;
-        }
-    }
-}
-
-impl Summand for Summary {
-    fn add(&mut self, other: &Self) {
-        self.all += &other.all;
-        for (barred, count) in &other.closing {
-            *self.closing_mut(*barred) += count;
-        }
-    }
-}
-
-/// Values per event, and their sums per set, for one length.
-struct Level<T> {
-    events: Vec<T>,
-    sets: Vec<T>,
-}
-
-impl<T: Summand> Level<T> {
-    fn new(plan: &Plan, events: Vec<T>) -> Self {
-        Self {
-            sets: plan.sums(&events),
-            events,
-        }
-    }
-
-    /// The values of the events that are in both sets.
-    fn common<'a>(
-        &'a self,
-        relation: &'a Relation,
-        set: SetId,
-        barred: SetId,
-    ) -> impl Iterator<Item = &'a T> {
-        let barred = (barred != SetId::EMPTY).then(|| relation.sets.members(barred));
-        barred
-            .into_iter()
-            .flatten()
-            .filter(move |&event| relation.sets.contains(set, event))
-            .map(|event| &self.events[event.index()])
-    }
-}
-
-fn count_application(flow: &Flow, plan: &Plan, length: usize) -> Vec<BigUint> {
-    let relation = plan.relation;
-    let mut summaries: Vec<Level<Summary>> = Vec::new();
-    // Per length, every sequence from each event: it may go on to any opener of its dialog.
-    let mut free: Vec<Level<BigUint>> = Vec::new();
-    for _ in 0..length {
-        let next = flow
-            .model()
-            .events()
-            .map(|event| summarise(relation, event, &summaries))
-            .collect();
-        summaries.push(Level::new(plan, next));
-
-        let count = |event: EventId| {
-            let returns = relation.open_returns(event);
-            let mut count = summaries[free.len()].events[event.index()].all.clone();
-            for (inside, outside) in summaries.iter().zip(free.iter().rev()) {
-                for (barred, closings) in &inside.events[event.index()].closing {
-                    count += closings
-                        * (&outside.sets[returns.index()]
-                            - outside.common(relation, returns, *barred).sum::<BigUint>());
-                }
-            }
-            count
-        };
-        free.push(Level::new(plan, flow.model().events().map(count).collect()));
-    }
-    free.iter().map(|level| level.events.iter().sum()).collect()
-}
-
-/// An event's summary at the length after those of `shorter`.
-fn summarise(relation: &Relation, event: EventId, shorter: &[Level<Summary>]) -> Summary {
-    let exits = relation.exits(event);
-    let Some((previous, earlier)) = shorter.split_last() else {
-        let closing = exits.closes.then(|| (exits.barred, BigUint::from(1_u8)));
-        return Summary {
-            all: u8::from(relation.counts(event)).into(),
-            closing: closing.into_iter().collect(),
-        };
-    };
-    let mut summary = previous.sets[exits.stays.index()].clone();
-    let entered = &previous.sets[exits.enters.index()];
-    let Some(resumes) = exits.resumes else {
-        // A dialog that replaces this one closes in its stead.
-        summary.add(entered);
-        return summary;
-    };
-    summary.all += &entered.all;
-    for (inside, outside) in earlier.iter().zip(earlier.iter().rev()) {
-        for (barred, closings) in &inside.sets[exits.enters.index()].closing {
-            let mut resumed = outside.sets[resumes.index()].clone();
-            outside
-                .common(relation, resumes, *barred)
-                .for_each(|part| resumed.subtract(part));
-            summary.add_times(&resumed, closings);
-        }
-    }
-    summary
 }

@@ -1,6 +1,7 @@
 //! A checked model: components, windows and events, numbered densely.
 
 mod dialogs;
+mod nesting;
 mod options;
 mod resolve;
 mod warnings;

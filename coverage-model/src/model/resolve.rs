@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Component, Event, Graph, Scope, Structure, Window, dialogs, options};
+use super::{Component, Event, Graph, Scope, Structure, Window, dialogs, nesting, options};
 use crate::diagnostic::{brief, spelling_or};
 use crate::{
     ComponentId, Diagnostic, EventEntry, EventId, GraphEntry, Kind, Location, ModelFile,
@@ -19,7 +19,7 @@ pub(super) fn resolve(file: &ModelFile) -> Result<Structure, Vec<Diagnostic>> {
     let mut names = Names::new(file).map_err(|error| vec![error])?;
     let mut structure = names.structure();
     let mut errors = names.errors;
-    errors.extend(nesting_errors(&structure).take(MOST_ERRORS));
+    errors.extend(nesting::errors(&structure).take(MOST_ERRORS));
     dialogs::link(&mut structure);
     errors.extend(dialogs::stacking_errors(&structure).take(MOST_ERRORS));
     if errors.is_empty() {
@@ -389,71 +389,4 @@ impl<'a> Names<'a> {
         }
         event
     }
-}
-
-/// Menus and windows that sit in themselves or too deep, and events with no window to close.
-fn nesting_errors(structure: &Structure) -> impl Iterator<Item = Diagnostic> {
-    let nesting = |scope: Scope, name: &str| {
-        let mut around = structure
-            .outwards(scope)
-            .skip(1)
-            .take(limits::NESTING + 2)
-            .enumerate();
-        match around.find(|&(depth, outer)| {
-            outer == scope || depth == limits::NESTING && !matches!(outer, Scope::Component(_))
-        })? {
-            (_, outer) if outer == scope => Some(Diagnostic::error(
-                format!("`{name}` is within itself"),
-                "follow `within` from it, and break the circle",
-            )),
-            // What merely sits in a circle is not to blame for it.
-            (_, outer)
-                if structure
-                    .outwards(outer)
-                    .skip(1)
-                    .take(limits::NESTING)
-                    .any(|again| again == outer) =>
-            {
-                None
-            }
-            _ => Some(Diagnostic::error(
-                format!(
-                    "`{name}` is within more than {} menus and windows",
-                    limits::NESTING
-                ),
-                "nest it less deeply",
-            )),
-        }
-    };
-    let windows = structure
-        .windows
-        .iter()
-        .enumerate()
-        .filter_map(move |(index, window)| {
-            Some(
-                nesting(Scope::Window(WindowId::from_index(index)), &window.name)?
-                    .at(window.location.clone()),
-            )
-        });
-    let events = structure
-        .event_ids()
-        .zip(&structure.events)
-        .filter_map(move |(id, event)| {
-            let error = nesting(Scope::Menu(id), event.id()).or_else(|| {
-                let innermost = structure
-                    .outwards(event.parent)
-                    .take(limits::NESTING + 1)
-                    .find(|scope| !matches!(scope, Scope::Menu(_)));
-                (event.entry.closes_window && matches!(innermost, Some(Scope::Component(_)))).then(
-                    || {
-                        Diagnostic::error(
-                            format!("`{}` has `closes_window`, but is in no window", event.id()),
-                            "put it within its window, or remove `closes_window`",
-                        )
-                    },
-                )
-            });
-            Some(error?.at(event.location().cloned()))
-        });
-    windows.chain(events)
 }

@@ -7,6 +7,7 @@ mod gaps;
 mod lines;
 mod named;
 mod rows;
+mod table;
 mod unexpected;
 
 use schemars::JsonSchema;
