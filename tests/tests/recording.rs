@@ -246,6 +246,41 @@ fn two_harnesses_in_one_test_are_two_recordings() {
 }
 
 #[test]
+fn like_mismatches_stay_apart_and_need_no_covered_event() {
+    let project = Project::new("two-harnesses");
+    project.write(
+        "src/lib.rs",
+        r#"struct Counter;
+        impl Counter {
+            fn clicked(&self) -> bool { true }
+        }
+
+        #[eventcov::component("Main")]
+        pub fn ui(ui: &mut egui::Ui, ending: &str) {
+            let (first, second) = (Counter, Counter);
+            if first.clicked() {}
+            if second.clicked() {}
+            #[event(name = "ending", each = ["LF", "CRLF"])]
+            if ui.button(ending).clicked() {}
+        }
+
+        #[test]
+        fn clicks_an_unlisted_label() {
+            use egui_kittest::kittest::Queryable;
+            let mut harness = egui_kittest::Harness::new_ui(|it| ui(it, "CR"));
+            harness.get_by_label("CR").click();
+            harness.run();
+        }"#,
+    );
+    let figures = project.run("--format json").exits(0).figures();
+    let mismatches = figures.0["mismatches"].as_array().unwrap().iter();
+    let mut causes: Vec<_> = mismatches.map(|it| it["cause"].as_str().unwrap()).collect();
+    causes.sort_unstable();
+    assert_eq!(causes, ["not-a-widget", "not-a-widget", "unlisted-label"]);
+    assert_eq!(figures.length(1).0, 0);
+}
+
+#[test]
 fn each_binary_of_a_workspace_is_an_application() {
     let project = Project::new("workspace");
     project.write(

@@ -1,6 +1,7 @@
 //! Turns the traces of runs into one application's recordings.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use eventcov_model::annotations::{Assembly, Mismatches, Trace};
@@ -19,6 +20,8 @@ use crate::runs::{Harness, Process, Run, Verdict};
 pub(super) struct Observations {
     recordings: BTreeMap<(Owner, Vec<EventId>), Option<Duration>>,
     pub(super) mismatches: Vec<Mismatch>,
+    /// The folder of the run in which each test was first seen.
+    first_runs: BTreeMap<Owner, PathBuf>,
     /// The tests that nextest had to retry.
     flaky: BTreeSet<String>,
     /// The binaries that left an incomplete trace though their tests passed.
@@ -62,15 +65,15 @@ impl Observations {
                 }
             }
         }
-        for mismatch in mismatches.finish() {
-            if self
-                .mismatches
+        // Runs with other sites find the same mismatches at other places.
+        let mut found = mismatches.finish();
+        let known = &self.mismatches;
+        found.retain(|new| {
+            !known
                 .iter()
-                .all(|known| known.message != mismatch.message)
-            {
-                self.mismatches.push(mismatch);
-            }
-        }
+                .any(|old| old.message == new.message && old.events == new.events)
+        });
+        self.mismatches.extend(found);
         Ok(())
     }
 
@@ -100,7 +103,12 @@ impl Observations {
             }
             let duration = (process.harness == Harness::Nextest && recording.test.is_none())
                 .then(|| Duration::from_millis(process.milliseconds));
-            let mut is_new = false;
+            // Only what another shard has already shown is passed over.
+            let first_run = self
+                .first_runs
+                .entry(owner.clone())
+                .or_insert_with(|| run.folder.clone());
+            let mut is_new = *first_run == run.folder;
             for piece in assembly
                 .interpret(recording)
                 .iter()

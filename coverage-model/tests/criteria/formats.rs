@@ -80,10 +80,7 @@ fn a_bad_line_of_sequences_is_named() {
             r#"{"test": "t", "events": ["Main.tpye"]}"#,
             "no event `Main.tpye` did you mean `Main.type`?",
         ),
-        (
-            r#"{"test": "t", "events": ["Main.type""#,
-            "cut short",
-        ),
+        (r#"{"test": "t", "events": ["Main.type""#, "cut short"),
         (r#"{"test": "t"}"#, "missing field `events`"),
         (
             r#"{"test": "t", "events": [], "faild": true}"#,
