@@ -70,11 +70,15 @@ fn write(page: &mut Page, subject: &Subject, flow: &Flow) {
         counted(file.events.len(), "event"),
         counted(components.len(), "component")
     ));
-    page.gap();
     let mut rows = Vec::new();
-    for ((_, name), events) in &components {
+    for ((_, name), mut events) in components {
+        // This puts a menu's choices under it.
+        events.sort_by_key(|(_, event)| Vec::from_iter(event.id.split('.')));
         let title = Line::styled(BOLD, name).then(FAINT, format!(" ({})", events.len()));
-        rows.push([title, Line::default(), Line::default()]);
+        rows.extend([
+            Default::default(),
+            [title, Line::default(), Line::default()],
+        ]);
         rows.extend(events.iter().map(|&(id, event)| {
             [
                 Line::spaces(2).then_plain(&event.id),
@@ -132,7 +136,7 @@ fn describe(id: EventId, event: &EventEntry, flow: &Flow) -> Line {
     let space = if words.is_empty() { "" } else { " " };
     match flow.exclusion_of(&[id]) {
         Some(_) => line.then(PARTIAL, format!("{space}(excluded)")),
-        None if flow.skips(id) => line.then(PARTIAL, " (skipped)"),
+        None if flow.skips(id) => line.then(PARTIAL, " (menus skipped)"),
         None => line,
     }
 }

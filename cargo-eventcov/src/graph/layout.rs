@@ -1,6 +1,6 @@
 //! Places the nodes and edges of a directed graph, left to right. Nothing else knows of dagre.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::{GraphLabel, LabelPos};
@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 
 const MARGIN: f64 = 12.0;
 const NODE_GAP: f64 = 16.0;
-const COLUMN_GAP: f64 = 56.0;
+const COLUMN_GAP: f64 = 64.0;
 /// dagre takes minutes on a large or dense graph, which gets plain columns instead.
 const DAGRE_MAX_NODES: usize = 200;
 const DAGRE_MAX_EXTRA_LINKS: usize = 40;
@@ -54,17 +54,20 @@ impl Route {
     /// A smooth line from border to border, as the `d` of an SVG path.
     pub(crate) fn svg_path(&self) -> String {
         let spell = |point: Point| format!("{:.1} {:.1}", point.x, point.y);
-        let [first, bends @ .., last] = self.points.as_slice() else {
+        let Some(first) = self.points.first() else {
             return String::new();
         };
         let mut path = format!("M{}", spell(*first));
-        let mut previous = *first;
-        for (&bend, &next) in bends.iter().zip(&self.points[2..]) {
-            let (start, end) = (middle(previous, bend), middle(bend, next));
-            path += &format!("L{}Q{} {}", spell(start), spell(bend), spell(end));
-            previous = bend;
+        for (from, to) in self.points.iter().zip(&self.points[1..]) {
+            let halfway = from.x.midpoint(to.x);
+            path += &if from.y == to.y {
+                format!("H{:.1}", to.x)
+            } else {
+                let (leave, arrive) = (point(halfway, from.y), point(halfway, to.y));
+                format!("C{} {} {}", spell(leave), spell(arrive), spell(*to))
+            };
         }
-        path + "L" + &spell(*last)
+        path
     }
 }
 
@@ -111,35 +114,84 @@ fn with_dagre(nodes: &[Size], links: &[Link]) -> Option<Layout> {
         rankdir: RankDir::LR,
         nodesep: NODE_GAP,
         edgesep: NODE_GAP / 2.0,
-        ranksep: COLUMN_GAP,
+        ranksep: 2.0 * COLUMN_GAP,
         marginx: MARGIN,
         marginy: MARGIN,
         ..LayoutOptions::default()
     };
     dagre::layout(&mut graph, Some(options));
 
-    let corner = |(index, size): (usize, &Size)| {
+    let centre = |index: usize| {
         let node = graph.node(&key(index))?;
-        Some(point(
-            node.x? - size.width / 2.0,
-            node.y? - size.height / 2.0,
-        ))
+        Some(point(node.x?, node.y?))
     };
-    let route = |(index, link): (usize, &Link)| {
-        let edge = graph.edge(&key(link.from), &key(link.to), Some(&key(index)))?;
-        let points: Vec<_> = edge.points.iter().map(|p| point(p.x, p.y)).collect();
-        let label = match edge.x.zip(edge.y) {
-            Some((x, y)) => point(x, y),
-            None => *points.get(points.len() / 2)?,
-        };
+    let edge = |(index, link): (usize, &Link)| {
+        graph.edge(&key(link.from), &key(link.to), Some(&key(index)))
+    };
+    let centres: Vec<Point> = Option::from_iter((0..nodes.len()).map(centre))?;
+    let edges: Vec<&EdgeLabel> = Option::from_iter(links.iter().enumerate().map(edge))?;
+    let mut ranks = Ranks::default();
+    for (centre, size) in centres.iter().zip(nodes) {
+        ranks.hold(centre.x, size.width);
+    }
+    for (edge, link) in edges.iter().zip(links) {
+        edge.x.inspect(|&x| ranks.hold(x, link.label.width));
+    }
+    let route = |(edge, link): (&&EdgeLabel, &Link)| {
+        let mut points = Vec::from_iter(edge.points.iter().map(|p| point(p.x, p.y)));
+        let label = edge.x.zip(edge.y).map(|(x, y)| point(x, y));
+        let label = label.or(points.get(points.len() / 2).copied())?;
+        if link.from != link.to {
+            let ends = [link.from, link.to].map(|node| (centres[node], nodes[node]));
+            points = ranks.cross(ends, points.get(1..points.len() - 1)?);
+        }
         Some(Route { points, label })
+    };
+    let corner = |(centre, size): (&Point, &Size)| {
+        point(centre.x - size.width / 2.0, centre.y - size.height / 2.0)
     };
     let &GraphLabel { width, height, .. } = graph.graph_label()?;
     Some(Layout {
         size: Size { width, height },
-        nodes: Option::from_iter(nodes.iter().enumerate().map(corner))?,
-        links: Option::from_iter(links.iter().enumerate().map(route))?,
+        nodes: centres.iter().zip(nodes).map(corner).collect(),
+        links: Option::from_iter(edges.iter().zip(links).map(route))?,
     })
+}
+
+/// The width of each column of nodes or labels, by its centre.
+#[derive(Default)]
+struct Ranks(HashMap<i64, f64>);
+
+impl Ranks {
+    fn hold(&mut self, x: f64, width: f64) {
+        let known = self.0.entry(x.round() as i64).or_default();
+        *known = known.max(width);
+    }
+
+    /// dagre's own lines cut through nodes. These run level through each column, and bend only
+    /// between columns.
+    fn cross(&self, [from, to]: [(Point, Size); 2], bends: &[Point]) -> Vec<Point> {
+        const STUB: f64 = 6.0;
+        let direction = (to.0.x - from.0.x).signum();
+        // A link that runs backwards stays clear of its opposite.
+        let drop = |size: Size| (1.0 - direction) * size.height / 8.0;
+        let reach = |at: Point| self.0.get(&(at.x.round() as i64)).unwrap_or(&0.0) / 2.0;
+        let beside = |at: Point, by: f64| point(at.x + direction * by, at.y);
+        let [start, end] = [from, to].map(|(at, size)| point(at.x, at.y + drop(size)));
+        let mut points = vec![
+            beside(start, from.1.width / 2.0),
+            beside(start, reach(start)),
+        ];
+        for &bend in bends {
+            points.extend([beside(bend, -reach(bend)), beside(bend, reach(bend))]);
+        }
+        points.extend([
+            beside(end, -reach(end) - STUB),
+            beside(end, -to.1.width / 2.0),
+        ]);
+        points.dedup();
+        points
+    }
 }
 
 /// Padded, so that dagre's order of names is the order of the nodes.
@@ -207,10 +259,6 @@ fn columns(count: usize, links: &[Link]) -> Vec<Vec<usize>> {
 
 fn point(x: f64, y: f64) -> Point {
     Point { x, y }
-}
-
-fn middle(a: Point, b: Point) -> Point {
-    point(a.x.midpoint(b.x), a.y.midpoint(b.y))
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ const SMALL_FONT: f64 = 11.0;
 const LINE_HEIGHT: f64 = 14.0;
 const NODE_HEIGHT: f64 = 44.0;
 const NODE_PADDING: f64 = 10.0;
+const LABEL_PADDING: f64 = 8.0;
 pub(super) const INK: &str = "#0f172a";
 pub(super) const FAINT_INK: &str = "#475569";
 
@@ -30,7 +31,7 @@ impl Display for Svg<'_> {
             from: edge.from,
             to: edge.to,
             label: Size {
-                width: widest(lines, SMALL_FONT),
+                width: widest(lines, SMALL_FONT) + LABEL_PADDING,
                 height: lines.len() as f64 * LINE_HEIGHT,
             },
         };

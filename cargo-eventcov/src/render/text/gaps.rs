@@ -26,16 +26,23 @@ pub(super) fn write_best(page: &mut Page, report: &ApplicationReport) {
 }
 
 fn row(gap: &Gap) -> [Line; 3] {
-    let kind = match gap.kind {
-        GapKind::Invocation => "invocation",
-        GapKind::Event => "event",
-        GapKind::InvocationTermination => "termination",
-        GapKind::Interaction => "interaction",
-        GapKind::Sequence => "sequence",
+    let lack = match gap.kind {
+        GapKind::Invocation => "never opened its dialog",
+        GapKind::Event => "never performed",
+        GapKind::InvocationTermination | GapKind::Interaction | GapKind::Sequence => {
+            "never in a row"
+        }
     };
     [
-        Line::plain(kind),
-        marked(style::chain(&gap.events), gap.generated),
+        style::chain(&gap.events),
+        Line::styled(
+            FAINT,
+            if gap.generated {
+                "only generated"
+            } else {
+                lack
+            },
+        ),
         style::place(gap.location.as_ref()),
     ]
 }
@@ -102,7 +109,11 @@ fn write_dialogs(page: &mut Page, report: &ApplicationReport) {
         if !missed.is_zero() {
             page.heading(format!("Missed: {}", style::counted_big(&missed, noun)));
             let gaps = report.gaps.iter().filter(|gap| gap.kind == kind);
-            page.list(1, gaps.map(row).map(|[_, events, place]| [events, place]));
+            let row = |gap: &Gap| {
+                let events = starred(style::chain(&gap.events), gap.generated);
+                [events, style::place(gap.location.as_ref())]
+            };
+            page.list(1, gaps.map(row));
         }
     }
 }
@@ -130,10 +141,6 @@ fn write_sequences(page: &mut Page, missed: &[&MissedSequence], places: &HashMap
         }
         page.text(3, &endings);
     }
-}
-
-fn marked(line: Line, generated: bool) -> Line {
-    line.then(ACCENT, if generated { " (generated only)" } else { "" })
 }
 
 fn starred(line: Line, generated: bool) -> Line {

@@ -9,24 +9,27 @@ use super::rows::{self, Detail};
 use super::style::{self, ACCENT, BAD, BOLD, FAINT, PARTIAL, counted};
 use super::table::{Align, Column};
 
-const BAR_WIDTH: u64 = 24;
+const BAR_WIDTH: u64 = 20;
 
 pub(super) fn write(page: &mut Page, report: &ApplicationReport) {
     page.gap();
     page.text(0, &title(report));
     page.gap();
 
-    let lengths = report.lengths.iter();
-    let mut figures: Vec<_> = lengths
-        .map(|cell| (rows::length_title(cell.n), &cell.figure))
-        .collect();
-    if !report.invocations.is_empty() {
-        let dialogs = [
-            ("Invocations".to_owned(), &report.invocation),
-            ("Terminations".to_owned(), &report.invocation_termination),
-        ];
-        let after_pairs = figures.len().min(2);
-        figures.splice(after_pairs..after_pairs, dialogs);
+    let mut figures = Vec::new();
+    let mut meanings = Vec::new();
+    for cell in &report.lengths {
+        figures.push((rows::length_title(cell.n), &cell.figure));
+        meanings.push(match cell.n {
+            1 => "things that a user can do".to_owned(),
+            n => format!("{n} events in a row"),
+        });
+        if cell.n == report.lengths.len().min(2) && !report.invocations.is_empty() {
+            figures.push(("Invocations".to_owned(), &report.invocation));
+            figures.push(("Terminations".to_owned(), &report.invocation_termination));
+            meanings.push("ways to open a dialog".to_owned());
+            meanings.push("ways to open one and close it".to_owned());
+        }
     }
     let names = figures.iter().map(|(name, _)| Line::plain(name));
     let cells: Vec<_> = figures.iter().map(|(_, figure)| Some(*figure)).collect();
@@ -34,13 +37,16 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport) {
         Align::Right,
         rows::cells(&cells, Detail::Written),
     )];
-    // A bar says nothing once it is parted from its figure.
-    let is_short = |(_, figure): &(_, &Figure)| figure.total.to_string().len() <= 20;
+    // Bars and words say nothing once they are parted from their figures.
+    let is_short = |(_, figure): &(_, &Figure)| figure.total.to_string().len() <= 11;
+    let mut last = with_generated(&figures);
     if figures.iter().all(is_short) {
         let bars = figures.iter().map(|(_, figure)| bar(figure));
         columns.push(Column::new(Align::Left, bars));
+        let meanings = meanings.iter().map(|text| Line::styled(FAINT, text));
+        last.get_or_insert_with(|| Column::new(Align::Left, meanings));
     }
-    columns.extend(with_generated(&figures));
+    columns.extend(last);
     page.figures(1, Column::new(Align::Left, names), columns);
 }
 
@@ -101,9 +107,14 @@ fn bar(figure: &Figure) -> Line {
         (1..=BAR_WIDTH).take_while(reached).count()
     };
     let (written, all) = (length(figure.written()), length(figure.all()));
-    Line::styled(style::of_share(&figure.written()), "█".repeat(written))
+    let sliver = usize::from(all == 0 && figure.covered > 0);
+    let filled = "█".repeat(written) + &"▏".repeat(sliver);
+    Line::styled(style::of_share(&figure.written()), filled)
         .then(ACCENT, "▒".repeat(all.saturating_sub(written)))
-        .then(FAINT, "·".repeat(BAR_WIDTH as usize - all.max(written)))
+        .then(
+            FAINT,
+            "·".repeat(BAR_WIDTH as usize - all.max(written) - sliver),
+        )
 }
 
 fn with_generated(figures: &[(String, &Figure)]) -> Option<Column> {

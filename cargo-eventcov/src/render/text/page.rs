@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::line::Line;
 use super::style::BOLD;
-use super::table::{self, Align, Column};
+use super::table::{self, Column};
 
 const WIDTH: usize = 100;
 const INDENT: usize = 2;
@@ -48,11 +48,7 @@ impl Page {
         level: usize,
         rows: impl IntoIterator<Item = [Line; N]>,
     ) {
-        let rows = Vec::from_iter(rows);
-        let column =
-            |index: usize| Column::new(Align::Left, rows.iter().map(|row| row[index].clone()));
-        let columns = (0..N).map(column).collect();
-        self.indented(level, table::list(columns, room(level)));
+        self.indented(level, table::list(&Vec::from_iter(rows), room(level)));
     }
 
     /// A header, then rows of a name and figures.

@@ -144,6 +144,9 @@ pub(super) fn cells(figures: &[Option<&Figure>], detail: Detail) -> Vec<Line> {
     let totals = present().map(|figure| figure.total.to_string().len());
     let total_width = totals.max().filter(|width| *width <= LINED_UP_TOTAL);
     let total_width = total_width.unwrap_or(0);
+    let percents = present().filter_map(|figure| figure.written().percent());
+    let percent_width = percents.map(|percent| percent.to_string().len()).max();
+    let percent_width = percent_width.unwrap_or(0) + usize::from(detail == Detail::Written);
     let shows_generated =
         detail == Detail::Both && present().any(|figure| figure.with_generated.is_some());
     let cell = |figure: &Figure| {
@@ -159,7 +162,7 @@ pub(super) fn cells(figures: &[Option<&Figure>], detail: Detail) -> Vec<Line> {
         }
         let line = Line::plain(covered)
             .then(FAINT, total)
-            .then(style, format!(" {percent:>5}"));
+            .then(style, format!(" {percent:>percent_width$}"));
         if !shows_generated {
             return line;
         }

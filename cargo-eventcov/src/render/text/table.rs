@@ -5,6 +5,7 @@ use super::line::Line;
 
 const GAP: usize = 3;
 const NARROW_GAP: usize = 2;
+const HANGING_INDENT: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Align {
@@ -75,19 +76,52 @@ pub(crate) fn figures(mut names: Column, mut columns: Vec<Column>, width: usize)
     }
 }
 
-/// Columns of text, side by side. The widest give way until all fit.
-pub(crate) fn list(mut columns: Vec<Column>, width: usize) -> Vec<Line> {
-    columns.retain(|column| column.width > 0);
-    let room = width.saturating_sub(NARROW_GAP * columns.len().saturating_sub(1));
-    let fits = |limit: &usize| {
-        let widths = columns.iter().map(|column| column.width.min(*limit));
-        widths.sum::<usize>() <= room
-    };
-    let limit = (1..=room).rev().find(fits).unwrap_or(1);
-    for column in &mut columns {
-        column.width = column.width.min(limit);
+/// Rows of text in columns. A long cell pushes the next along or down, so that ids and places stay
+/// in one piece, to be copied and clicked.
+pub(crate) fn list<const N: usize>(rows: &[[Line; N]], width: usize) -> Vec<Line> {
+    let widest = |index: usize| rows.iter().map(|row| row[index].width()).max();
+    let widths: [usize; N] = std::array::from_fn(|index| widest(index).unwrap_or(0));
+    let starts = starts(widths, width);
+    let mut lines = Vec::new();
+    for row in rows {
+        let mut line = Line::default();
+        for (cell, start) in row.iter().zip(starts).filter(|(cell, _)| cell.width() > 0) {
+            let latest = width.saturating_sub(cell.width());
+            let mut earliest = line.width() + if line.width() > 0 { NARROW_GAP } else { 0 };
+            if earliest > latest && line.width() > 0 {
+                lines.push(std::mem::take(&mut line));
+                earliest = HANGING_INDENT;
+            }
+            let start = start.min(latest).max(earliest);
+            let padding = Line::spaces(start - line.width());
+            line = line.join(&padding).join(cell);
+            if line.width() > width {
+                let mut parts = cell.wrap(width - start - HANGING_INDENT).into_iter();
+                line = padding.join(&parts.next().unwrap_or_default());
+                for part in parts {
+                    let next = Line::spaces(start + HANGING_INDENT).join(&part);
+                    lines.push(std::mem::replace(&mut line, next));
+                }
+            }
+        }
+        lines.push(line);
     }
-    rows(&Vec::from_iter(&columns), width)
+    lines
+}
+
+/// Where each column begins. The widest of those before the last give way until all fit.
+fn starts<const N: usize>(widths: [usize; N], width: usize) -> [usize; N] {
+    let with_limit = |limit: usize| {
+        let mut next = 0;
+        widths.map(|own| {
+            let start = next;
+            next += if own > 0 { own.min(limit) + GAP } else { 0 };
+            start
+        })
+    };
+    let fits = |starts: &[usize; N]| starts[N - 1] + widths[N - 1].min(width / 2) <= width;
+    let mut candidates = (0..=width).rev().map(with_limit);
+    candidates.find(fits).unwrap_or([0; N])
 }
 
 fn rows(columns: &[&Column], width: usize) -> Vec<Line> {
@@ -143,17 +177,24 @@ mod tests {
     }
 
     #[test]
-    fn the_widest_text_of_a_list_wraps() {
-        let columns = vec![
-            column(Align::Left, ["a", "one two three four"]),
-            column(Align::Left, ["", ""]),
-            column(Align::Left, ["lib.rs:1", "lib.rs:22"]),
+    fn a_list_breaks_only_what_is_wider_than_the_page() {
+        let rows = [
+            ["a", "", "lib.rs:1"],
+            ["a_longer_name", "", "lib.rs:2"],
+            ["a_much_longer_name", "", "lib.rs:33"],
+            ["more words than fit on one line", "", ""],
         ];
         let expected = [
-            "a           lib.rs:1",
-            "one two     lib.rs:22",
-            "three four",
+            "a             lib.rs:1",
+            "a_longer_name  lib.rs:2",
+            "a_much_longer_name",
+            "              lib.rs:33",
+            "more words than fit",
+            "  on one line",
         ];
-        assert_eq!(text(&list(columns, 21)), expected);
+        assert_eq!(
+            text(&list(&rows.map(|row| row.map(Line::plain)), 23)),
+            expected
+        );
     }
 }
