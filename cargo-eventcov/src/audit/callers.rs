@@ -77,7 +77,11 @@ fn drawn_dialog(function: &Function) -> Option<Scope> {
     };
     let is_bare = !function.is_component && function.events == 0 && function.scope.is_default();
     let holds_all = function.sites.iter().all(|site| site.container.is_some());
-    let is_dialog = is_bare && holds_all && modal.kind == "Modal" && modal.holds_sites;
+    let is_dialog = is_bare
+        && !function.is_wrapper()
+        && holds_all
+        && modal.kind == "Modal"
+        && modal.holds_sites;
     is_dialog.then(|| Scope::dialog(dialog_name(modal, function)))
 }
 

@@ -35,6 +35,23 @@ pub(crate) struct Function {
     pub(crate) calls: Vec<Call>,
 }
 
+impl Function {
+    /// Whether it draws a modal or a window around its caller's closure, and so has no scope of
+    /// its own.
+    pub(crate) fn is_wrapper(&self) -> bool {
+        self.position.takes_closure && !self.containers.is_empty()
+    }
+
+    /// The arguments of the `#[component]` that would give it this scope.
+    pub(crate) fn arguments(&self, scope: &Scope) -> String {
+        if self.is_wrapper() {
+            "container".to_owned()
+        } else {
+            scope.as_component()
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
     pub(crate) location: Location,
@@ -108,9 +125,7 @@ fn functions(mut module: Module, krate: &str, root: &Path) -> Vec<Function> {
         // The survey also sees into `event!`, where the outline does not.
         let position = position.unwrap_or_else(|| Position {
             path: found.name.to_string(),
-            start: None,
-            impl_start: None,
-            is_unplaced_handler: false,
+            ..Position::default()
         });
         function(found, position, module.file.clone(), &name)
     };

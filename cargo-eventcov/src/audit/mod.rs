@@ -142,7 +142,7 @@ fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = Unannotated
             ),
             None => format!(
                 "put `#[eventcov::component({})]` on `{}`",
-                scope.as_component(),
+                function.arguments(scope),
                 function.name
             ),
         },

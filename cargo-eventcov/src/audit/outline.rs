@@ -11,7 +11,7 @@ use super::attributes::{self, is_test_only, last_name};
 use super::modules::items_in;
 
 /// Where a function stands.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Position {
     /// Its modules, its type and its name.
     pub(crate) path: String,
@@ -21,6 +21,7 @@ pub(crate) struct Position {
     pub(crate) impl_start: Option<LineColumn>,
     /// It is a `#[handler]` that leaves its component and menu to the defaults.
     pub(crate) is_unplaced_handler: bool,
+    pub(crate) takes_closure: bool,
 }
 
 /// Gives the position of each function by that of its name, and makes the file fit for the survey:
@@ -56,16 +57,10 @@ impl Outline {
         self.impl_start = outer;
     }
 
-    fn note(&mut self, name: &syn::Ident, start: Option<LineColumn>, attributes: &[Attribute]) {
-        let position = Position {
-            path: format!("{}::{name}", self.path.join("::")),
-            start,
-            impl_start: self.impl_start,
-            is_unplaced_handler: attributes.iter().any(is_unplaced_handler),
-        };
-        self.positions
-            .entry(name.span().start())
-            .or_insert(position);
+    fn note(&mut self, name: &syn::Ident, position: Position) {
+        let path = format!("{}::{name}", self.path.join("::"));
+        let entry = self.positions.entry(name.span().start());
+        entry.or_insert(Position { path, ..position });
     }
 
     fn function(
@@ -75,7 +70,14 @@ impl Outline {
         name: &syn::Ident,
         body: &mut syn::Block,
     ) {
-        self.note(name, start(head), attributes);
+        let position = Position {
+            takes_closure: mentions(head.clone(), &["Fn", "FnMut", "FnOnce"]),
+            start: start(head),
+            impl_start: self.impl_start,
+            is_unplaced_handler: attributes.iter().any(is_unplaced_handler),
+            ..Position::default()
+        };
+        self.note(name, position);
         self.inside(name.to_string(), None, |outline| {
             outline.visit_block_mut(body)
         });
@@ -90,7 +92,9 @@ impl Outline {
             };
             let held = items_in(&call.mac.tokens);
             if is_test_only(&call.attrs) {
-            } else if call.ident.is_none() && !held.is_empty() {
+                continue;
+            }
+            if call.ident.is_none() && !held.is_empty() {
                 open.extend(self.lay_open(held));
             } else if !mentions(call.mac.tokens.clone(), &["eventcov"]) {
                 // As the body of a function, its sites are reported as passed over.
@@ -98,7 +102,7 @@ impl Outline {
                 let Some(name) = call.ident.as_ref().or(called) else {
                     continue;
                 };
-                self.note(name, None, &[]);
+                self.note(name, Position::default());
                 let tokens = &call.mac.tokens;
                 open.push(syn::parse_quote!(fn #name() { body! { #tokens } }));
             }

@@ -73,7 +73,7 @@ impl Scope {
     }
 
     /// The arguments of `#[component]`.
-    pub(crate) fn as_component(&self) -> String {
+    pub(super) fn as_component(&self) -> String {
         let owner = match &self.owner {
             Owner::Main => format!("{DEFAULT_COMPONENT:?}"),
             Owner::Component(name) => format!("{name:?}"),

@@ -71,6 +71,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 fn summary(proposal: &Proposal) -> String {
+    if proposal.attributes == 0 {
+        return "no annotations, since every site that they can cover has one".to_owned();
+    }
     let attributes = counted(proposal.attributes, "annotation");
     format!("{attributes} for {}", counted(proposal.sites, "site"))
 }

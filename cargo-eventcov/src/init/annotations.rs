@@ -27,10 +27,13 @@ impl Spelling {
         }
     }
 
-    fn attribute(&self, scope: &Scope) -> String {
+    fn attribute(&self, arguments: &str) -> String {
         let egui = self.egui.as_ref().map(|path| format!(", egui = {path}"));
-        let arguments = scope.as_component() + &egui.unwrap_or_default();
-        format!("#[{}::component({arguments})]", self.runtime)
+        format!(
+            "#[{}::component({arguments}{})]",
+            self.runtime,
+            egui.unwrap_or_default()
+        )
     }
 }
 
@@ -84,12 +87,14 @@ pub(super) fn propose(
             let sites = function.sites.iter();
             proposal.sites += sites.filter(|site| site.obstacle.is_none()).count();
             let containers = function.containers.iter().filter(|it| it.holds_sites);
-            proposal.unscoped += containers.filter(|_| !scope.is_dialog()).count();
+            proposal.unscoped += containers
+                .filter(|_| !scope.is_dialog() && !function.is_wrapper())
+                .count();
         }
         let file = &of_file[0].0.file;
         let attributes = attributes
             .into_iter()
-            .map(|(at, scope)| (at, spelling.attribute(scope)));
+            .map(|(at, arguments)| (at, spelling.attribute(&arguments)));
         let text = insert(&files::read_text(file)?, attributes).ok_or_else(|| {
             Error::input("the file changed while it was read")
                 .in_file(file)
@@ -106,9 +111,10 @@ fn wants_one(function: &Function) -> bool {
 }
 
 /// One attribute serves a whole impl, if all of its functions that draw would have the same.
-fn places<'a>(functions: &[(&Function, &'a Scope)]) -> BTreeMap<LineColumn, &'a Scope> {
+fn places(functions: &[(&Function, &Scope)]) -> BTreeMap<LineColumn, String> {
     let mut places = BTreeMap::new();
     for &(function, scope) in functions.iter().filter(|(function, _)| wants_one(function)) {
+        let arguments = function.arguments(scope);
         let impl_start = function.position.impl_start;
         let siblings = || {
             functions
@@ -117,12 +123,12 @@ fn places<'a>(functions: &[(&Function, &'a Scope)]) -> BTreeMap<LineColumn, &'a 
         };
         let mut drawing = siblings().filter(|(sibling, _)| wants_one(sibling));
         let is_shared = drawing.clone().count() > 1
-            && drawing.all(|(_, other)| *other == scope)
+            && drawing.all(|(sibling, scope)| sibling.arguments(scope) == arguments)
             && siblings().all(|(sibling, _)| {
                 !sibling.is_component && !sibling.is_handler && sibling.events == 0
             });
         let place = impl_start.filter(|_| is_shared).or(function.position.start);
-        places.extend(place.map(|place| (place, scope)));
+        places.extend(place.map(|place| (place, arguments)));
     }
     places
 }

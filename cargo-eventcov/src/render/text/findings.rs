@@ -46,7 +46,13 @@ fn failed_tests(page: &mut Page, report: &ApplicationReport, limit: usize) {
     let sequences = failed.sequences.iter().take(limit);
     page.list(2, sequences.map(|events| [style::chain(events)]));
     let total = failed.would_add.iter().sum::<u64>() as usize;
-    more(page, 2, total, failed.sequences.len().min(limit));
+    more(
+        page,
+        2,
+        total,
+        failed.sequences.len().min(limit),
+        "sequence",
+    );
 }
 
 fn mismatches(page: &mut Page, report: &ApplicationReport, limit: usize) {
@@ -58,7 +64,7 @@ fn mismatches(page: &mut Page, report: &ApplicationReport, limit: usize) {
         for mismatch in group.iter().take(limit) {
             write_mismatch(page, mismatch);
         }
-        more(page, 1, group.len(), limit);
+        more(page, 1, group.len(), limit, "mismatch");
     }
 }
 
@@ -82,7 +88,10 @@ fn write_mismatch(page: &mut Page, mismatch: &Mismatch) {
     if let Some(location) = &mismatch.location {
         detail("  at", Line::plain(location));
     }
-    let mut seen = counted(mismatch.count as usize, "time");
+    let mut seen = match mismatch.count {
+        1 => "once".to_owned(),
+        count => format!("{} times", Count::from(count)),
+    };
     if !mismatch.tests.is_empty() {
         seen += &format!(", in {}", some_of(&mismatch.tests, 2));
     }
@@ -107,7 +116,7 @@ fn unannotated(page: &mut Page, report: &ApplicationReport, limit: usize) {
         ]
     });
     page.list(1, rows);
-    more(page, 1, report.unannotated.len(), limit);
+    more(page, 1, report.unannotated.len(), limit, "site");
     let next = Line::styled(ACCENT, "cargo eventcov check").then(FAINT, " says how to cover each.");
     page.text(1, &next);
 }
@@ -166,7 +175,7 @@ fn remarks(page: &mut Page, report: &ApplicationReport, options: Options, limit:
             &Line::plain(&warning.fix),
         );
     }
-    more(page, 0, report.warnings.len(), limit);
+    more(page, 0, report.warnings.len(), limit, "warning");
     for note in notes {
         page.labelled(0, &Line::styled(ACCENT.bold(), "note:"), &Line::plain(note));
     }
@@ -181,9 +190,14 @@ fn some_of(names: &[String], limit: usize) -> String {
     style::series(&shown)
 }
 
-fn more(page: &mut Page, level: usize, total: usize, shown: usize) {
+fn more(page: &mut Page, level: usize, total: usize, shown: usize, noun: &str) {
     if total > shown {
-        let rest = Count::from((total - shown) as u64);
-        page.text(level, &Line::styled(FAINT, format!("and {rest} more")));
+        let rest = counted(total - shown, &format!("more {noun}"));
+        let hint = if shown == SHOWN {
+            " (--show-missing)"
+        } else {
+            ""
+        };
+        page.text(level, &Line::styled(FAINT, format!("and {rest}{hint}")));
     }
 }

@@ -89,6 +89,9 @@ fn title(report: &ApplicationReport) -> Line {
     if !report.mismatches.is_empty() {
         add(PARTIAL.bold(), counted(report.mismatches.len(), "mismatch"));
     }
+    if !report.warnings.is_empty() {
+        add(PARTIAL.bold(), counted(report.warnings.len(), "warning"));
+    }
     match report.unannotated.len() {
         0 if !report.audited => {}
         0 => add(Default::default(), counted(0, "unannotated site")),

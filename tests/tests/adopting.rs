@@ -1,0 +1,209 @@
+//! `init` and `check`, on the way from an unannotated application to a true report.
+
+use std::fs;
+use std::process::Command;
+
+use eventcov_tests::{Outcome, Project, repository};
+
+/// Puts a line in front of the first line of a file that holds `text`.
+fn annotate(project: &Project, file: &str, text: &str, attribute: &str) {
+    project.replace(file, text, &format!("{attribute}\n{text}"));
+}
+
+/// The steps of `docs/adopting.md`.
+#[test]
+fn each_step_says_what_the_next_one_is() {
+    let project = Project::new("unannotated");
+    (project.run("check").exits(5))
+        .stdout_has("3 unannotated sites in `shelf::add_book::AddBook::show`")
+        .stdout_has("shelf: 0 events, 0 errors, 0 warnings, 11 unannotated sites")
+        .stderr_has("cargo eventcov init");
+    (project.run("init --write").exits(0)).stderr_has("3 annotations for 11 sites");
+
+    (project.run("check").exits(2))
+        .stdout_has("error: this Window holds events, but has no scope")
+        .stdout_has("egui::Window::new(\"Clear the shelf\")")
+        .stdout_has("warning: nothing opens the dialog `AddBook`");
+    let lib = "src/lib.rs";
+    annotate(
+        &project,
+        lib,
+        "if self.clearing {",
+        "#[scope(component = \"Clear\")]",
+    );
+    (project.run("").exits(0))
+        .stdout_has("mismatches: a pair that the model lacks")
+        .stdout_has("fix add `opens = \"AddBook\"`");
+
+    for (file, label, options) in [
+        (lib, "Add", "opens = \"AddBook\""),
+        (lib, "Clear", "opens = \"Clear\""),
+        (lib, "Yes", "closes_dialog"),
+        (lib, "No", "closes_dialog"),
+        ("src/add_book.rs", "OK", "closes_dialog"),
+        ("src/add_book.rs", "Cancel", "closes_dialog, dismiss"),
+    ] {
+        let site = format!("if ui.button({label:?})");
+        annotate(&project, file, &site, &format!("#[event({options})]"));
+    }
+    (project.run("check --deny-warnings").exits(0))
+        .stdout_has("shelf: 11 events, 0 errors, 0 warnings, 0 unannotated sites");
+    (project.run("").exits(0))
+        .stdout_has("Event coverage of shelf: 2 tests, 0 unannotated sites\n");
+    project.run("init").exits(0).stderr_has("nothing to add");
+}
+
+#[test]
+fn a_dialog_that_was_left_out_is_named_wherever_the_run_is_reported() {
+    let project = Project::new("unannotated");
+    project.run("init --write").exits(0);
+    project.replace("src/add_book.rs", "#[eventcov::component(\"AddBook\")]", "");
+    project.replace("src/lib.rs", ", menu = \"shelf\"", "");
+    annotate(
+        &project,
+        "src/lib.rs",
+        "if self.clearing {",
+        "#[scope(component = \"Clear\")]",
+    );
+    (project.run("check --deny-warnings").exits(1))
+        .stdout_has("`shelf_menu` is only called from inside the menu `shelf`")
+        .stdout_has("annotate it `#[eventcov::component(\"Main\", menu = \"shelf\")]`")
+        .stdout_has("put `#[eventcov::component(\"AddBook\")]` on `show`");
+
+    project.run("--no-report").exits(0);
+    let run = project.keep_run("kept");
+    let elsewhere = Project::empty("elsewhere");
+    (elsewhere
+        .eventcov(["report".as_ref(), run.as_os_str()])
+        .exits(0))
+    .stdout_has(", 3 unannotated sites\n")
+    .stdout_has("shelf::add_book::AddBook::show");
+}
+
+#[test]
+fn git_applies_the_diff_and_only_lines_are_added() {
+    let [patched, written] = ["a", "b"].map(|_| {
+        let project = Project::in_folder("unannotated", "my shelf");
+        fs::rename(
+            project.path("src/add_book.rs"),
+            project.path("src/add book.rs"),
+        )
+        .unwrap();
+        project.replace(
+            "src/lib.rs",
+            "mod add_book;",
+            "#[path = \"add book.rs\"]\nmod add_book;",
+        );
+        for file in ["Cargo.toml", "src/lib.rs"] {
+            let text = project.read(file).trim_end().replace('\n', "\r\n");
+            fs::write(project.path(file), format!("\u{feff}{text}")).unwrap();
+        }
+        project
+    });
+    let files = ["Cargo.toml", "src/lib.rs", "src/add book.rs"];
+    let before = files.map(|file| patched.read(file));
+    let diff = patched
+        .run("init --git https://example.org/eventcov --rev v1")
+        .exits(0)
+        .stdout;
+    assert_eq!(files.map(|file| patched.read(file)), before);
+    assert!(!patched.path("eventcov.toml").exists());
+
+    patched.write("init.diff", diff);
+    let mut git = Command::new("git");
+    git.args(["-c", "core.autocrlf=false", "apply", "init.diff"]);
+    Outcome::of(git.current_dir(patched.root())).exits(0);
+    written
+        .run("init --write --git https://example.org/eventcov --rev v1")
+        .exits(0);
+    for (file, before) in files.into_iter().zip(before) {
+        let after = patched.read(file);
+        let without_version = |text: &str| {
+            text.lines()
+                .filter(|line| !line.starts_with("version"))
+                .collect::<String>()
+        };
+        assert_eq!(
+            without_version(&after),
+            without_version(&written.read(file))
+        );
+        let kept = after
+            .split_inclusive('\n')
+            .filter(|line| !line.contains("eventcov"));
+        assert_eq!(String::from_iter(kept), before);
+    }
+    let manifest = patched.read("Cargo.toml");
+    assert!(
+        manifest
+            .contains("eventcov = { git = \"https://example.org/eventcov\", rev = \"v1\" }\r\n")
+    );
+    assert_eq!(patched.run("init").exits(0).stdout, "");
+}
+
+#[test]
+fn each_package_of_a_workspace_gets_the_attribute_that_it_can_compile() {
+    const BUTTON: &str = "ui.button(\"Go\").clicked();";
+    let project = Project::empty("suite");
+    project.write(
+        "Cargo.toml",
+        "[workspace]\nmembers = ['app', 'widgets', 'core']\n",
+    );
+    let panel = format!(
+        "impl Panel {{\n\tfn a(ui: &mut Ui) {{ {BUTTON} }}\n\tfn b(ui: &mut Ui) {{ {BUTTON} }}\n}}\n\
+         mod m {{ fn wrap(ctx: &Context, f: impl FnOnce()) {{ Modal::new(id).show(ctx, |ui| {{ {BUTTON} }}); }} }}\n"
+    );
+    for (name, dependencies, source) in [
+        (
+            "app",
+            "widgets.path = '../widgets'\ncore.path = '../core'",
+            format!("fn ui(ui: &mut Ui) {{ {BUTTON} }}\nmod broken;\n"),
+        ),
+        (
+            "widgets",
+            "gui = { package = 'egui', version = '0.38' }",
+            panel,
+        ),
+        (
+            "core",
+            "",
+            "fn poll(watch: Watch) { if watch.changed() {} }\n".to_owned(),
+        ),
+    ] {
+        let manifest = format!("[package]\nname = '{name}'\n\n[dependencies]\n{dependencies}\n");
+        project.write(format!("{name}/Cargo.toml"), manifest);
+        project.write(format!("{name}/src/lib.rs"), source);
+    }
+    project.write("app/src/broken.rs", "fn half(");
+    let args = ["init", "--write", "-p", "app", "--path"].map(AsRef::as_ref);
+    (project
+        .eventcov([&args[..], &[repository().as_os_str()]].concat())
+        .exits(0))
+    .stderr_has("unannotated sites may hide here")
+    .stderr_has("app/src/broken.rs:1");
+
+    let app = project.read("app/src/lib.rs");
+    assert!(
+        app.starts_with("#[eventcov::component(\"Main\", egui = ::widgets::egui)]\nfn ui"),
+        "{app}"
+    );
+    let widgets = project.read("widgets/src/lib.rs");
+    assert!(
+        widgets.starts_with("#[eventcov::component(\"Main\", egui = ::gui)]\nimpl Panel {\n\tfn a"),
+        "{widgets}"
+    );
+    assert!(
+        widgets.contains("mod m { #[eventcov::component(container, egui = ::gui)] fn wrap"),
+        "{widgets}"
+    );
+    assert!(
+        project
+            .read("widgets/Cargo.toml")
+            .contains("coverage-runtime\" }")
+    );
+    assert!(
+        !(project.read("core/Cargo.toml") + &project.read("core/src/lib.rs")).contains("eventcov")
+    );
+
+    (project.run("init -p core").exits(5)).stderr_has("no selected package depends on egui");
+    (project.run("init --path core").exits(2)).stderr_has("is not in this folder");
+}
