@@ -207,3 +207,32 @@ fn each_package_of_a_workspace_gets_the_attribute_that_it_can_compile() {
     (project.run("init -p core").exits(5)).stderr_has("no selected package depends on egui");
     (project.run("init --path core").exits(2)).stderr_has("is not in this folder");
 }
+
+/// The recipes compile, leave nothing to declare, and give the ids that their comments name.
+#[test]
+fn the_recipes_of_the_manual_are_true() {
+    let manual = fs::read_to_string(repository().join("docs/adopting.md")).unwrap();
+    let blocks = manual.split("```rust").skip(1);
+    let code = String::from_iter(blocks.filter_map(|block| block.split("```").next()));
+    let project = Project::new("unannotated");
+    project.write(
+        "src/lib.rs",
+        format!("#![deny(warnings)]\nuse egui::*;\n{code}"),
+    );
+    fs::remove_dir_all(project.path("tests")).unwrap();
+    project.replace("Cargo.toml", "test = false\n", "");
+    project
+        .run("init --write")
+        .exits(0)
+        .stderr_has("no annotations");
+    project.run("check --deny-warnings").exits(0);
+
+    let comments = code.lines().filter_map(|line| line.split_once("// "));
+    let mut named = Vec::from_iter(comments.flat_map(|(_, ids)| ids.split(' ')));
+    let model = project.run("list --format json").exits(0).json();
+    let events = model["events"].as_array().unwrap().iter();
+    let mut ids = Vec::from_iter(events.filter_map(|event| event["id"].as_str()));
+    named.sort_unstable();
+    ids.sort_unstable();
+    assert_eq!(ids, named);
+}

@@ -126,7 +126,7 @@ fn with_generated(figures: &[(String, &Figure)]) -> Option<Column> {
     let cell = |(_, figure): &(_, &Figure)| match figure.all().percent() {
         Some(percent) => Line::styled(FAINT, "with generated ")
             .then_plain(format!("{:>width$}", Count::from(figure.all().covered)))
-            .then(ACCENT, format!(" {percent:>5}")),
+            .then(ACCENT, format!("  {percent:>5}")),
         None => Line::default(),
     };
     Some(Column::new(Align::Left, figures.iter().map(cell)))

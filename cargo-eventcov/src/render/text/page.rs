@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use super::line::Line;
 use super::style::BOLD;
-use super::table::{self, Column};
+use super::table::{self, Align, Column};
 
 const WIDTH: usize = 100;
 const INDENT: usize = 2;
