@@ -6,7 +6,7 @@ use cargo_metadata::{Package, TargetKind};
 use eventcov_model::annotations::{AssemblyOptions, Role, Site};
 use serde::{Deserialize, Serialize};
 
-use crate::audit::{Audit, Auditor};
+use crate::audit::{Audit, Auditor, Definition};
 use crate::cargo::{Build, Executable, library};
 use crate::error::{Error, Exit, Result};
 use crate::settings::Settings;
@@ -25,6 +25,8 @@ pub(crate) struct Application {
     /// There is none of an application that does not use egui.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) audit: Option<Audit>,
+    #[serde(default)]
+    pub(crate) definitions: Vec<Definition>,
 }
 
 /// The build's applications, by name. There is at least one.
@@ -231,6 +233,7 @@ impl<'a> Outline<'a> {
             },
             sites: sites.into_values().cloned().collect(),
             audit: auditor.audit(&packages, &self.listed, self.binary.as_deref()),
+            definitions: auditor.definitions(&packages, &self.listed, self.binary.as_deref()),
         }
     }
 }

@@ -7,6 +7,7 @@ use eventcov_model::{Diagnostic, Location};
 use eventcov_syntax as syntax;
 use proc_macro2::{LineColumn, Span};
 
+use super::definitions::{self, Definition};
 use super::modules::{Module, Reader, Unread};
 use super::outline::{self, Position};
 use super::scope::Scope;
@@ -82,6 +83,7 @@ pub(crate) struct Call {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Code {
     pub(crate) functions: Vec<Function>,
+    pub(crate) definitions: Vec<Definition>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -92,7 +94,11 @@ impl Code {
             let mut code = Self::default();
             for module in Reader::default().read(first_file) {
                 match module {
-                    Ok(module) => code.functions.extend(functions(module, name, root)),
+                    Ok(mut module) => {
+                        code.functions.extend(functions(&mut module, name, root));
+                        let file = files::portable(&module.file, root);
+                        (code.definitions).extend(definitions::find(&module.syntax, &file));
+                    }
                     Err(unread) => code.warnings.push(warning(&unread, root)),
                 }
             }
@@ -116,9 +122,9 @@ fn warning(unread: &Unread, root: &Path) -> Diagnostic {
     Diagnostic::warning(message, fix).at(place)
 }
 
-fn functions(mut module: Module, krate: &str, root: &Path) -> Vec<Function> {
+fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
     module.path.insert(0, krate.replace('-', "_"));
-    let positions = outline::prepare(&mut module.syntax, module.path);
+    let positions = outline::prepare(&mut module.syntax, module.path.clone());
     let name = files::portable(&module.file, root);
     let convert = |found: syntax::Function| {
         let position = positions.get(&found.name.span().start()).cloned();

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod callers;
+mod definitions;
 mod functions;
 mod modules;
 mod outline;
@@ -18,6 +19,7 @@ use eventcov_model::report::UnannotatedSite;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::callers::scopes;
+pub(crate) use self::definitions::Definition;
 pub(crate) use self::functions::{Code, Function};
 pub(crate) use self::scope::Scope;
 use crate::cargo::{Workspace, is_library};
@@ -61,16 +63,24 @@ impl<'a> Auditor<'a> {
         let packages = packages
             .iter()
             .filter(|package| uses_egui(workspace, package));
-        let mut targets = Vec::new();
-        for package in packages {
-            let is_own = own.iter().any(|own| own.id == package.id);
-            let is_included = |target: &&Target| {
-                let is_another = target.is_bin() && binary.is_some_and(|name| name != target.name);
-                is_library(target) || is_own && is_program(target) && !is_another
-            };
-            targets.extend(package.targets.iter().filter(is_included));
-        }
+        let targets = targets(packages.copied(), own, binary);
         (!targets.is_empty()).then(|| Audit::of(self.code(targets)))
+    }
+
+    /// The same crates' definitions, and those of any other that may hold annotations.
+    pub(crate) fn definitions(
+        &mut self,
+        packages: &[&'a Package],
+        own: &[&Package],
+        binary: Option<&str>,
+    ) -> Vec<Definition> {
+        let workspace = self.workspace;
+        let packages = packages.iter().filter(|package| {
+            let mut dependencies = package.dependencies.iter();
+            dependencies.any(|it| it.name == "eventcov") || uses_egui(workspace, package)
+        });
+        self.code(targets(packages.copied(), own, binary))
+            .definitions
     }
 
     /// A file that several of the targets share is there once.
@@ -84,10 +94,28 @@ impl<'a> Auditor<'a> {
             let functions = code.functions.iter();
             let unseen = functions.filter(|function| seen.insert(function.location.clone()));
             all.functions.extend(unseen.cloned());
+            all.definitions.extend_from_slice(&code.definitions);
             all.warnings.extend_from_slice(&code.warnings);
         }
         all
     }
+}
+
+fn targets<'a>(
+    packages: impl Iterator<Item = &'a Package>,
+    own: &[&Package],
+    binary: Option<&str>,
+) -> Vec<&'a Target> {
+    let mut targets = Vec::new();
+    for package in packages {
+        let is_own = own.iter().any(|own| own.id == package.id);
+        let is_included = |target: &&Target| {
+            let is_another = target.is_bin() && binary.is_some_and(|name| name != target.name);
+            is_library(target) || is_own && is_program(target) && !is_another
+        };
+        targets.extend(package.targets.iter().filter(is_included));
+    }
+    targets
 }
 
 /// An example is part of a model only if cargo tests it.
@@ -108,6 +136,7 @@ impl Audit {
         let Code {
             functions,
             mut warnings,
+            ..
         } = code;
         let unsearched = warnings.clone();
         let scopes = scopes(&functions);

@@ -198,7 +198,7 @@ fn start(item: TokenStream) -> Option<LineColumn> {
     first.map(|token| token.span().start())
 }
 
-fn type_name(ty: &syn::Type) -> String {
+pub(super) fn type_name(ty: &syn::Type) -> String {
     match ty {
         syn::Type::Path(ty) => last_name(&ty.path),
         syn::Type::Reference(reference) => type_name(&reference.elem),
@@ -213,7 +213,7 @@ fn is_unplaced_handler(attribute: &Attribute) -> bool {
     last_name(attribute.path()) == "handler" && !is_placed
 }
 
-fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
+pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
         TokenTree::Group(group) => mentions(group.stream(), words),

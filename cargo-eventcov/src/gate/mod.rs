@@ -9,6 +9,7 @@ mod diff;
 mod fuzz;
 mod item;
 mod ratchet;
+mod source;
 mod tested;
 mod text;
 mod thresholds;
@@ -111,7 +112,7 @@ impl<'a> Gates<'a> {
         let applications = analyses.applications.iter().zip(&report.applications);
         let tested = applications.map(|(analysis, report)| Tested {
             report,
-            unsearched: (analysis.subject.audit()).map_or(&[], |audit| &audit.unsearched),
+            source: (analysis.subject.annotations.as_ref()).map(|it| &it.application),
             coverage: &analysis.coverage,
             origins: self.origins,
         });

@@ -197,6 +197,7 @@ fn snapshot(tested: Tested<'_>) -> Snapshot {
         skipped: skipped
             .map(|it| (it.id.clone(), it.reason.clone()))
             .collect(),
+        handlers: tested.handlers(),
         unannotated: sites.collect(),
     }
 }

@@ -2,25 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use eventcov_model::report::UnannotatedSite;
-use eventcov_model::{
-    ApplicationReport, Coverage, Diagnostic, EventId, Flow, Location, Model, Origins,
-};
+use eventcov_model::{ApplicationReport, Coverage, EventId, Flow, Model, Origins};
 
 use super::item::{Item, ItemKind};
 use super::{Failure, Gate, Status};
+use crate::applications::Application;
 
 /// The most failures that a gate lists.
 pub(super) const MAX_FAILURES: usize = 1_000;
 
-/// Stands for the name of whatever may hide in code that the audit could not read.
-pub(super) const UNSEARCHED: &str = "(unsearched)";
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Tested<'a> {
     pub(super) report: &'a ApplicationReport,
-    /// The places in the source that the audit could not read.
-    pub(super) unsearched: &'a [Diagnostic],
+    /// There is none for a model file.
+    pub(super) source: Option<&'a Application>,
     pub(super) coverage: &'a Coverage,
     pub(super) origins: Origins,
 }
@@ -58,22 +53,6 @@ impl<'a> Tested<'a> {
         let items = sequences.chain(invocations).chain(terminations);
         items
             .map(|(kind, events)| self.item(kind, &events))
-            .collect()
-    }
-
-    /// Code that could not be searched is among them, so that it never passes for annotated.
-    pub(super) fn unannotated_sites(self) -> Vec<UnannotatedSite> {
-        let unsearched = self.unsearched.iter().map(|warning| UnannotatedSite {
-            location: (warning.location.clone()).unwrap_or_else(|| Location::new("Cargo.toml", 1)),
-            function: None,
-            name: UNSEARCHED.to_owned(),
-            fix: format!("{}; {}", warning.message, warning.fix),
-        });
-        self.report
-            .unannotated
-            .iter()
-            .cloned()
-            .chain(unsearched)
             .collect()
     }
 

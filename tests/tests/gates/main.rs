@@ -4,6 +4,7 @@ mod action;
 mod baseline;
 mod editor;
 mod git;
+mod handlers;
 mod in_diff;
 mod outputs;
 mod pull_request;

@@ -46,6 +46,8 @@ pub(super) struct Snapshot {
     pub(super) exclusions: BTreeSet<(Excluded, String)>,
     /// The id and the reason of each skipped site.
     pub(super) skipped: BTreeSet<(String, String)>,
+    /// The id of each event that is a function or a variant, with that one's name.
+    pub(super) handlers: BTreeSet<(String, String)>,
     /// The function and the would-be name of each unannotated site. Several may be alike.
     pub(super) unannotated: Vec<(String, String)>,
 }
@@ -90,6 +92,7 @@ impl Snapshot {
             covered: BTreeSet::new(),
             exclusions: BTreeSet::new(),
             skipped: BTreeSet::new(),
+            handlers: BTreeSet::new(),
             unannotated: Vec::new(),
         }
     }

@@ -178,6 +178,9 @@ impl Section {
                 let target = Excluded::Pair(first.into(), second.into());
                 snapshot.exclusions.insert((target, reason.into()));
             }
+            ["handler", id, name] => {
+                snapshot.handlers.insert((id.into(), name.into()));
+            }
             ["skipped", id, reason] => {
                 snapshot.skipped.insert((id.into(), reason.into()));
             }

@@ -21,6 +21,7 @@ covered pair Main.open "Open.a b"
 covered termination Main.open "Open.a b"
 excluded event Main.help.* "opens a browser"
 excluded pair Main.open Main.open why
+handler Main.open Notes::open
 model component Error unprompted
 model event "Open.a b" Open termination maybe
 model event Main.open Main restricted-focus within within opens Open closes-dialog global
@@ -98,13 +99,13 @@ fn each_fault_is_refused_with_its_line() {
         (
             "termination maybe",
             "termination perhaps",
-            20,
+            21,
             "cannot be read",
         ),
-        ("termination maybe", "closing", 20, "cannot be read"),
-        ("\"a timer\"", "\"a timer", 25, "stray quote"),
-        ("skipped Main.tick", &long, 25, "limit of 64 KiB"),
-        ("\nend\n", "\nend\nend", 30, "after `end`"),
+        ("termination maybe", "closing", 21, "cannot be read"),
+        ("\"a timer\"", "\"a timer", 26, "stray quote"),
+        ("skipped Main.tick", &long, 26, "limit of 64 KiB"),
+        ("\nend\n", "\nend\nend", 31, "after `end`"),
     ] {
         let error = parse(&SAMPLE.replacen(old, new, 1)).unwrap_err();
         assert_eq!(error.place, Some(format!("b:{line}")), "{error}");

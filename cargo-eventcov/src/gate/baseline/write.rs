@@ -37,6 +37,9 @@ impl Snapshot {
                 Excluded::Pair(first, second) => join(["excluded", "pair", first, second, reason]),
             });
         }
+        for (id, name) in &self.handlers {
+            lines.push(join(["handler", id, name]));
+        }
         for (id, reason) in &self.skipped {
             lines.push(join(["skipped", id, reason]));
         }

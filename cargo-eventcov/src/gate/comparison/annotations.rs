@@ -6,15 +6,15 @@ use std::hash::Hash;
 use eventcov_model::report::UnannotatedSite;
 
 use super::Comparison;
-use crate::gate::tested::UNSEARCHED;
+use crate::gate::source::UNSEARCHED;
 use crate::gate::{Failure, Gate, Status};
 use crate::render::text::style::counted;
 
 const NAME: &str = "annotations";
 
 pub(super) fn judge(comparison: &Comparison<'_>) -> Gate {
-    if !comparison.now.report.audited {
-        let summary = "there is no egui source to search".to_owned();
+    if comparison.now.source.is_none() {
+        let summary = "a model file has no source to search".to_owned();
         return Gate {
             status: Status::Skipped,
             ..comparison.now.gate(NAME, summary, [])
@@ -31,10 +31,6 @@ pub(super) fn judge(comparison: &Comparison<'_>) -> Gate {
         .collect();
     let sites = &comparison.now.unannotated_sites();
     let new = new_sites(&comparison.then.unannotated, sites, &dropped);
-    let summary = match new.len() {
-        0 => "no new site lacks an annotation".to_owned(),
-        count => counted(count, "new unannotated site"),
-    };
     let failures = new.into_iter().map(|site| Failure {
         message: match dropped.get(site.name.as_str()) {
             Some(id) => format!("`{id}` dropped out of the model, but its widget remains"),
@@ -45,7 +41,32 @@ pub(super) fn judge(comparison: &Comparison<'_>) -> Gate {
         help: Some(site.fix.clone()),
         ..Failure::default()
     });
+    let failures: Vec<_> = bare_handlers(comparison)
+        .into_iter()
+        .chain(failures)
+        .collect();
+    let summary = match failures.len() {
+        0 => "no new site lacks an annotation".to_owned(),
+        count => counted(count, "new unannotated site"),
+    };
     comparison.now.gate(NAME, summary, failures)
+}
+
+/// The functions and variants that were events, and are still there without their annotation.
+fn bare_handlers(comparison: &Comparison<'_>) -> Vec<Failure> {
+    let plain = comparison.now.plain_definitions();
+    let handlers = comparison.then.handlers.iter();
+    let removed = handlers.filter(|(id, _)| comparison.renames.new_id(id).is_none());
+    let failure = |(id, name): &(String, String)| {
+        let help = "restore its annotation, or put `was` on the event that replaces it";
+        Some(Failure {
+            location: Some((*plain.get(name.as_str())?).clone()),
+            message: format!("`{id}` dropped out of the model, but `{name}` remains"),
+            help: Some(help.to_owned()),
+            ..Failure::default()
+        })
+    };
+    removed.filter_map(failure).collect()
 }
 
 /// Each site of the baseline excuses one site: in its own function, or else wherever it moved.
