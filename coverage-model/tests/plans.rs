@@ -1,91 +1,17 @@
 //! The planner on random models, against exhaustive search.
 
+mod support;
+
 use std::collections::{HashSet, VecDeque};
 
 use eventcov_model::plan::{Plan, plan};
-use eventcov_model::{
-    Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, GraphEntry, Kind, Model, ModelFile,
-    WindowEntry,
-};
+use eventcov_model::{Criteria, EventEntry, EventId, Flow, GraphEntry, Kind, Model, ModelFile};
 use fastrand::Rng;
 use proptest::prelude::*;
 
-/// Menus, a window, and dialogs that open and replace each other.
-fn random_model(random: &mut Rng) -> Model {
-    let names = &["Main", "A", "B", "C"][..random.usize(1..=4)];
-    let mut file = ModelFile::new("Main");
-    for &component in names {
-        let window = format!("{component} window");
-        let mut scopes = vec![None];
-        for number in 0..random.usize(1..6) {
-            let mut event = EventEntry::new(
-                format!("{component}.{number}"),
-                component,
-                Kind::SystemInteraction,
-            );
-            event.within = scopes[random.usize(..scopes.len())].clone();
-            let dialog = names[random.usize(..names.len())];
-            match random.u8(..6) {
-                0 => {
-                    event.kind = Kind::MenuOpen;
-                    scopes.push(Some(event.id.clone()));
-                }
-                1 if !scopes.contains(&Some(window.clone())) => {
-                    (event.kind, event.opens) = (Kind::UnrestrictedFocus, Some(window.clone()));
-                    scopes.push(Some(window.clone()));
-                    file.windows.push(WindowEntry {
-                        name: window.clone(),
-                        component: component.into(),
-                        ..WindowEntry::default()
-                    });
-                }
-                2..=4 if dialog != "Main" && dialog != component => {
-                    (event.kind, event.opens) = (Kind::RestrictedFocus, Some(dialog.into()));
-                    event.maybe = random.bool();
-                    event.closes_dialog = component != "Main" && random.u8(..4) == 0;
-                }
-                _ => {}
-            }
-            file.events.push(event);
-        }
-        let close = EventEntry::new(format!("{component}.close"), component, Kind::Termination);
-        file.events.push(EventEntry {
-            maybe: random.bool(),
-            ..close
-        });
-    }
-    Model::new(file).unwrap_or_else(|_| random_model(random))
-}
-
-fn random_flow(random: &mut Rng, skip_menus: bool) -> Flow {
-    let model = random_model(random);
-    let mut id = || {
-        model
-            .id(EventId::from_index(random.usize(..model.events().len())))
-            .to_owned()
-    };
-    let targets = [
-        Excluded::Pair(id(), id()),
-        Excluded::Pair(id(), id()),
-        Excluded::Event(id()),
-    ];
-    let exclusions = targets.into_iter().take(random.usize(..=3));
-    let exclusions = exclusions
-        .map(|target| Exclusion {
-            target,
-            reason: "why".into(),
-            location: None,
-        })
-        .collect();
-    Flow::new(
-        &model,
-        &Criteria {
-            length: 4,
-            skip_menus,
-            exclusions,
-        },
-    )
-    .unwrap()
+fn random_flow(random: &mut Rng) -> Flow {
+    let model = support::random_model(random);
+    Flow::new(&model, &support::random_criteria(random, &model, 4)).unwrap()
 }
 
 fn steps(plan: &Plan) -> usize {
@@ -126,9 +52,9 @@ fn is_runnable(flow: &Flow, test: &[EventId]) -> bool {
 
 proptest! {
     #[test]
-    fn plans_are_valid_and_complete(seed: u64, skip_menus: bool, length in 1..=4usize, share in 1..=4u8, max_steps in prop::option::of(1..12usize)) {
+    fn plans_are_valid_and_complete(seed: u64, length in 1..=4usize, share in 1..=4u8, max_steps in prop::option::of(1..12usize)) {
         let random = &mut Rng::with_seed(seed);
-        let flow = random_flow(random, skip_menus);
+        let flow = random_flow(random);
         let unskipped = Flow::new(flow.model(), &Criteria::default()).unwrap();
         let sequences = (1..=length).flat_map(|length| flow.sequences(length).take(400));
         let gaps: Vec<_> = sequences.filter(|_| random.u8(..4) < share).collect();
@@ -177,7 +103,7 @@ fn scattered_gaps_among_dialogs_take_few_more_steps_than_the_fewest() {
     let random = &mut Rng::with_seed(1);
     let (mut planned, mut fewest) = (0, 0);
     for _ in 0..100 {
-        let flow = random_flow(random, false);
+        let flow = Flow::new(&support::random_model(random), &Criteria::default()).unwrap();
         let mut pairs: Vec<_> = flow
             .sequences(2)
             .filter(|pair| flow.route(pair).is_some())

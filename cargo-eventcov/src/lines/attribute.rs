@@ -93,20 +93,49 @@ impl<'a> Owners<'a> {
         Self(files)
     }
 
-    /// The component of the shortest stretch around a line, unless several share that stretch, as
-    /// they do the code of a reusable widget.
+    /// A line goes with the nearest annotation: the innermost around it, else the last above it,
+    /// else the first of its file. That of a reusable widget has several components, and so none.
     fn of_line(&self, file: &str, line: u32) -> Option<&'a str> {
-        let around = || {
-            self.0
-                .get(file)
-                .into_iter()
-                .flatten()
-                .filter(|(place, _)| place.span().contains(&line))
+        let distance = |place: &Location| {
+            let (first, last) = place.span().into_inner();
+            (
+                first > line,
+                line.saturating_sub(last),
+                first.abs_diff(line),
+            )
         };
-        let length = |place: &Location| place.span().end() - place.span().start();
-        let (shortest, owner) = around().min_by_key(|(place, _)| length(place))?;
-        around()
-            .all(|(place, other)| other == owner || length(place) > length(shortest))
-            .then_some(owner)
+        let places = self.0.get(file)?;
+        let (nearest, owner) = places.iter().min_by_key(|(place, _)| distance(place))?;
+        let mut as_near = places
+            .iter()
+            .filter(|(place, _)| distance(place) == distance(nearest));
+        as_near.all(|(_, other)| other == owner).then_some(owner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_goes_with_the_nearest_annotation() {
+        let places = [(10, 20), (12, 13), (30, 30), (40, 41)].map(|lines| Location {
+            lines: Some(lines),
+            ..Location::new("a.rs", lines.0)
+        });
+        let stretches = [
+            (0, "Main"),
+            (1, "Inline"),
+            (2, "Open"),
+            (3, "Open"),
+            (3, "Save"),
+        ];
+        let owners = Owners(HashMap::from([(
+            "a.rs",
+            stretches.map(|(place, name)| (&places[place], name)).into(),
+        )]));
+        let found = [1, 13, 14, 35, 41].map(|line| owners.of_line("a.rs", line).unwrap_or("none"));
+        assert_eq!(found, ["Main", "Inline", "Main", "Open", "none"]);
+        assert_eq!(owners.of_line("b.rs", 12), None);
     }
 }

@@ -75,6 +75,7 @@ pub(super) fn matrix(
         &folder,
         &copy,
     ))?;
+    files::create_folder(&workspace.output)?;
     let mut trial = Trial {
         context,
         workspace: &workspace,

@@ -1,0 +1,84 @@
+use crate::{FILES, files};
+
+fn tests_in(plan: &str) -> Vec<Vec<String>> {
+    let events = |line| {
+        serde_json::from_value(
+            serde_json::from_str::<serde_json::Value>(line).unwrap()["events"].take(),
+        )
+        .unwrap()
+    };
+    plan.lines().map(events).collect()
+}
+
+#[test]
+fn a_plan_closes_every_gap_that_can_be_reached() {
+    let project = files(&[("old", "type undo type")]);
+    for flags in ["", " --skip-menus"] {
+        let plan = project
+            .run(&format!("plan {FILES} --format jsonl{flags}"))
+            .exits(0);
+        project.write("plan.jsonl", &plan.stdout);
+        plan.stderr_has("1 gap unreachable from the start of the application:\n     | lost\n");
+        let figures = project
+            .run(&format!(
+                "report {FILES} --sequences plan.jsonl --format json{flags}"
+            ))
+            .figures();
+        let missed = [1, 2, 3].map(|n| figures.length(n).1 - figures.length(n).0);
+        assert_eq!(missed, [1, 0, 0]);
+        assert_eq!(
+            project
+                .run(&format!(
+                    "plan {FILES} --sequences plan.jsonl --format jsonl{flags}"
+                ))
+                .exits(0)
+                .stdout,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_plan_keeps_to_the_exclusions_and_the_limit_on_steps() {
+    let project = files(&[]);
+    project.write("eventcov.toml", "[[exclude]]\nevent = 'undo'\nreason = 'r'\n[[exclude]]\npair = ['type', 'file']\nreason = 'r'");
+    let plan = project
+        .run(&format!(
+            "plan {FILES} --length 2 --max-steps 3 --format jsonl"
+        ))
+        .exits(0);
+    let tests = tests_in(&plan.stdout);
+    assert!(tests.contains(&["file", "save", "no"].map(String::from).to_vec()));
+    for test in tests {
+        assert!(
+            test.len() <= 3
+                && !test.join(" ").contains("type file")
+                && !test.contains(&"undo".into()),
+            "{test:?}"
+        );
+    }
+    plan.stderr_has("4 gaps out of reach within the limit on steps (--max-steps 4 would do)")
+        .stderr_has("yes → type");
+    project.run(&format!("plan {FILES} --max-steps 0")).exits(2);
+}
+
+#[test]
+fn steps_and_skeletons_say_what_to_do() {
+    let project = files(&[("old", "type undo file save yes")]);
+    let steps = project
+        .run(&format!("plan {FILES} --length 1"))
+        .exits(0)
+        .stderr_has("1 test of 3 steps");
+    steps
+        .stdout_has("1.   open the menu file")
+        .stdout_has("2.   click \"Save\", so that its dialog opens")
+        .stdout_has("3.   perform no");
+    let code = project
+        .run(&format!("plan {FILES} --length 1 --format rust"))
+        .exits(0);
+    code.stdout_has("fn planned_1() {")
+        .stdout_has("    // save\n    harness.get_by_label(\"Save\").click();\n");
+    project
+        .run(&format!("plan {FILES} --length 1 --from-scratch"))
+        .stderr_has("for 6 gaps");
+}
