@@ -323,6 +323,11 @@ impl<'a> Trial<'a> {
                 .iter()
                 .map(|&test| self.tests[test].name.as_str())
                 .collect();
+            // A harness passes over a test that it lacks, as the explorer does if events are gone.
+            let listed = rerun.list(executable)?;
+            if names.iter().any(|name| !listed.contains(*name)) {
+                return Err(Error::new(Exit::BuildFailed, "the mutant removes tests"));
+            }
             let Some(passed) = rerun.run(executable, &names, self.timeout)? else {
                 return Ok(None);
             };
