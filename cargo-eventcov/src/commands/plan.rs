@@ -193,17 +193,17 @@ fn steps(flow: &Flow, application: &str, tests: &[Vec<EventId>]) -> Result<Strin
                 (Some(Crossing::Return), _) => ", so that it closes",
             };
             let action = script::describe(&event.entry);
-            let id = if action.ends_with(event.id()) {
-                ""
+            // Without a label, only the source says which widget is meant.
+            let hint = if action.ends_with(event.id()) {
+                place(event.location())
             } else {
-                event.id()
+                Line::styled(FAINT, event.id())
             };
             let number = format!("{:digits$}.", index + 1);
             [
                 Line::styled(FAINT, number),
                 Line::plain(action + outcome),
-                Line::plain(id),
-                place(event.location()),
+                hint,
             ]
         });
         page.list(1, rows);

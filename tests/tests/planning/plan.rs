@@ -1,3 +1,7 @@
+use eventcov_model::script::NEW_HARNESS;
+use eventcov_tests::Project;
+use serde_json::json;
+
 use crate::{FILES, files};
 
 fn tests_in(plan: &str) -> Vec<Vec<String>> {
@@ -81,4 +85,40 @@ fn steps_and_skeletons_say_what_to_do() {
     project
         .run(&format!("plan {FILES} --length 1 --from-scratch"))
         .stderr_has("for 6 gaps");
+}
+
+#[test]
+fn skeletons_compile_as_printed_and_perform_their_steps_once_the_application_is_filled_in() {
+    let project = Project::new("two-harnesses");
+    let gestures = "click double-click triple-click secondary-click middle-click change drag focus lost-focus key key-down";
+    let event = |on: &str| json!({"id": on, "component": "Main", "kind": "system-interaction", "on": on, "label": "\"odd\" {label}"});
+    let mut events: Vec<_> = gestures.split(' ').map(event).collect();
+    (events[0]["label"], events[9]["shortcut"]) = (json!(null), json!("Ctrl+Shift+No such key"));
+    project.write(
+        "m.json",
+        json!({"root": "Main", "events": events}).to_string(),
+    );
+    let printed = project
+        .run("plan --model m.json --length 1 --format rust")
+        .exits(0)
+        .stdout;
+
+    project.write("tests/printed.rs", format!("#![deny(warnings)]\n{printed}"));
+    let figures = project
+        .run("--lib --length 2 --format json")
+        .exits(0)
+        .figures();
+    assert_eq!(figures.length(2), (2, 4));
+
+    let planned = project.run("plan --length 2 --format rust").exits(0).stdout;
+    let application = "egui_kittest::Harness::new_ui(|ui| counter::ui(ui, &mut 0))";
+    project.write(
+        "tests/planned.rs",
+        planned.replace(NEW_HARNESS, application),
+    );
+    let figures = project
+        .run("--lib --test planned --length 2 --format json")
+        .exits(0)
+        .figures();
+    assert_eq!(figures.length(2), (4, 4));
 }
