@@ -22,19 +22,29 @@ pub(super) struct Catalog<'a> {
 }
 
 impl<'a> Catalog<'a> {
-    pub(super) fn new(model: &'a Model) -> Self {
+    /// `drawn` puts some events before the others, in the order in which a user sees them.
+    pub(super) fn new(model: &'a Model, drawn: &[EventId]) -> Self {
+        let mut ranks = vec![usize::MAX; model.events().len()];
+        for (rank, event) in drawn.iter().enumerate().rev() {
+            ranks[event.index()] = rank;
+        }
+        let mut events: Vec<_> = model.events().collect();
+        events.sort_by_key(|event| ranks[event.index()]);
         let mut components: Vec<_> = model.components().collect();
         components.sort_by_key(|&component| component != model.root());
         // A path runs from the component inwards, so a scope sorts right after its parent.
         let mut by_path = BTreeMap::<_, Vec<EventId>>::new();
-        for event in model.events() {
+        for event in events {
             let component = model.event(event).component;
             let rank = components.iter().position(|&other| other == component);
             let mut path: Vec<_> = model.scopes_around(event).collect();
             path.reverse();
-            let order = path
-                .iter()
-                .map(|&it| (!matches!(it, ModelScope::Menu(_)), it));
+            let order = path.iter().map(|&scope| match scope {
+                ModelScope::Menu(menu) => (Some(ranks[menu.index()]), scope),
+                _ => (None, scope),
+            });
+            // Menus come before windows.
+            let order = order.map(|(rank, scope)| (rank.is_none(), rank, scope));
             let key = (rank.unwrap_or_default(), Vec::from_iter(order));
             by_path.entry(key).or_default().push(event);
         }
@@ -48,7 +58,7 @@ impl<'a> Catalog<'a> {
             scope_of: Vec::new(),
         };
         for ((component, path), events) in by_path {
-            let path: Vec<_> = path.into_iter().map(|(_, scope)| scope).collect();
+            let path: Vec<_> = path.into_iter().map(|(.., scope)| scope).collect();
             catalog.add_scope(component, &path, events);
         }
         catalog
@@ -96,16 +106,13 @@ impl<'a> Catalog<'a> {
     pub(super) fn scope_of(&self, position: usize) -> usize {
         self.scope_of[position]
     }
-
-    /// The event's label, or else what its id adds to its scope.
-    pub(super) fn name(&self, position: usize) -> &'a str {
-        name(self.model, self.events[position])
-    }
 }
 
-fn name(model: &Model, event: EventId) -> &str {
-    let label = model.event(event).entry.label.as_deref();
-    let label = label.filter(|label| !label.trim().is_empty());
+/// An event's label or keys, or else what its id adds to its scope.
+pub(super) fn name(model: &Model, event: EventId) -> &str {
+    let entry = &model.event(event).entry;
+    let label = entry.label.as_deref().filter(|it| !it.trim().is_empty());
+    let label = label.or(entry.shortcut.as_deref());
     label.unwrap_or_else(|| within(model, model.id(event), model.scopes_around(event)))
 }
 

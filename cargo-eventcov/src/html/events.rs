@@ -2,7 +2,7 @@
 
 use eventcov_model::{ApplicationReport, Coverage, Origins, script};
 
-use super::catalog::Catalog;
+use super::catalog::{self, Catalog};
 use super::data::{Event, Pairs, Skeleton};
 use super::roster::Roster;
 use super::sources::Sources;
@@ -28,7 +28,7 @@ pub(super) fn describe(
         };
         Event {
             id: event.id().to_owned(),
-            name: catalog.name(position).to_owned(),
+            name: catalog::name(flow.model(), id).to_owned(),
             kind: event.kind(),
             scope: catalog.scope_of(position),
             count: performed.count(Origins::WRITTEN),

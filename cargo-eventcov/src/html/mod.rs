@@ -21,7 +21,7 @@ use eventcov_model::{ApplicationReport, Report};
 
 pub(crate) use self::args::HtmlArgs;
 use self::catalog::Catalog;
-use self::pictures::{Album, Roll};
+use self::pictures::{Album, Roll, Sightings};
 use self::roster::Roster;
 use self::sources::Sources;
 use crate::analysis::{Analyses, Analysis, Context};
@@ -63,7 +63,7 @@ fn summarise(verdict: Option<&Verdict>, tests_passed: bool) -> data::Verdict {
         Some(verdict) if verdict.passed => ("passed", verdict.headline()),
         Some(verdict) => ("failed", verdict.headline()),
         None if tests_passed => ("none", "no threshold or baseline was given".to_owned()),
-        None => ("failed", "tests failed".to_owned()),
+        None => ("failed", "not every test passed".to_owned()),
     };
     data::Verdict { state, headline }
 }
@@ -76,16 +76,21 @@ fn application(
     sources: &mut Sources<'_>,
 ) -> data::Application {
     let coverage = &analysis.coverage;
-    let catalog = Catalog::new(coverage.model());
+    let (model, assembly) = (coverage.model(), analysis.subject.assembly());
+    let sightings = roll
+        .zip(assembly)
+        .map(|(roll, assembly)| roll.sight(assembly, model));
+    let drawn = sightings.as_ref().map(Sightings::drawing_order);
+    let catalog = Catalog::new(model, &drawn.unwrap_or_default());
     let roster = Roster::new(coverage, &catalog);
     let mut changes = verdict.iter().flat_map(|verdict| &verdict.changes);
     let changes = changes.find(|changes| changes.application == report.name);
 
     let mut scopes = catalog.scopes.clone();
-    let album = match (analysis.subject.assembly(), roll) {
-        (Some(assembly), Some(roll)) => roll.illustrate(&mut scopes, assembly, &catalog),
-        (Some(_), None) => Album::empty("Pictures are turned off."),
-        (None, _) => Album::empty("A report from a model file has no pictures."),
+    let album = match sightings {
+        Some(sightings) => sightings.illustrate(&mut scopes, &catalog),
+        None if assembly.is_some() => Album::empty("Pictures are turned off."),
+        None => Album::empty("A report from a model file has no pictures."),
     };
     data::Application {
         name: report.name.clone(),

@@ -9,7 +9,9 @@ use egui_kittest::kittest::Queryable;
 type App = Harness<'static, Calculator>;
 
 fn calculator() -> App {
-    Harness::new_ui_state(|ui, app| app.ui(ui), Calculator::default())
+    Harness::builder()
+        .with_size([320.0, 480.0])
+        .build_ui_state(|ui, app| app.ui(ui), Calculator::default())
 }
 
 fn display(app: &App) -> String {

@@ -4,11 +4,13 @@ mod film;
 mod outlines;
 mod paint;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use base64::Engine as _;
 use eventcov_model::annotations::Assembly;
+use eventcov_model::{EventId, Model};
 
 use self::film::{Bounds, Click, Film};
 use self::outlines::Outline;
@@ -29,7 +31,13 @@ pub(super) struct Roll {
     unreadable: Vec<Finding>,
 }
 
-/// The pictures of one application.
+/// Where one application's events are in each picture.
+pub(super) struct Sightings<'a> {
+    roll: &'a Roll,
+    outlines: Vec<Vec<Outline>>,
+}
+
+/// The pictures that a report shows of one application.
 #[derive(Default)]
 pub(super) struct Album {
     pub(super) images: Vec<Image>,
@@ -61,22 +69,35 @@ impl Roll {
         Ok(())
     }
 
-    /// Gives each scope the picture that shows the most of its events.
-    pub(super) fn illustrate(
-        &self,
-        scopes: &mut [Scope],
-        assembly: &Assembly,
-        catalog: &Catalog<'_>,
-    ) -> Album {
+    /// Finds one application's events in the pictures.
+    pub(super) fn sight(&self, assembly: &Assembly, model: &Model) -> Sightings<'_> {
         let films: Vec<_> = self.films.iter().map(|(_, film)| film).collect();
-        let outlines = outlines::find(&films, &self.clicks, assembly, catalog);
+        Sightings {
+            roll: self,
+            outlines: outlines::find(&films, &self.clicks, assembly, model),
+        }
+    }
+}
+
+impl Sightings<'_> {
+    /// The events in the order in which they are drawn, by the fullest pictures first.
+    pub(super) fn drawing_order(&self) -> Vec<EventId> {
+        let mut films: Vec<_> = self.outlines.iter().collect();
+        films.sort_by_key(|outlines| Reverse(outlines.len()));
+        films.into_iter().flatten().map(|it| it.event).collect()
+    }
+
+    /// Gives each scope the picture that shows the most of its events.
+    pub(super) fn illustrate(&self, scopes: &mut [Scope], catalog: &Catalog<'_>) -> Album {
+        let Self { roll, outlines } = self;
         let mut album = Album {
-            problems: self.unreadable.clone(),
+            problems: roll.unreadable.clone(),
             ..Album::default()
         };
         let mut painted = BTreeMap::new();
         for (index, scope) in scopes.iter_mut().enumerate() {
-            let is_own = |outline: &&Outline| catalog.scope_of(outline.event) == index;
+            let is_own =
+                |outline: &&Outline| catalog.scope_of(catalog.position(outline.event)) == index;
             let mut candidates: Vec<_> = (outlines.iter().enumerate())
                 .filter_map(|(film, all)| {
                     let own: BTreeSet<_> = all.iter().filter(is_own).map(|it| it.event).collect();
@@ -86,13 +107,13 @@ impl Roll {
                 .collect();
             candidates.sort_unstable();
             scope.picture = candidates.into_iter().rev().find_map(|(.., chosen)| {
-                let (path, film) = &self.films[chosen];
+                let (path, film) = &roll.films[chosen];
                 let image = painted
                     .entry(chosen)
                     .or_insert_with(|| album.add(path, film));
                 Some(Picture {
                     image: (*image)?,
-                    outlines: placed(outlines[chosen].iter().filter(is_own), film),
+                    outlines: placed(outlines[chosen].iter().filter(is_own), film, catalog),
                 })
             });
         }
@@ -127,7 +148,11 @@ impl Album {
 }
 
 /// In the image's points, and cut off at its edges.
-fn placed<'a>(outlines: impl Iterator<Item = &'a Outline>, film: &Film) -> Vec<(usize, Rect)> {
+fn placed<'a>(
+    outlines: impl Iterator<Item = &'a Outline>,
+    film: &Film,
+    catalog: &Catalog<'_>,
+) -> Vec<(usize, Rect)> {
     let view = film.pixel_view().map(|edge| edge / film.pixels_per_point);
     let in_view = |[left, top, right, bottom]: Bounds| {
         let [left, top] = [left.max(view[0]), top.max(view[1])];
@@ -139,13 +164,14 @@ fn placed<'a>(outlines: impl Iterator<Item = &'a Outline>, film: &Film) -> Vec<(
             height.max(0.0),
         ]
     };
-    let mut counts = BTreeMap::<usize, usize>::new();
+    let mut counts = BTreeMap::<EventId, usize>::new();
     let few = outlines.filter(|outline| {
         let count = counts.entry(outline.event).or_default();
         *count += 1;
         *count <= MOST_OUTLINES_OF_AN_EVENT
     });
-    few.map(|it| (it.event, in_view(it.rect))).collect()
+    few.map(|it| (catalog.position(it.event), in_view(it.rect)))
+        .collect()
 }
 
 fn problem(path: &Path, error: &Error) -> Finding {

@@ -3,14 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 
 use eventcov_model::annotations::{Assembly, Form, Role};
+use eventcov_model::{EventId, Model};
 
-use super::super::catalog::Catalog;
+use super::super::catalog;
 use super::film::{Bounds, Click, Film, Widget};
 
 /// An event's widget in one picture.
 #[derive(PartialEq)]
 pub(super) struct Outline {
-    pub(super) event: usize,
+    pub(super) event: EventId,
     pub(super) rect: Bounds,
 }
 
@@ -19,7 +20,7 @@ pub(super) fn find(
     films: &[&Film],
     clicks: &[Click],
     assembly: &Assembly,
-    catalog: &Catalog<'_>,
+    model: &Model,
 ) -> Vec<Vec<Outline>> {
     let mut clicks_on = HashMap::<u64, Vec<&Click>>::new();
     for click in clicks.iter().filter(|click| !is_key(click, assembly)) {
@@ -41,7 +42,10 @@ pub(super) fn find(
     let outlines_in = |film: &&Film| {
         let mut outlines = Vec::new();
         for widget in &film.widgets {
-            for event in events_of(widget).iter().filter_map(|id| catalog.find(id)) {
+            for event in events_of(widget)
+                .iter()
+                .filter_map(|id| model.find_event(id))
+            {
                 let rect = widget.rect;
                 if !outlines.contains(&Outline { event, rect }) {
                     outlines.push(Outline { event, rect });
@@ -53,7 +57,7 @@ pub(super) fn find(
     let mut outlines: Vec<_> = films.iter().map(outlines_in).collect();
     let found: BTreeSet<_> = outlines.iter().flatten().map(|it| it.event).collect();
     for (film, outlines) in films.iter().zip(&mut outlines) {
-        add_namesakes(film, outlines, &found, catalog);
+        add_namesakes(film, outlines, &found, model);
     }
     outlines
 }
@@ -69,8 +73,8 @@ fn is_key(click: &Click, assembly: &Assembly) -> bool {
 fn add_namesakes(
     film: &Film,
     outlines: &mut Vec<Outline>,
-    found: &BTreeSet<usize>,
-    catalog: &Catalog<'_>,
+    found: &BTreeSet<EventId>,
+    model: &Model,
 ) {
     let words = |text: &str| {
         let text = text.trim_end_matches(['…', '.']).trim();
@@ -83,11 +87,11 @@ fn add_namesakes(
         .collect();
     let scopes: BTreeSet<_> = outlines
         .iter()
-        .map(|it| catalog.scope_of(it.event))
+        .map(|it| model.event(it.event).parent)
         .collect();
-    let events = scopes.iter().flat_map(|&at| &catalog.scopes[at].events);
-    for &event in events.filter(|event| !found.contains(event)) {
-        let name = words(catalog.name(event));
+    let unfound = model.events().filter(|event| !found.contains(event));
+    for event in unfound.filter(|&event| scopes.contains(&model.event(event).parent)) {
+        let name = words(catalog::name(model, event));
         let mut namesakes = spare.iter().filter(|(text, _)| *text == name);
         if let (Some(&(_, rect)), None) = (namesakes.next(), namesakes.next()) {
             outlines.push(Outline { event, rect });

@@ -76,8 +76,8 @@ function eventDetails(event) {
       "p",
       { class: "state" },
       badge(state, EVENT_STATES[state]),
-      showIn("interface", "Interface"),
-      showIn("pairs", "Pairs"),
+      showIn("interface", "Show its picture"),
+      showIn("pairs", "Show its pairs"),
     ),
     event.excluded
       ? h("p", {}, isolated(event.excluded))

@@ -55,14 +55,12 @@ function graphNode([left, top, width, height], index) {
     ];
   };
   const level = levelOf(events) === "covered" && pairs && !pairs.full ? "partial" : levelOf(events);
-  const label = `${name}: events ${events?.percent ?? "none"}, pairs ${pairs?.percent ?? "none"}`;
   return svg(
     "a",
     {
       class: `node ${level}`,
       href: href({ view: "interface", component: name }),
       transform: `translate(${left} ${top})`,
-      "aria-label": label,
     },
     svg("rect", { width, height, rx: 8, class: "box" }),
     svg("text", { x: 12, y: 20, class: "name" }, name),

@@ -60,7 +60,7 @@ function showView(chosen) {
   });
   byId("tabs").replaceChildren(...links);
   byId("components").replaceChildren(...(chosen.measure ? componentList(chosen.measure) : []));
-  byId("components").hidden = !chosen.measure;
+  byId("components").hidden = !chosen.measure || app().components.length < 2;
   const view = chosen.render();
   byId("view").replaceChildren(view.element);
   byId("view").scrollTo(0, 0);

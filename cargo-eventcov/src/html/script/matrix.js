@@ -9,7 +9,7 @@ import { matrixTable, pairCells } from "./grid.js";
 import { adjust, href, route } from "./route.js";
 
 /** A larger matrix is shown one block of this many rows and columns at a time. */
-const BLOCK = [80, 120];
+const BLOCK = [100, 150];
 
 /** @type {Record<string, [number, number]>} */
 const MOVES = {
@@ -26,7 +26,8 @@ const MOVES = {
 /** @returns {View} */
 export function pairsView() {
   const component = chosenComponent();
-  const title = heading(isolated(component.name), legend(PAIR_STATES));
+  const key = h("div", { class: "key" }, legend(PAIR_STATES));
+  const title = h("div", {}, heading(isolated(component.name)), key);
   const rows = countedIn(component).filter(isShown);
   const columns = columnsFor(component, rows);
   if (rows.length === 0 || columns.length === 0) {
@@ -137,8 +138,9 @@ class Matrix {
   moveTo(position) {
     const origin = position.map((at, axis) => at - (at % BLOCK[axis]));
     if (origin.some((at, axis) => at !== this.origin[axis])) this.showBlock(origin);
-    this.frame.querySelector("td[tabindex]")?.removeAttribute("tabindex");
     const cell = this.cells[position[0] - origin[0]][position[1] - origin[1]];
+    const left = this.frame.querySelector("td[tabindex]");
+    if (left !== cell) left?.removeAttribute("tabindex");
     cell.tabIndex = 0;
     this.cursor = position;
     return cell;

@@ -1,13 +1,23 @@
 // The pictures of a component, its menus and its windows, with their events outlined.
 
-/** @import { Rect, Scope, View } from "./types.js" */
+/** @import { PairState, Rect, Scope, View } from "./types.js" */
 import { chosenComponent } from "./components.js";
 import { app, eventNamed, followers, isShown, stateOf } from "./data.js";
 import { h, isolated } from "./dom.js";
-import { EVENT_STATES, PAIR_STATES, heading, hint, legend, mark, nothing } from "./marks.js";
+import { EVENT_STATES, heading, hint, legend, mark, nothing } from "./marks.js";
 import { href, route } from "./route.js";
 
 const SCOPE_KINDS = { root: "main window", dialog: "dialog", menu: "menu", window: "window" };
+
+/** @type {Record<PairState, string>} */
+const FOLLOWER_STATES = {
+  written: "Followed",
+  generated: "Followed in a generated test",
+  missed: "Never followed",
+  blocked: "Blocked",
+  excluded: "Excluded",
+  impossible: "Cannot follow",
+};
 
 /** @returns {View} */
 export function interfaceView() {
@@ -18,7 +28,8 @@ export function interfaceView() {
   const element = h(
     "div",
     {},
-    heading(isolated(component.name), key),
+    heading(isolated(component.name)),
+    key,
     app().picturesNote && hint(app().picturesNote),
     shown.length > 0 ? h("div", { class: "scopes" }, shown.map(scopeCard)) : nothing("events"),
   );
@@ -38,13 +49,13 @@ function showFollowers(view, key) {
     const index = eventNamed(spot.getAttribute("data-event") ?? "") ?? 0;
     const own = stateOf(events[index]);
     const pair = index === selected ? undefined : states?.[index];
-    const label = pair ? `${PAIR_STATES[pair]} after the selected event` : EVENT_STATES[own];
+    const label = pair ? FOLLOWER_STATES[pair] : EVENT_STATES[own];
     spot.className = `spot ${pair ?? own}`;
     spot.setAttribute("title", `${events[index].id}\n${label}`);
     spot.setAttribute("aria-label", `${events[index].name}: ${label}`);
   }
   const after = selected !== undefined && hint("After ", isolated(events[selected].name), ":");
-  key.replaceChildren(...(after ? [after, legend(PAIR_STATES)] : [legend(EVENT_STATES)]));
+  key.replaceChildren(...(after ? [after, legend(FOLLOWER_STATES)] : [legend(EVENT_STATES)]));
 }
 
 /** @param {Scope} scope */
@@ -65,7 +76,11 @@ function scopeCard(scope) {
       { class: "title" },
       h("h2", {}, isolated(scope.title)),
       hint(SCOPE_KINDS[scope.kind]),
-      hint(`${performed.length}/${counting.length} performed`),
+      h(
+        "p",
+        { class: "hint", title: "Events performed" },
+        `${performed.length}/${counting.length}`,
+      ),
     ),
     scope.picture && picture(scope, scope.picture),
     others.length > 0 && [!app().picturesNote && hint(lacking), h("ul", { class: "tiles" }, tiles)],

@@ -1,0 +1,100 @@
+//! Writes the reports that `tests/browser/*.test.js` open, and runs those tests.
+
+use std::fs;
+use std::process::Command;
+
+use eventcov_tests::{Project, repository};
+use serde_json::{Value, json};
+
+use crate::models::{FROM_FILES, case, notes};
+use crate::pictures::{frozen_run, stored};
+
+/// `tests/browser/text.test.js` looks for it.
+const MARKUP: &str = "</script><img src=x onerror=\"alert('&amp;')\"><!-- \u{202e}שלום 🦀";
+
+#[test]
+#[ignore = "needs Node.js and Chromium: run tests/browser/check"]
+fn the_page_works_in_a_browser() {
+    let reports = Project::empty("reports");
+    let write = |name: &str, project: &Project, line: &str, exit: i32| {
+        let page = project.run(&format!("{line} --format html")).exits(exit);
+        reports.write(format!("{name}.html"), page.stdout);
+    };
+    write("sketch", &Project::new("pictured"), "test", 0);
+    write(
+        "notes",
+        &regressed(),
+        &format!("{FROM_FILES} --baseline base.json"),
+        1,
+    );
+    write("markup", &full_of_markup(), FROM_FILES, 0);
+    write("large", &large(), FROM_FILES, 0);
+    let broken = frozen_run();
+    stored(&broken)
+        .iter()
+        .for_each(|file| fs::write(file, "").unwrap());
+    write("broken", &broken, "report target/eventcov/run", 0);
+
+    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.args(["test", "--silent"])
+        .env("REPORTS", reports.root());
+    let status = npm.current_dir(repository().join("tests/browser")).status();
+    assert!(status.expect("npm is installed").success());
+}
+
+/// The notes application, after it lost a test and gained others of every kind.
+fn regressed() -> Project {
+    let project = notes();
+    let exclusion = "[[exclude]]\npair = ['Main.type', 'Main.find']\nreason = 'by design'\n";
+    project.write("eventcov.toml", exclusion);
+    project.write("tests.jsonl", lines([
+        json!({ "test": "opens", "events": ["Main.file", "Main.open", "Open.pick", "Open.ok", "Main.type"] }),
+        json!({ "test": "quits", "events": ["Main.file", "Main.quit"] }),
+    ]));
+    project
+        .run(&format!("{FROM_FILES} --save-baseline base.json"))
+        .exits(0);
+    project.write("tests.jsonl", lines([
+        json!({ "test": "opens", "events": ["Main.file", "Main.open", "Open.pick", "Open.ok", "Main.type"] }),
+        json!({ "test": "cancels", "events": ["Main.file", "Main.open", "Open.cancel"] }),
+        json!({ "test": "planned", "events": ["Main.type", "Main.type"], "origin": "generated" }),
+    ]));
+    project
+}
+
+fn full_of_markup() -> Project {
+    let project = Project::empty("markup");
+    let mut model: Value = serde_json::from_str(&case("notes.model.json")).unwrap();
+    let [opener, closer] = ["open", "close"].map(|verb| format!("{verb} #&= {MARKUP}"));
+    model["name"] = MARKUP.into();
+    model["events"].as_array_mut().unwrap().extend([
+        json!({ "id": opener, "component": "Main", "kind": "restricted-focus", "opens": MARKUP, "label": MARKUP }),
+        json!({ "id": closer, "component": MARKUP, "kind": "termination", "label": MARKUP }),
+    ]);
+    project.write("model.json", model.to_string());
+    project.write(
+        "tests.jsonl",
+        lines([json!({ "test": MARKUP, "events": [opener, closer] })]),
+    );
+    project
+}
+
+/// More events than the matrix and the list show at once.
+fn large() -> Project {
+    let project = Project::empty("large");
+    let event = |n| json!({ "id": format!("Main.e{n}"), "component": "Main", "kind": "system-interaction" });
+    let events: Vec<_> = (0..250).map(event).collect();
+    project.write(
+        "model.json",
+        json!({ "root": "Main", "events": events }).to_string(),
+    );
+    project.write(
+        "tests.jsonl",
+        lines([json!({ "test": "far", "events": ["Main.e240", "Main.e249"] })]),
+    );
+    project
+}
+
+fn lines(tests: impl IntoIterator<Item = Value>) -> String {
+    tests.into_iter().map(|test| format!("{test}\n")).collect()
+}
