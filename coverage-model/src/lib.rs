@@ -30,6 +30,7 @@ mod count;
 mod coverage;
 mod criteria;
 mod diagnostic;
+pub mod exploration;
 mod flow;
 mod formats;
 mod fraction;

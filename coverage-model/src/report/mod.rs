@@ -21,6 +21,7 @@ pub use self::named::{
 };
 pub use self::rows::{ComponentRow, Figure, InvocationRow, LengthFigure, ReturnRow};
 use crate::Diagnostic;
+use crate::exploration::Exploration;
 
 /// The coverage of one or more applications.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -85,6 +86,9 @@ pub struct ApplicationReport {
     /// The lines that the same tests ran, if they were measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<LineReport>,
+    /// What the explorer could not perform and what failed, if it ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exploration: Option<Exploration>,
     /// What each exclusion removed.
     pub exclusions: Vec<ExclusionReport>,
     /// Where the application did what its model does not allow.

@@ -1,0 +1,66 @@
+//! What a user does, in terms that outlive a change of layout. Saved failures store these.
+
+use serde::{Deserialize, Serialize};
+
+/// One gesture.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Action {
+    /// Keys need no control.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) control: Option<Control>,
+    pub(crate) input: Input,
+}
+
+impl Action {
+    pub(crate) fn on(control: &Control, input: Input) -> Self {
+        Self { control: Some(control.clone()), input }
+    }
+
+    pub(crate) fn keyboard(input: Input) -> Self {
+        Self { control: None, input }
+    }
+}
+
+/// A widget. `nth` counts the widgets that are otherwise alike, from the back of the screen.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub(crate) enum Control {
+    /// One that is annotated with an event.
+    Event { id: String, nth: usize },
+    /// Any other, as AccessKit describes it.
+    Node { role: String, label: String, nth: usize },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Input {
+    Click,
+    DoubleClick,
+    TripleClick,
+    SecondaryClick,
+    MiddleClick,
+    /// Takes the focus away if the control has it, and clicks.
+    Focus,
+    /// Clicks the control and types, over the old text if it has one line.
+    Type(String),
+    /// Types, then takes the focus away with Enter, or by a click where Enter starts a line.
+    Submit(String),
+    /// Drags from the middle to this percentage of the control's length.
+    Slide(u8),
+    /// Drags by this many points, right and down.
+    Drag(i16, i16),
+    /// Presses keys such as `Ctrl+S`.
+    Press(String),
+}
+
+/// What a control looks like it is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Shape {
+    Button,
+    Text,
+    Slider,
+    Number,
+    /// It senses drags, and maybe clicks.
+    Handle,
+}

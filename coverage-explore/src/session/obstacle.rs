@@ -1,0 +1,75 @@
+//! Why an event could not be performed.
+
+use eventcov_model::EventId;
+use eventcov_model::exploration::BlockCause;
+
+use crate::protocol::Refusal;
+use crate::subject::Subject;
+
+/// Something that holds in some states of the application, and that a step depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Need {
+    /// The event can be performed wherever the model allows it.
+    Live(EventId),
+    /// A `maybe` event opens or closes its dialog.
+    Crosses(EventId),
+    /// A `maybe` event leaves the dialogs as they are.
+    Stays(EventId),
+}
+
+impl Need {
+    pub(crate) fn event(self) -> EventId {
+        let (Self::Live(event) | Self::Crosses(event) | Self::Stays(event)) = self;
+        event
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Obstacle {
+    pub(crate) need: Need,
+    pub(crate) cause: BlockCause,
+    /// The event that got in the way, or that is forbidden.
+    pub(crate) other: Option<EventId>,
+}
+
+impl Obstacle {
+    pub(crate) fn new(event: EventId, cause: BlockCause) -> Self {
+        Self { need: Need::Live(event), cause, other: None }
+    }
+
+    pub(crate) fn refused(event: EventId, refusal: Refusal) -> Self {
+        let cause = match refusal {
+            Refusal::Absent => BlockCause::Absent,
+            Refusal::Disabled => BlockCause::Disabled,
+            Refusal::Covered => BlockCause::Covered,
+        };
+        Self::new(event, cause)
+    }
+
+    pub(crate) fn describe(self, subject: &Subject) -> String {
+        let event = subject.id(self.need.event());
+        let other = self.other.map(|other| subject.id(other));
+        let dialog = || {
+            let entry = subject.entry(self.need.event());
+            match &entry.opens {
+                Some(dialog) => ("open", "opened", dialog),
+                None => ("close", "closed", &entry.component),
+            }
+        };
+        match (self.cause, self.need, other) {
+            (BlockCause::Disabled, ..) => format!("{event} was disabled"),
+            (BlockCause::Absent, ..) => format!("{event} was not on screen"),
+            (BlockCause::Covered, ..) => format!("{event} was covered or out of reach"),
+            (BlockCause::Silent, ..) => format!("no gesture made {event} fire"),
+            (BlockCause::NoControl, ..) => format!("no control or key was found that fires {event}"),
+            (BlockCause::Interrupted, _, Some(other)) => format!("{other} fired with or instead of {event}"),
+            (BlockCause::Interrupted, _, None) => format!("something else happened with {event}"),
+            (BlockCause::OtherWay, Need::Stays(_), _) => format!("{event} {} {}", dialog().1, dialog().2),
+            (BlockCause::OtherWay, ..) => format!("{event} did not {} {}", dialog().0, dialog().2),
+            (BlockCause::Fails, ..) => format!("{event} fails after the steps that lead to it"),
+            (BlockCause::Never, _, Some(other)) => format!("{event} runs {other}, which is never to be performed"),
+            (BlockCause::Never, _, None) => format!("{event} is never to be performed"),
+            (BlockCause::Unreachable, ..) => format!("no permitted steps lead to {event}"),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Performs one sequence from wherever the application is, planning again after every step.
+
+use eventcov_model::EventId;
+use eventcov_model::exploration::BlockCause;
+
+use super::{Halt, Move, Need, Obstacle, Place, Session, Step};
+
+/// No route is this long, so a pursuit that is has been going in circles.
+const MOST_STEPS: usize = 40;
+const MOST_REOPENINGS: usize = 2;
+
+/// Where a pursuit ended.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Miss {
+    pub(crate) obstacle: Obstacle,
+    /// How many of the sequence's events had been performed.
+    pub(crate) done: usize,
+}
+
+impl Session<'_> {
+    /// Performs the sequence, of which the last `done` events performed may be the beginning.
+    pub(crate) fn pursue(&mut self, sequence: &[EventId], done: usize) -> Result<Option<Miss>, Halt> {
+        self.advance(sequence, done, sequence.len())
+    }
+
+    /// Goes to where the event could be performed, and so finds out whether it can.
+    pub(crate) fn look_at(&mut self, event: EventId) -> Result<Option<Miss>, Halt> {
+        self.advance(&[event], 0, 0)
+    }
+
+    /// Whether all that is known speaks for a move.
+    pub(crate) fn trusts(&self, from: Place, next: &Move) -> bool {
+        let first = next.events[0];
+        self.map.turn(from, first).is_none_or(|need| self.beliefs.holds(need))
+            && next.events.iter().all(|&event| self.beliefs.holds(Need::Live(event)))
+    }
+
+    fn advance(&mut self, sequence: &[EventId], mut done: usize, wanted: usize) -> Result<Option<Miss>, Halt> {
+        let (mut steps, mut reopenings) = (0, 0);
+        let mut last_obstacle = Obstacle::new(sequence[0], BlockCause::Unreachable);
+        while steps < MOST_STEPS {
+            if !self.run.is_live {
+                self.restart()?;
+                done = 0;
+            }
+            if let Some(opener) = self.closed_what_it_opens().filter(|_| reopenings < MOST_REOPENINGS)
+                && self.wants_inside(opener, sequence, done)
+            {
+                reopenings += 1;
+                self.step(opener)?;
+                done = self.progress(sequence, done);
+                continue;
+            }
+            let Some((route, leg)) = self.route(sequence, done) else {
+                break;
+            };
+            let next = &route[0];
+            let event = next.events[0];
+            let is_part = leg == Leg::Sequence && next.events.len() == 1;
+            if is_part && wanted == 0 {
+                return Ok(None);
+            }
+            let count = self.run.events.len();
+            match self.step(event)? {
+                Step::Probed => done = 0,
+                Step::Fired if leg == Leg::Sequence => {
+                    done += usize::from(is_part);
+                    let others = self.run.events[count..].iter().rfind(|&&other| other != event);
+                    let is_intact = self.run.streak.ends_with(&sequence[..done]);
+                    // One event is performed once it has fired, whatever follows.
+                    if done == sequence.len() && (is_intact || done == 1) {
+                        return Ok(None);
+                    }
+                    if !is_intact || !self.run.is_live {
+                        let obstacle = Obstacle { other: others.copied(), ..Obstacle::new(event, BlockCause::Interrupted) };
+                        return Ok(Some(Miss { obstacle, done: done.saturating_sub(1) }));
+                    }
+                }
+                Step::Fired => {
+                    let turn = self.map.turn(self.run.place, route[1].events[0]);
+                    if let Some(need) = turn.filter(|&need| leg == Leg::DoubtfulRoute && !self.beliefs.holds(need)) {
+                        let obstacle = Obstacle { need, cause: BlockCause::OtherWay, other: None };
+                        return Ok(Some(Miss { obstacle, done }));
+                    }
+                    steps += 1;
+                }
+                Step::Blocked(obstacle) if leg == Leg::TrustedRoute => {
+                    last_obstacle = obstacle;
+                    steps += 4;
+                }
+                Step::Blocked(obstacle) => return Ok(Some(Miss { obstacle, done })),
+            }
+        }
+        Ok(Some(Miss { obstacle: last_obstacle, done: 0 }))
+    }
+
+    fn wants_inside(&mut self, opener: EventId, sequence: &[EventId], done: usize) -> bool {
+        let route = self.route(sequence, done);
+        route.is_some_and(|(route, _)| self.subject.contents(opener).contains(&route[0].events[0]))
+    }
+
+    /// How much of the sequence the last events still make up, after a step that was not planned.
+    fn progress(&self, sequence: &[EventId], at_most: usize) -> usize {
+        (1..=at_most).rfind(|&done| self.run.streak.ends_with(&sequence[..done])).unwrap_or(0)
+    }
+
+    /// The moves up to and including the sequence's next event.
+    fn route(&mut self, sequence: &[EventId], done: usize) -> Option<(Vec<Move>, Leg)> {
+        let here = self.run.place;
+        if done > 0 {
+            return Some((vec![self.map.move_to(here, sequence[done])?], Leg::Sequence));
+        }
+        let offset = self.rng.usize(..);
+        let begins = |next: &Move| next.event() == sequence[0] && self.map.walk(next.to, &sequence[1..]).is_some();
+        let is_in_front = |from: Place, next: &Move| self.map.turn(from, next.events[0]).is_none_or(|need| self.beliefs.holds(need));
+        let trusted = self.map.route(here, offset, |from, next| self.trusts(from, next), |from, next| begins(next) && is_in_front(from, next));
+        // What is known of the present is certain. The rest may have changed since it was seen.
+        let is_open = |from: Place, next: &Move| from != here || is_in_front(from, next);
+        let (route, leg) = match trusted {
+            Some(route) => (route, Leg::TrustedRoute),
+            None => (self.map.route(here, offset, is_open, |from, next| begins(next) && is_open(from, next))?, Leg::DoubtfulRoute),
+        };
+        let leg = if route.len() == 1 { Leg::Sequence } else { leg };
+        Some((route, leg))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Leg {
+    TrustedRoute,
+    DoubtfulRoute,
+    Sequence,
+}

@@ -1,0 +1,256 @@
+//! The application under test, as the command describes it.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use eventcov::driver::{Drawn, Occurrence};
+use eventcov_model::annotations::{Assembly, Form, Gesture, Role};
+use eventcov_model::exploration::{BriefedApplication, Briefing, ExploreSettings};
+use eventcov_model::{
+    ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope, exact_pattern,
+};
+
+/// What is typed where the settings give no values: a letter, words, a number, and more than ASCII.
+const DEFAULT_VALUES: [&str; 4] = ["a", "Two words", "12", "é"];
+
+/// What `main!` knows of its test target.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// The cargo package.
+    pub package: &'static str,
+    /// The test target's crate.
+    pub target: &'static str,
+    /// The source of the items that the macro was given.
+    pub items: &'static [&'static str],
+}
+
+pub(crate) struct Subject {
+    pub(crate) name: String,
+    pub(crate) setup: Setup,
+    pub(crate) settings: ExploreSettings,
+    /// The folder of saved failures.
+    pub(crate) failures: PathBuf,
+    pub(crate) traces: PathBuf,
+    /// The sequences that count.
+    pub(crate) counted: Flow,
+    /// The steps that may be taken: menus included, and forbidden events left out.
+    pub(crate) permitted: Flow,
+    assembly: Assembly,
+    facts: Vec<Facts>,
+    unprompted_events: Vec<EventId>,
+}
+
+/// What is looked up about an event at every step.
+struct Facts {
+    is_widget: bool,
+    contents: Vec<EventId>,
+    values: Option<Vec<String>>,
+}
+
+impl Subject {
+    /// `None` unless the process runs under `cargo eventcov`.
+    pub(crate) fn load(setup: Setup) -> Result<Option<Self>, String> {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let (Some(path), Some(traces), true) =
+            (variable(Briefing::VARIABLE), variable("EVENTCOV_TRACES"), eventcov::driver::is_recording())
+        else {
+            return Ok(None);
+        };
+        let application = choose(read_briefing(&path)?.applications, setup)?;
+        Self::new(application, setup, traces).map(Some)
+    }
+
+    fn new(application: BriefedApplication, setup: Setup, traces: PathBuf) -> Result<Self, String> {
+        let BriefedApplication { name, sites, options, criteria, settings, failures } = application;
+        let assembly = Assembly::new(&name, &sites, &options);
+        let invalid = |_| format!("the model of {name} has errors\nhelp: run `cargo eventcov check`");
+        let model = Model::new(assembly.model_file().clone()).map_err(invalid)?;
+        let never = settings.never.iter().map(|id| Exclusion {
+            target: Excluded::Event(exact_pattern(id)),
+            reason: String::new(),
+            location: None,
+        });
+        let exclusions = criteria.exclusions.iter().cloned().chain(never).collect();
+        let flow = |criteria: &Criteria| Flow::new(&model, criteria).map_err(|error| error.to_string());
+        let permitted = flow(&Criteria { exclusions, skip_menus: false, ..criteria })?;
+
+        let widgets: Vec<_> = (sites.iter())
+            .filter(|site| matches!(&site.declaration.role, Role::Event(event) if event.form == Form::Widget))
+            .map(|site| site.location())
+            .collect();
+        let facts = model.events().map(|id| {
+            let event = model.event(id);
+            let container = event.shows.map_or(Scope::Menu(id), Scope::Window);
+            let values = settings.values.iter().find(|(id, values)| id == event.id() && !values.is_empty());
+            Facts {
+                is_widget: event.entry.locations.iter().any(|location| widgets.contains(location)),
+                contents: model.events().filter(|&other| model.event(other).parent == container).collect(),
+                values: values.map(|(_, values)| values.clone()),
+            }
+        });
+        let is_unprompted = |&event: &EventId| model.component(model.event(event).component).unprompted;
+        Ok(Self {
+            facts: facts.collect(),
+            unprompted_events: model.events().filter(is_unprompted).collect(),
+            counted: flow(&criteria)?,
+            name,
+            setup,
+            settings,
+            failures,
+            traces,
+            permitted,
+            assembly,
+        })
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        self.counted.model()
+    }
+
+    pub(crate) fn events(&self) -> impl Iterator<Item = EventId> + use<> {
+        self.model().events()
+    }
+
+    pub(crate) fn id(&self, event: EventId) -> &str {
+        self.model().id(event)
+    }
+
+    pub(crate) fn entry(&self, event: EventId) -> &EventEntry {
+        &self.model().event(event).entry
+    }
+
+    pub(crate) fn component(&self, event: EventId) -> ComponentId {
+        self.model().event(event).component
+    }
+
+    pub(crate) fn is_in_root(&self, event: EventId) -> bool {
+        self.component(event) == self.model().root()
+    }
+
+    pub(crate) fn quits(&self, event: EventId) -> bool {
+        self.entry(event).kind == Kind::Termination && self.is_in_root(event)
+    }
+
+    /// It is excluded, or never to be performed.
+    pub(crate) fn is_forbidden(&self, event: EventId) -> bool {
+        !self.permitted.counts(event)
+    }
+
+    /// Its annotation stands on a widget, which the recorder shows whenever it is drawn.
+    pub(crate) fn is_widget(&self, event: EventId) -> bool {
+        self.facts[event.index()].is_widget
+    }
+
+    /// It may change what is possible later, unlike opening a menu or cancelling a dialog.
+    pub(crate) fn is_deed(&self, event: EventId) -> bool {
+        let entry = self.entry(event);
+        match entry.kind {
+            Kind::MenuOpen => false,
+            Kind::RestrictedFocus => entry.maybe,
+            Kind::Termination => !entry.dismiss,
+            Kind::SystemInteraction | Kind::UnrestrictedFocus => true,
+        }
+    }
+
+    /// The events directly in the menu or window that this one shows.
+    pub(crate) fn contents(&self, event: EventId) -> &[EventId] {
+        &self.facts[event.index()].contents
+    }
+
+    pub(crate) fn unprompted_events(&self) -> &[EventId] {
+        &self.unprompted_events
+    }
+
+    /// How far apart two events are in the interface: 0 side by side, 1 in one component, else 2.
+    pub(crate) fn distance(&self, a: EventId, b: EventId) -> u8 {
+        let (a, b) = (self.model().event(a), self.model().event(b));
+        u8::from(a.parent != b.parent) + u8::from(a.component != b.component)
+    }
+
+    /// Whether the settings say what to type for the event.
+    pub(crate) fn has_values(&self, event: EventId) -> bool {
+        self.facts[event.index()].values.is_some()
+    }
+
+    /// One of the texts to type for the event, chosen by any number.
+    pub(crate) fn value(&self, event: EventId, lot: usize) -> String {
+        match &self.facts[event.index()].values {
+            Some(values) => values[lot % values.len()].clone(),
+            None => DEFAULT_VALUES[lot % DEFAULT_VALUES.len()].to_owned(),
+        }
+    }
+
+    /// The event of a widget on screen, and the gesture that its site reads.
+    pub(crate) fn drawn_event(&self, drawn: &Drawn, label: impl FnOnce() -> Option<String>) -> Option<(EventId, Option<Gesture>)> {
+        let Role::Event(declaration) = &self.assembly.site(drawn.site)?.declaration.role else {
+            return None;
+        };
+        let label = if declaration.each.is_empty() { None } else { label() };
+        let id = self.assembly.event_of(drawn.site, label.as_deref(), &drawn.uses)?;
+        Some((self.model().find_event(id)?, declaration.on))
+    }
+
+    pub(crate) fn fired_event(&self, fired: &Occurrence) -> Option<EventId> {
+        self.model().find_event(self.assembly.event_of(fired.site, fired.label.as_deref(), &fired.uses)?)
+    }
+
+    /// Whether a firing is no event, and does not come between those around it.
+    pub(crate) fn ignores(&self, fired: &Occurrence) -> bool {
+        let role = self.assembly.site(fired.site).map(|site| &site.declaration.role);
+        matches!(role, Some(Role::Forwards | Role::Skip { .. }))
+    }
+
+    /// The events that a firing may be, while its label is not known yet.
+    pub(crate) fn possible_events(&self, firing: &Occurrence) -> Vec<EventId> {
+        if let Some(event) = self.fired_event(firing) {
+            return vec![event];
+        }
+        let entries = self.assembly.events_of(firing.site, &firing.uses);
+        entries.filter_map(|entry| self.model().find_event(&entry.id)).collect()
+    }
+}
+
+fn read_briefing(path: &Path) -> Result<Briefing, String> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let damaged = |error: &dyn std::fmt::Display| format!("cannot read {}: {error}\nhelp: run `cargo eventcov` again", path.display());
+    let bytes = fs::read(path).map_err(|error| damaged(&error))?;
+    let version = match serde_json::from_slice::<Briefing>(&bytes) {
+        Ok(briefing) if briefing.version == Briefing::VERSION => return Ok(briefing),
+        Ok(briefing) => briefing.version,
+        Err(error) => match serde_json::from_slice(&bytes) {
+            Ok(Header { version }) if version != Briefing::VERSION => version,
+            _ => return Err(damaged(&error)),
+        },
+    };
+    Err(if version > Briefing::VERSION {
+        "cargo-eventcov is too new for this eventcov-explore\nhelp: upgrade the dev-dependency".to_owned()
+    } else {
+        "cargo-eventcov is too old for this eventcov-explore\nhelp: upgrade with `cargo install cargo-eventcov`".to_owned()
+    })
+}
+
+/// The application that a test target is for: the one that it is named after, that of its package,
+/// or the only one.
+fn choose(mut applications: Vec<BriefedApplication>, setup: Setup) -> Result<BriefedApplication, String> {
+    let tests: [&dyn Fn(&BriefedApplication) -> bool; 5] = [
+        &|application| setup.target.strip_prefix("explore_") == Some(&application.name.replace('-', "_")),
+        &|application| application.options.own_package == setup.package,
+        &|application| application.name == setup.package,
+        &|application| application.sites.iter().any(|site| site.package == setup.package),
+        &|_| true,
+    ];
+    for test in tests {
+        if let [index] = (0..applications.len()).filter(|&index| test(&applications[index])).collect::<Vec<_>>()[..] {
+            return Ok(applications.swap_remove(index));
+        }
+    }
+    let names: Vec<_> = applications.iter().map(|application| format!("`explore_{}`", application.name.replace('-', "_"))).collect();
+    Err(format!(
+        "the test target `{}` could be for any of several applications\nhelp: name it {}",
+        setup.target,
+        names.join(" or ")
+    ))
+}

@@ -1,0 +1,155 @@
+//! Runs one generated test, and hands in what it found.
+
+use std::fmt::Write as _;
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use eventcov_model::exploration::{Briefing, Failure, Findings};
+use eventcov_model::{ComponentId, EventId};
+use libtest_mimic::{Completion, Failed};
+use tempfile::NamedTempFile;
+
+use crate::failures::{Group, Saved, replay};
+use crate::protocol::Purpose;
+use crate::remote::Remote;
+use crate::session::{Budget, Halt, Session};
+use crate::subject::Subject;
+use crate::{planned, random, scripted};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Task {
+    Saved(PathBuf),
+    Planned(Share),
+    Random { steps: Option<u64>, time: Option<Duration> },
+    Scripted(Vec<EventId>),
+}
+
+/// Part of the sequences of one length that begin in one component.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub(crate) length: usize,
+    pub(crate) component: ComponentId,
+    pub(crate) share: u64,
+    pub(crate) shares: u64,
+}
+
+impl Share {
+    /// Sequences are dealt by their sum, so that each share has some to follow any events with.
+    fn holds(self, subject: &Subject, sequence: &[EventId]) -> bool {
+        subject.component(sequence[0]) == self.component && sequence.iter().map(|event| event.index() as u64).sum::<u64>() % self.shares == self.share
+    }
+}
+
+pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completion, Failed> {
+    let mut findings = Findings {
+        version: Briefing::VERSION,
+        application: subject.name.clone(),
+        test: name.to_owned(),
+        ..Findings::default()
+    };
+    let seed = name.bytes().fold(subject.settings.seed, |seed, byte| fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..));
+    let after = |time: Duration| Instant::now().checked_add(time);
+    let (mut session, ended) = match task {
+        Task::Saved(path) => return replay_saved(subject, path, findings),
+        Task::Scripted(events) => return scripted::run(subject, name, events).map(|()| Completion::Completed),
+        Task::Planned(share) => {
+            let budget = Budget { steps: None, deadline: after(subject.settings.test_time) };
+            let sequences = subject.counted.sequences(share.length).filter(|sequence| share.holds(subject, sequence)).collect();
+            let mut session = Session::new(subject, Purpose::Planned(name.to_owned()), share.length, budget, seed);
+            let ended;
+            (findings.blocked, ended) = planned::perform(&mut session, sequences);
+            (findings.length, findings.out_of_time) = (share.length, matches!(ended, Err(Halt::OutOfBudget)));
+            (session, ended)
+        }
+        Task::Random { steps, time } => {
+            let budget = Budget { steps: *steps, deadline: time.and_then(after) };
+            let length = subject.settings.length.max(2) + 1;
+            let mut session = Session::new(subject, Purpose::Random(name.to_owned()), length, budget, seed);
+            let ended = random::walk(&mut session, length);
+            (session, ended)
+        }
+    };
+    let mut errors = Vec::from_iter(session.end().err());
+    if let Err(Halt::Io(error)) = ended {
+        errors.push(error);
+    }
+    findings.steps = session.steps;
+    for mut group in session.failures.groups {
+        if group.failure.reproducible {
+            let is_stale = |old: &Saved| {
+                let mut remote = Remote::new(subject, subject.settings.hang_time);
+                Ok(replay(&mut remote, Purpose::Rehearsal, &old.steps)?.fault.is_none())
+            };
+            match Saved::write(&subject.failures, &group, is_stale) {
+                Ok(path) => group.failure.saved = Some(path.display().to_string()),
+                Err(error) => errors.push(io::Error::other(format!("cannot save a failure in {}: {error}", subject.failures.display()))),
+            }
+        }
+        findings.failures.push(group.failure);
+    }
+    conclude(subject, findings, errors)
+}
+
+fn replay_saved(subject: &Subject, path: &Path, mut findings: Findings) -> Result<Completion, Failed> {
+    let saved = Saved::read(path)?;
+    // A saved failure is local to a machine, like a random walk, so it must not enter a baseline.
+    let purpose = Purpose::Random(findings.test.clone());
+    let replay = replay(&mut Remote::new(subject, subject.settings.hang_time), purpose, &saved.steps)?;
+    findings.steps = replay.actions.len() as u64;
+    match replay.fault {
+        Some(fault) => {
+            let (Group { failure, .. }, _) = Group::narrate(subject, &fault, replay.actions)?;
+            let saved = Some(path.display().to_string());
+            findings.failures.push(Failure { saved, found_at_step: findings.steps, ..failure });
+        }
+        None if replay.actions.len() < saved.steps.len() => {
+            return Ok(Completion::ignored_with(format!("its steps are no longer possible: delete {}", path.display())));
+        }
+        None => {}
+    }
+    conclude(subject, findings, Vec::new())
+}
+
+fn conclude(subject: &Subject, mut findings: Findings, mut errors: Vec<io::Error>) -> Result<Completion, Failed> {
+    let mut message = String::new();
+    for failure in &mut findings.failures {
+        failure.tests.push(findings.test.clone());
+        describe(failure, &mut message);
+    }
+    errors.extend(hand_in(subject, &findings).err());
+    for error in errors {
+        let _ = writeln!(message, "error: the explorer cannot go on: {error}");
+    }
+    if message.is_empty() { Ok(Completion::Completed) } else { Err(message.into()) }
+}
+
+fn hand_in(subject: &Subject, findings: &Findings) -> io::Result<()> {
+    // The command sees the file whole or not at all.
+    let mut file = NamedTempFile::with_prefix_in("findings-", &subject.traces)?;
+    file.write_all(&serde_json::to_vec(findings)?)?;
+    let path = file.path().with_extension(Findings::EXTENSION);
+    file.persist(path)?;
+    Ok(())
+}
+
+fn describe(failure: &Failure, text: &mut String) {
+    let _ = writeln!(text, "{}: {}", failure.kind, failure.message);
+    if let Some(place) = &failure.place {
+        let _ = writeln!(text, "  at {place}");
+    }
+    let _ = match failure.events.is_empty() {
+        true => writeln!(text, "  before any event"),
+        false => writeln!(text, "  after {}", failure.events.join(" → ")),
+    };
+    if !failure.reproducible {
+        let _ = writeln!(text, "  It did not fail again when these steps were repeated.");
+    }
+    if failure.kind == eventcov_model::exploration::FailureKind::Unsettled {
+        let _ = writeln!(text, "  If it is meant to, set `animated = true` under [explore] in eventcov.toml.");
+    }
+    if let Some(path) = &failure.saved {
+        let _ = writeln!(text, "  saved as {path}");
+    }
+    let _ = writeln!(text, "\n{}", failure.code);
+}

@@ -1,0 +1,234 @@
+//! Makes a gesture as a user would: finds the control, uncovers it, and moves.
+
+use std::thread;
+use std::time::Duration;
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId, WidgetRect, vec2};
+use eventcov_model::exploration::FailureKind;
+
+use super::application::Application;
+use super::layout::Layout;
+use super::motion::{self, Motion};
+use super::reply;
+use super::screen::node_of;
+use crate::action::Input;
+use crate::keys::Chord;
+use crate::protocol::{Fault, Refusal, Reply};
+
+/// The frames that kittest's `run` allows by default.
+const USUAL_FRAMES: usize = 4;
+const MOST_FRAMES: usize = 200;
+/// Slow frames give another thread the time to finish what a spinner waits for.
+const SLOW_FRAME: Duration = Duration::from_millis(5);
+const FAST_FRAMES: usize = 30;
+
+/// Why a gesture was not completed.
+pub(super) enum Stop {
+    Refused(Refusal),
+    Failed(Fault),
+}
+
+pub(super) struct Hand<'a> {
+    pub(super) application: &'a mut dyn Application,
+    pub(super) narrates: bool,
+    /// The application repaints without end by design.
+    pub(super) animated: bool,
+    /// The application asked to close its window.
+    pub(super) closed: bool,
+}
+
+impl Hand<'_> {
+    pub(super) fn use_keyboard(&mut self, input: &Input) -> Result<(), Stop> {
+        match input {
+            Input::Type(text) => self.make(&Motion::Type(text)),
+            Input::Press(keys) => {
+                let chord = Chord::parse(keys).ok_or(Stop::Refused(Refusal::Absent))?;
+                self.make(&Motion::Press(chord));
+            }
+            _ => return Err(Stop::Refused(Refusal::Absent)),
+        }
+        self.settle()
+    }
+
+    pub(super) fn use_widget(&mut self, layout: &Layout, widget: WidgetRect, input: &Input) -> Result<(), Stop> {
+        if !widget.enabled {
+            return Err(Stop::Refused(Refusal::Disabled));
+        }
+        let (mut widget, mut at) = self.uncover(layout, widget)?;
+        // Typing on in the same field would be the same gesture as before.
+        let needs_new_focus = matches!(input, Input::Focus | Input::Type(_) | Input::Submit(_));
+        if needs_new_focus && self.application.context().memory(|memory| memory.has_focus(widget.id)) {
+            self.click_beside(&widget)?;
+            let (layout, moved) = self.look_for(&widget)?;
+            (widget, at) = self.uncover(&layout, moved)?;
+        }
+        match input {
+            Input::Click | Input::Focus => self.click(widget, at, PointerButton::Primary),
+            Input::SecondaryClick => self.click(widget, at, PointerButton::Secondary),
+            Input::MiddleClick => self.click(widget, at, PointerButton::Middle),
+            Input::DoubleClick | Input::TripleClick => {
+                self.click(widget, at, PointerButton::Primary);
+                self.make(&Motion::ClickAgain(at));
+                if *input == Input::TripleClick {
+                    self.make(&Motion::ClickAgain(at));
+                }
+            }
+            Input::Type(text) => return self.fill(widget, at, text, false),
+            Input::Submit(text) => return self.fill(widget, at, text, true),
+            Input::Slide(percent) => {
+                let (rect, share) = (widget.rect, f32::from(*percent) / 100.0);
+                let to = if rect.width() < rect.height() { vec2(0.5, 1.0 - share) } else { vec2(share, 0.5) };
+                self.make(&Motion::Drag(at, rect.lerp_inside(to).round()));
+            }
+            Input::Drag(right, down) => {
+                let screen = self.application.context().content_rect();
+                let to = screen.clamp(at + vec2(f32::from(*right), f32::from(*down)));
+                self.make(&Motion::Drag(at, to));
+            }
+            Input::Press(_) => {
+                self.click(widget, at, PointerButton::Primary);
+                self.settle()?;
+                return self.use_keyboard(input);
+            }
+        }
+        self.settle()
+    }
+
+    /// Runs frames until the application asks for no more.
+    pub(super) fn settle(&mut self) -> Result<(), Stop> {
+        let most = if self.animated { USUAL_FRAMES } else { MOST_FRAMES };
+        let mut frames = 0;
+        let settled = loop {
+            self.application.step();
+            frames += 1;
+            let output = self.application.output();
+            let root = output.viewport_output.get(&ViewportId::ROOT);
+            self.closed |= root.is_some_and(|root| root.commands.contains(&ViewportCommand::Close));
+            let settled = root.is_none_or(|root| !root.repaint_delay.is_zero())
+                && output.platform_output.num_completed_passes <= 1;
+            if settled || frames == most {
+                break settled;
+            }
+            if frames > FAST_FRAMES {
+                thread::sleep(SLOW_FRAME);
+            }
+        };
+        if !settled && !self.animated {
+            return Err(Stop::Failed(self.restlessness()));
+        }
+        if self.narrates {
+            reply(&Reply::Code(if settled && frames <= USUAL_FRAMES {
+                "harness.run();".to_owned()
+            } else {
+                format!("harness.run_steps({frames});")
+            }));
+        }
+        Ok(())
+    }
+
+    fn restlessness(&self) -> Fault {
+        let cause = self.application.context().repaint_causes().into_iter().next();
+        Fault {
+            kind: FailureKind::Unsettled,
+            message: format!("the application still asks for another frame after {MOST_FRAMES}"),
+            place: cause.map(|cause| format!("{}:{}", cause.file, cause.line)),
+        }
+    }
+
+    /// Scrolls to the widget and clears what lies over it, until the pointer can hit it.
+    fn uncover(&mut self, layout: &Layout, mut widget: WidgetRect) -> Result<(WidgetRect, Pos2), Stop> {
+        if let Some(at) = layout.point_on(&widget) {
+            return Ok((widget, at));
+        }
+        if !layout.visible(&widget).contains(widget.rect.center()) && node_of(self.application, &widget).is_some() {
+            self.make(&Motion::ScrollTo(widget));
+            self.settle()?;
+            let layout;
+            (layout, widget) = self.look_for(&widget)?;
+            if let Some(at) = layout.point_on(&widget) {
+                return Ok((widget, at));
+            }
+        }
+        self.click_beside(&widget)?;
+        let (layout, widget) = self.look_for(&widget)?;
+        let at = layout.point_on(&widget).ok_or(Stop::Refused(Refusal::Covered))?;
+        Ok((widget, at))
+    }
+
+    fn look_for(&self, widget: &WidgetRect) -> Result<(Layout, WidgetRect), Stop> {
+        let layout = Layout::of(self.application.context());
+        let widget = *layout.find(widget.id.value()).ok_or(Stop::Refused(Refusal::Covered))?;
+        Ok((layout, widget))
+    }
+
+    fn click_beside(&mut self, widget: &WidgetRect) -> Result<(), Stop> {
+        let Some(blank) = Layout::of(self.application.context()).blank_beside(widget) else {
+            return Ok(());
+        };
+        self.avoid_double_click();
+        self.make(&Motion::ClickAt(blank, PointerButton::Primary));
+        self.settle()
+    }
+
+    fn click(&mut self, widget: WidgetRect, at: Pos2, button: PointerButton) {
+        self.avoid_double_click();
+        let node = motion::find(self.application, &widget);
+        let has_bounds = |node: &egui_kittest::Node<'_>| {
+            egui_kittest::kittest::NodeT::accesskit_node(node).has_bounds()
+        };
+        if node.filter(has_bounds).is_some_and(|node| node.rect().center().distance(at) < 0.5) {
+            self.make(&Motion::ClickCentre(widget, button));
+        } else {
+            self.make(&Motion::ClickAt(at, button));
+        }
+    }
+
+    fn avoid_double_click(&mut self) {
+        let context = self.application.context();
+        let triple_click = 2.0 * context.options(|options| options.input_options.max_double_click_delay);
+        // A click takes three frames.
+        let gap = context.input(|input| input.pointer.time_since_last_click() + 3.0 * input.predicted_dt);
+        if f64::from(gap) <= triple_click {
+            self.make(&Motion::Pause);
+        }
+    }
+
+    fn fill(&mut self, widget: WidgetRect, at: Pos2, text: &str, submit: bool) -> Result<(), Stop> {
+        let role = node_of(self.application, &widget).map(|node| node.role());
+        let is_multiline = role == Some(Role::MultilineTextInput);
+        self.click(widget, at, PointerButton::Primary);
+        self.settle()?;
+        // Without the focus, the keys would go to the application's shortcuts.
+        if self.application.context().memory(|memory| memory.focused().is_none()) {
+            return Ok(());
+        }
+        if !is_multiline {
+            self.press(Modifiers::COMMAND, Key::A);
+        }
+        if text.is_empty() {
+            self.press(Modifiers::NONE, Key::Backspace);
+        } else {
+            self.make(&Motion::Type(text));
+        }
+        if submit && !is_multiline {
+            self.press(Modifiers::NONE, Key::Enter);
+        }
+        self.settle()?;
+        if submit && is_multiline {
+            self.click_beside(&widget)?;
+        }
+        Ok(())
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.make(&Motion::Press(Chord { modifiers, key }));
+    }
+
+    fn make(&mut self, motion: &Motion<'_>) {
+        if self.narrates {
+            motion.code(self.application).into_iter().for_each(|line| reply(&Reply::Code(line)));
+        }
+        motion.make(self.application);
+    }
+}
