@@ -7,6 +7,7 @@ mod cargo;
 mod cli;
 mod commands;
 mod error;
+mod exploring;
 mod files;
 mod gate;
 mod git;

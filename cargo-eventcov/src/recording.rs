@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{fs, io};
 
+use eventcov_model::exploration::Briefing;
+
 use crate::analysis::{self, Context, CriteriaArgs};
 use crate::applications::{self, Application};
 use crate::cargo::{
@@ -15,13 +17,16 @@ use crate::lines::{LineArgs, Measurement};
 use crate::reporting::{ReportArgs, Reporter};
 use crate::runner::{self, Orders};
 use crate::runs::{Draft, Keep, Scope, Store, TRACES_VARIABLE};
-use crate::{files, html, process, terminal};
+use crate::settings::ExploreArgs;
+use crate::{exploring, files, html, process, terminal};
 
 /// The flags of every command that records.
 #[derive(Debug, clap::Args)]
 pub(crate) struct RecordArgs {
     #[command(flatten)]
     pub(crate) criteria: CriteriaArgs,
+    #[command(flatten)]
+    explore: ExploreArgs,
     #[command(flatten)]
     report: ReportArgs,
     /// Only store the run, for a later `cargo eventcov report`
@@ -68,7 +73,8 @@ pub(crate) fn run_tests(
 
     let command = &mut tool.command;
     (tool.complete)(command, build, &draft)?;
-    let environment = Environment::write(build, &draft)?;
+    let briefing = exploring::briefing(&context, &args.explore, &recorder.applications)?;
+    let environment = Environment::write(build, &draft, &briefing)?;
     // Of two runners in `--config`, nextest takes the first and cargo the last.
     command.envs(environment.variables).args(&environment.flag);
     build.workspace.add_flags(command, &build.selection);
@@ -197,11 +203,14 @@ pub(crate) struct Environment {
 
 impl Environment {
     /// Writes the files that the variables name.
-    pub(crate) fn write(build: &Build<'_>, draft: &Draft) -> Result<Self> {
+    pub(crate) fn write(build: &Build<'_>, draft: &Draft, briefing: &Briefing) -> Result<Self> {
+        let model = draft.folder.join("briefing.json");
+        files::write_json(&model, briefing)?;
         let orders = draft.folder.join("orders.json");
         files::write_json(&orders, &Orders::new(build, &draft.processes()))?;
         let mut variables = vec![
             (runner::ORDERS_VARIABLE.to_owned(), orders.into()),
+            (Briefing::VARIABLE.to_owned(), model.into()),
             (TRACES_VARIABLE.to_owned(), draft.unknown_processes().into()),
             (
                 html::PICTURES_VARIABLE.to_owned(),

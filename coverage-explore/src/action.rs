@@ -14,11 +14,17 @@ pub(crate) struct Action {
 
 impl Action {
     pub(crate) fn on(control: &Control, input: Input) -> Self {
-        Self { control: Some(control.clone()), input }
+        Self {
+            control: Some(control.clone()),
+            input,
+        }
     }
 
     pub(crate) fn keyboard(input: Input) -> Self {
-        Self { control: None, input }
+        Self {
+            control: None,
+            input,
+        }
     }
 }
 
@@ -29,7 +35,11 @@ pub(crate) enum Control {
     /// One that is annotated with an event.
     Event { id: String, nth: usize },
     /// Any other, as AccessKit describes it.
-    Node { role: String, label: String, nth: usize },
+    Node {
+        role: String,
+        label: String,
+        nth: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

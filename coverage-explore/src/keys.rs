@@ -36,14 +36,31 @@ impl Chord {
 /// Writes the call of kittest that presses the keys.
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Modifiers { alt, ctrl, shift, mac_cmd, command } = self.modifiers;
-        let held = [(ctrl, "CTRL"), (command, "COMMAND"), (mac_cmd, "MAC_CMD"), (alt, "ALT"), (shift, "SHIFT")];
+        let Modifiers {
+            alt,
+            ctrl,
+            shift,
+            mac_cmd,
+            command,
+        } = self.modifiers;
+        let held = [
+            (ctrl, "CTRL"),
+            (command, "COMMAND"),
+            (mac_cmd, "MAC_CMD"),
+            (alt, "ALT"),
+            (shift, "SHIFT"),
+        ];
         let held = held.iter().filter(|(is_held, _)| *is_held);
         let names: Vec<_> = held.map(|(_, name)| format!("Modifiers::{name}")).collect();
         if names.is_empty() {
             write!(f, "key_press(Key::{:?})", self.key)
         } else {
-            write!(f, "key_press_modifiers({}, Key::{:?})", names.join(" | "), self.key)
+            write!(
+                f,
+                "key_press_modifiers({}, Key::{:?})",
+                names.join(" | "),
+                self.key
+            )
         }
     }
 }
@@ -71,7 +88,10 @@ mod tests {
         let code = |text| Chord::parse(text).map(|chord| chord.to_string());
         assert_eq!(code("F5").unwrap(), "key_press(Key::F5)");
         assert_eq!(code("+").unwrap(), "key_press(Key::Plus)");
-        assert_eq!(code("alt + arrowleft").unwrap(), "key_press_modifiers(Modifiers::ALT, Key::ArrowLeft)");
+        assert_eq!(
+            code("alt + arrowleft").unwrap(),
+            "key_press_modifiers(Modifiers::ALT, Key::ArrowLeft)"
+        );
         assert_eq!(
             code("Ctrl++").unwrap(),
             "key_press_modifiers(Modifiers::CTRL | Modifiers::COMMAND, Key::Plus)"

@@ -96,6 +96,11 @@ pub mod __private {
         start: fn(&Path) -> Harness<'static, State>,
         invariant: fn(&State) -> Result<(), Error>,
     ) -> ExitCode {
-        crate::suite::main(setup, &|folder| Box::new(Harnessed { harness: start(folder), invariant }))
+        crate::suite::main(setup, &|folder| {
+            Box::new(Harnessed {
+                harness: start(folder),
+                invariant,
+            })
+        })
     }
 }

@@ -92,6 +92,10 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(kind: FailureKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), place: None }
+        Self {
+            kind,
+            message: message.into(),
+            place: None,
+        }
     }
 }

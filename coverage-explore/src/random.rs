@@ -50,7 +50,10 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize) -> Result<(), Halt>
 
 fn choose(session: &mut Session<'_>, seen: &Seen, length: usize) -> Option<EventId> {
     let (subject, place) = (session.subject, session.run.place);
-    let shown = session.map.last(place).map_or(&[][..], |last| subject.contents(last));
+    let shown = session
+        .map
+        .last(place)
+        .map_or(&[][..], |last| subject.contents(last));
     let streak = &session.run.streak;
     let mut sequence = streak[streak.len().saturating_sub(length - 1)..].to_vec();
     let mut weighted = Vec::new();
@@ -59,17 +62,26 @@ fn choose(session: &mut Session<'_>, seen: &Seen, length: usize) -> Option<Event
             sequence.push(event);
             let factors = [
                 (!seen.sequences.contains(&sequence), NEW_SEQUENCE),
-                (!seen.situations.contains(&(session.run.words, event)), NEW_SITUATION),
+                (
+                    !seen.situations.contains(&(session.run.words, event)),
+                    NEW_SITUATION,
+                ),
                 (shown.contains(&event), JUST_SHOWN),
             ];
             sequence.pop();
-            let weight: u32 = factors.iter().filter(|(applies, _)| *applies).map(|(_, factor)| factor).product();
+            let weight: u32 = factors
+                .iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, factor)| factor)
+                .product();
             weighted.push((event, if subject.quits(event) { 1 } else { weight }));
         }
     }
     let total: u32 = weighted.iter().map(|(_, weight)| weight).sum();
     let mut lot = session.rng.choice(0..total)?;
-    let (event, _) = weighted.into_iter().find(|&(_, weight)| lot.checked_sub(weight).map(|rest| lot = rest).is_none())?;
+    let (event, _) = weighted
+        .into_iter()
+        .find(|&(_, weight)| lot.checked_sub(weight).map(|rest| lot = rest).is_none())?;
     Some(event)
 }
 
@@ -77,8 +89,16 @@ fn choose(session: &mut Session<'_>, seen: &Seen, length: usize) -> Option<Event
 fn press_stray_keys(session: &mut Session<'_>) -> Result<bool, Halt> {
     let subject = session.subject;
     let edges = session.map.edges(session.run.place);
-    let is_behind = |&event: &EventId| edges.iter().all(|&(next, _)| subject.component(next) != subject.component(event));
-    let mut behind: Vec<_> = subject.events().filter(|&event| subject.is_in_root(event)).filter(is_behind).collect();
+    let is_behind = |&event: &EventId| {
+        edges
+            .iter()
+            .all(|&(next, _)| subject.component(next) != subject.component(event))
+    };
+    let mut behind: Vec<_> = subject
+        .events()
+        .filter(|&event| subject.is_in_root(event))
+        .filter(is_behind)
+        .collect();
     session.rng.shuffle(&mut behind);
     for event in behind {
         if session.press_from_behind(event)? {

@@ -21,6 +21,8 @@ const LAST_LINES: usize = 6;
 const POLL: Duration = Duration::from_millis(100);
 /// Loading a program and its fonts takes longer than a step, above all on a busy machine.
 const START_ALLOWANCE: Duration = Duration::from_secs(20);
+/// How long a worker may take to exit.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// What came of a request that the application survived.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +55,7 @@ pub(crate) struct Remote<'a> {
 
 struct Process {
     child: Child,
-    requests: ChildStdin,
+    requests: Option<ChildStdin>,
     lines: Receiver<String>,
     screens: Vec<Rc<[Sighting]>>,
     output: VecDeque<String>,
@@ -63,7 +65,13 @@ struct Process {
 
 impl<'a> Remote<'a> {
     pub(crate) fn new(subject: &'a Subject, patience: Duration) -> Self {
-        Self { subject, process: None, patience, code: Vec::new(), firing: None }
+        Self {
+            subject,
+            process: None,
+            patience,
+            code: Vec::new(),
+            firing: None,
+        }
     }
 
     /// Whether the worker of the last request is still there.
@@ -77,25 +85,37 @@ impl<'a> Remote<'a> {
             None => (Process::spawn()?, self.patience.max(START_ALLOWANCE)),
         };
         // If the worker has died, the wait below finds out how.
-        let _ = process.requests.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes());
+        if let Some(requests) = &mut process.requests {
+            let _ = requests.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes());
+        }
         process.output.clear();
         let deadline = Instant::now() + patience;
         self.firing = None;
         loop {
             let reply = match process.listen(deadline)? {
                 Heard::Reply(reply) => reply,
-                Heard::Exit(status) if status.success() && self.firing.is_some_and(|event| self.subject.quits(event)) => {
-                    return Ok(Ok(Response { fired: vec![self.firing], closed: true, ..Response::default() }));
+                Heard::Exit(status)
+                    if status.success()
+                        && self.firing.is_some_and(|event| self.subject.quits(event)) =>
+                {
+                    return Ok(Ok(Response {
+                        fired: vec![self.firing],
+                        closed: true,
+                        ..Response::default()
+                    }));
                 }
                 Heard::Exit(status) => return Ok(Err(Loss::Failed(process.exit_fault(status)))),
                 Heard::Nothing => {
+                    process.child.kill()?;
                     let message = format!("the application did not answer within {patience:?}");
                     return Ok(Err(Loss::Failed(Fault::new(FailureKind::Hang, message))));
                 }
             };
             match reply {
                 Reply::Code(line) => self.code.push(line),
-                Reply::Firing(event) => self.firing = self.firing.or(Some(EventId::from_index(event))),
+                Reply::Firing(event) => {
+                    self.firing = self.firing.or(Some(EventId::from_index(event)))
+                }
                 Reply::Vetoed(event) => return Ok(Err(Loss::Vetoed(EventId::from_index(event)))),
                 Reply::Failed(fault) => return Ok(Err(Loss::Failed(fault))),
                 Reply::Done(outcome) => {
@@ -105,7 +125,11 @@ impl<'a> Remote<'a> {
                         fired: fired.map(|event| event.map(EventId::from_index)).collect(),
                         refusal: outcome.refusal,
                         closed: outcome.closed,
-                        controls: process.screens.get(outcome.screen).cloned().unwrap_or_default(),
+                        controls: process
+                            .screens
+                            .get(outcome.screen)
+                            .cloned()
+                            .unwrap_or_default(),
                         words: outcome.words,
                     };
                     self.process = Some(process);
@@ -132,10 +156,17 @@ impl Process {
             .stdout(writer.try_clone()?)
             .stderr(writer)
             .spawn()?;
-        let requests = child.stdin.take().expect("the input is piped");
+        let requests = child.stdin.take();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || forward(reader, &sender));
-        Ok(Self { child, requests, lines, screens: Vec::new(), output: VecDeque::new(), _folders: folders })
+        Ok(Self {
+            child,
+            requests,
+            lines,
+            screens: Vec::new(),
+            output: VecDeque::new(),
+            _folders: folders,
+        })
     }
 
     fn listen(&mut self, deadline: Instant) -> io::Result<Heard> {
@@ -178,7 +209,12 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Whatever counts was flushed when its application ended.
+        // A worker that ends by itself also writes what other tools gather, such as line counts.
+        self.requests = None;
+        let deadline = Instant::now() + GRACE;
+        while Instant::now() < deadline && matches!(self.child.try_wait(), Ok(None)) {
+            thread::sleep(Duration::from_millis(1));
+        }
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
@@ -186,7 +222,10 @@ impl Drop for Process {
 
 fn forward(output: PipeReader, lines: &Sender<String>) {
     for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
-        if lines.send(String::from_utf8_lossy(&line).into_owned()).is_err() {
+        if lines
+            .send(String::from_utf8_lossy(&line).into_owned())
+            .is_err()
+        {
             return;
         }
     }

@@ -7,7 +7,8 @@ use eventcov::driver::{Drawn, Occurrence};
 use eventcov_model::annotations::{Assembly, Form, Gesture, Role};
 use eventcov_model::exploration::{BriefedApplication, Briefing, ExploreSettings};
 use eventcov_model::{
-    ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope, exact_pattern,
+    ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope,
+    exact_pattern,
 };
 
 /// What is typed where the settings give no values: a letter, words, a number, and more than ASCII.
@@ -50,10 +51,16 @@ struct Facts {
 impl Subject {
     /// `None` unless the process runs under `cargo eventcov`.
     pub(crate) fn load(setup: Setup) -> Result<Option<Self>, String> {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let (Some(path), Some(traces), true) =
-            (variable(Briefing::VARIABLE), variable("EVENTCOV_TRACES"), eventcov::driver::is_recording())
-        else {
+        let variable = |name| {
+            env::var_os(name)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let (Some(path), Some(traces), true) = (
+            variable(Briefing::VARIABLE),
+            variable("EVENTCOV_TRACES"),
+            eventcov::driver::is_recording(),
+        ) else {
             return Ok(None);
         };
         let application = choose(read_briefing(&path)?.applications, setup)?;
@@ -61,9 +68,17 @@ impl Subject {
     }
 
     fn new(application: BriefedApplication, setup: Setup, traces: PathBuf) -> Result<Self, String> {
-        let BriefedApplication { name, sites, options, criteria, settings, failures } = application;
+        let BriefedApplication {
+            name,
+            sites,
+            options,
+            criteria,
+            settings,
+            failures,
+        } = application;
         let assembly = Assembly::new(&name, &sites, &options);
-        let invalid = |_| format!("the model of {name} has errors\nhelp: run `cargo eventcov check`");
+        let invalid =
+            |_| format!("the model of {name} has errors\nhelp: run `cargo eventcov check`");
         let model = Model::new(assembly.model_file().clone()).map_err(invalid)?;
         let never = settings.never.iter().map(|id| Exclusion {
             target: Excluded::Event(exact_pattern(id)),
@@ -71,8 +86,13 @@ impl Subject {
             location: None,
         });
         let exclusions = criteria.exclusions.iter().cloned().chain(never).collect();
-        let flow = |criteria: &Criteria| Flow::new(&model, criteria).map_err(|error| error.to_string());
-        let permitted = flow(&Criteria { exclusions, skip_menus: false, ..criteria })?;
+        let flow =
+            |criteria: &Criteria| Flow::new(&model, criteria).map_err(|error| error.to_string());
+        let permitted = flow(&Criteria {
+            exclusions,
+            skip_menus: false,
+            ..criteria
+        })?;
 
         let widgets: Vec<_> = (sites.iter())
             .filter(|site| matches!(&site.declaration.role, Role::Event(event) if event.form == Form::Widget))
@@ -81,14 +101,25 @@ impl Subject {
         let facts = model.events().map(|id| {
             let event = model.event(id);
             let container = event.shows.map_or(Scope::Menu(id), Scope::Window);
-            let values = settings.values.iter().find(|(id, values)| id == event.id() && !values.is_empty());
+            let values = settings
+                .values
+                .iter()
+                .find(|(id, values)| id == event.id() && !values.is_empty());
             Facts {
-                is_widget: event.entry.locations.iter().any(|location| widgets.contains(location)),
-                contents: model.events().filter(|&other| model.event(other).parent == container).collect(),
+                is_widget: event
+                    .entry
+                    .locations
+                    .iter()
+                    .any(|location| widgets.contains(location)),
+                contents: model
+                    .events()
+                    .filter(|&other| model.event(other).parent == container)
+                    .collect(),
                 values: values.map(|(_, values)| values.clone()),
             }
         });
-        let is_unprompted = |&event: &EventId| model.component(model.event(event).component).unprompted;
+        let is_unprompted =
+            |&event: &EventId| model.component(model.event(event).component).unprompted;
         Ok(Self {
             facts: facts.collect(),
             unprompted_events: model.events().filter(is_unprompted).collect(),
@@ -181,22 +212,39 @@ impl Subject {
     }
 
     /// The event of a widget on screen, and the gesture that its site reads.
-    pub(crate) fn drawn_event(&self, drawn: &Drawn, label: impl FnOnce() -> Option<String>) -> Option<(EventId, Option<Gesture>)> {
+    pub(crate) fn drawn_event(
+        &self,
+        drawn: &Drawn,
+        label: impl FnOnce() -> Option<String>,
+    ) -> Option<(EventId, Option<Gesture>)> {
         let Role::Event(declaration) = &self.assembly.site(drawn.site)?.declaration.role else {
             return None;
         };
-        let label = if declaration.each.is_empty() { None } else { label() };
-        let id = self.assembly.event_of(drawn.site, label.as_deref(), &drawn.uses)?;
+        let label = if declaration.each.is_empty() {
+            None
+        } else {
+            label()
+        };
+        let id = self
+            .assembly
+            .event_of(drawn.site, label.as_deref(), &drawn.uses)?;
         Some((self.model().find_event(id)?, declaration.on))
     }
 
     pub(crate) fn fired_event(&self, fired: &Occurrence) -> Option<EventId> {
-        self.model().find_event(self.assembly.event_of(fired.site, fired.label.as_deref(), &fired.uses)?)
+        self.model().find_event(self.assembly.event_of(
+            fired.site,
+            fired.label.as_deref(),
+            &fired.uses,
+        )?)
     }
 
     /// Whether a firing is no event, and does not come between those around it.
     pub(crate) fn ignores(&self, fired: &Occurrence) -> bool {
-        let role = self.assembly.site(fired.site).map(|site| &site.declaration.role);
+        let role = self
+            .assembly
+            .site(fired.site)
+            .map(|site| &site.declaration.role);
         matches!(role, Some(Role::Forwards | Role::Skip { .. }))
     }
 
@@ -206,7 +254,9 @@ impl Subject {
             return vec![event];
         }
         let entries = self.assembly.events_of(firing.site, &firing.uses);
-        entries.filter_map(|entry| self.model().find_event(&entry.id)).collect()
+        entries
+            .filter_map(|entry| self.model().find_event(&entry.id))
+            .collect()
     }
 }
 
@@ -215,7 +265,12 @@ fn read_briefing(path: &Path) -> Result<Briefing, String> {
     struct Header {
         version: u32,
     }
-    let damaged = |error: &dyn std::fmt::Display| format!("cannot read {}: {error}\nhelp: run `cargo eventcov` again", path.display());
+    let damaged = |error: &dyn std::fmt::Display| {
+        format!(
+            "cannot read {}: {error}\nhelp: run `cargo eventcov` again",
+            path.display()
+        )
+    };
     let bytes = fs::read(path).map_err(|error| damaged(&error))?;
     let version = match serde_json::from_slice::<Briefing>(&bytes) {
         Ok(briefing) if briefing.version == Briefing::VERSION => return Ok(briefing),
@@ -226,7 +281,8 @@ fn read_briefing(path: &Path) -> Result<Briefing, String> {
         },
     };
     Err(if version > Briefing::VERSION {
-        "cargo-eventcov is too new for this eventcov-explore\nhelp: upgrade the dev-dependency".to_owned()
+        "cargo-eventcov is too new for this eventcov-explore\nhelp: upgrade the dev-dependency"
+            .to_owned()
     } else {
         "cargo-eventcov is too old for this eventcov-explore\nhelp: upgrade with `cargo install cargo-eventcov`".to_owned()
     })
@@ -234,20 +290,36 @@ fn read_briefing(path: &Path) -> Result<Briefing, String> {
 
 /// The application that a test target is for: the one that it is named after, that of its package,
 /// or the only one.
-fn choose(mut applications: Vec<BriefedApplication>, setup: Setup) -> Result<BriefedApplication, String> {
+fn choose(
+    mut applications: Vec<BriefedApplication>,
+    setup: Setup,
+) -> Result<BriefedApplication, String> {
     let tests: [&dyn Fn(&BriefedApplication) -> bool; 5] = [
-        &|application| setup.target.strip_prefix("explore_") == Some(&application.name.replace('-', "_")),
+        &|application| {
+            setup.target.strip_prefix("explore_") == Some(&application.name.replace('-', "_"))
+        },
         &|application| application.options.own_package == setup.package,
         &|application| application.name == setup.package,
-        &|application| application.sites.iter().any(|site| site.package == setup.package),
+        &|application| {
+            application
+                .sites
+                .iter()
+                .any(|site| site.package == setup.package)
+        },
         &|_| true,
     ];
     for test in tests {
-        if let [index] = (0..applications.len()).filter(|&index| test(&applications[index])).collect::<Vec<_>>()[..] {
+        if let [index] = (0..applications.len())
+            .filter(|&index| test(&applications[index]))
+            .collect::<Vec<_>>()[..]
+        {
             return Ok(applications.swap_remove(index));
         }
     }
-    let names: Vec<_> = applications.iter().map(|application| format!("`explore_{}`", application.name.replace('-', "_"))).collect();
+    let names: Vec<_> = applications
+        .iter()
+        .map(|application| format!("`explore_{}`", application.name.replace('-', "_")))
+        .collect();
     Err(format!(
         "the test target `{}` could be for any of several applications\nhelp: name it {}",
         setup.target,

@@ -10,10 +10,10 @@ use libtest_mimic::{Arguments, Trial};
 
 use crate::failures::Saved;
 use crate::protocol::WORKER_VARIABLE;
+use crate::scripted;
 use crate::subject::{Setup, Subject};
 use crate::trial::{self, Share, Task};
 use crate::worker::{self, Start};
-use crate::scripted;
 
 /// Names a file of sequences to perform in place of the generated tests.
 const REPLAY_VARIABLE: &str = "EVENTCOV_REPLAY";
@@ -27,16 +27,25 @@ pub(crate) fn main(setup: Setup, start: Start<'_>) -> ExitCode {
     let subject = Subject::load(setup).map(|subject| subject.map(Arc::new));
     if let Some(folders) = env::var_os(WORKER_VARIABLE) {
         let served = match subject {
-            Ok(Some(subject)) => worker::serve(subject, start, folders.into()).map_err(|error| error.to_string()),
-            Ok(None) => Err(format!("{WORKER_VARIABLE} is the explorer's own variable: unset it")),
+            Ok(Some(subject)) => {
+                worker::serve(subject, start, folders.into()).map_err(|error| error.to_string())
+            }
+            Ok(None) => Err(format!(
+                "{WORKER_VARIABLE} is the explorer's own variable: unset it"
+            )),
             Err(error) => Err(error),
         };
-        return served.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        return served
+            .inspect_err(|error| eprintln!("error: {error}"))
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let trials = match subject.and_then(|subject| subject.map(|subject| trials(&subject)).transpose()) {
+    let trials = match subject
+        .and_then(|subject| subject.map(|subject| trials(&subject)).transpose())
+    {
         Ok(Some(trials)) => trials,
         Ok(None) => {
-            let hint = || Err("this test needs the events to be recorded: run `cargo eventcov`".into());
+            let hint =
+                || Err("this test needs the events to be recorded: run `cargo eventcov`".into());
             vec![Trial::test("run `cargo eventcov` to explore", hint).with_ignored_flag(true)]
         }
         Err(error) => vec![Trial::test("setup", || Err(error.into()))],
@@ -48,7 +57,12 @@ fn trials(subject: &Arc<Subject>) -> Result<Vec<Trial>, String> {
     let tasks = match env::var_os(REPLAY_VARIABLE).filter(|path| !path.is_empty()) {
         Some(path) => scripted::read(subject, Path::new(&path))?,
         // By name too, these are in the order in which they should run.
-        None => [saved(&subject.failures)?, planned(subject)?, random(subject)].concat(),
+        None => [
+            saved(&subject.failures)?,
+            planned(subject)?,
+            random(subject),
+        ]
+        .concat(),
     };
     let trial = |(name, task): (String, Task)| {
         let subject = Arc::clone(subject);
@@ -58,8 +72,17 @@ fn trials(subject: &Arc<Subject>) -> Result<Vec<Trial>, String> {
 }
 
 fn saved(folder: &Path) -> Result<Vec<(String, Task)>, String> {
-    let files = Saved::list(folder).map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
-    let task = |path: PathBuf| (format!("failures::{}", path.file_stem().unwrap_or_default().display()), Task::Saved(path));
+    let files = Saved::list(folder)
+        .map_err(|error| format!("cannot list {}: {error}", folder.display()))?;
+    let task = |path: PathBuf| {
+        (
+            format!(
+                "failures::{}",
+                path.file_stem().unwrap_or_default().display()
+            ),
+            Task::Saved(path),
+        )
+    };
     Ok(files.into_iter().map(task).collect())
 }
 
@@ -72,8 +95,17 @@ fn planned(subject: &Subject) -> Result<Vec<(String, Task)>, String> {
             let name = &subject.model().component(component).name;
             let shares = sequences.div_ceil(SEQUENCES_PER_TEST);
             for share in 0..shares {
-                let suffix = if shares > 1 { format!("::{}_of_{shares}", share + 1) } else { String::new() };
-                let task = Task::Planned(Share { length, component, share, shares });
+                let suffix = if shares > 1 {
+                    format!("::{}_of_{shares}", share + 1)
+                } else {
+                    String::new()
+                };
+                let task = Task::Planned(Share {
+                    length,
+                    component,
+                    share,
+                    shares,
+                });
                 tasks.push((format!("length_{length}::{name}{suffix}"), task));
             }
         }
@@ -100,10 +132,17 @@ fn count(subject: &Subject, length: usize) -> Result<Vec<u64>, String> {
 fn random(subject: &Subject) -> Vec<(String, Task)> {
     let settings = &subject.settings;
     let walk = |walk: u64| {
-        let steps = settings.random_steps.map(|steps| (steps + walk) / RANDOM_WALKS);
+        let steps = settings
+            .random_steps
+            .map(|steps| (steps + walk) / RANDOM_WALKS);
         let time = settings.random_time.map(|time| time / RANDOM_WALKS as u32);
         let has_budget = steps != Some(0) && time.is_none_or(|time| !time.is_zero());
-        has_budget.then(|| (format!("random::{}", walk + 1), Task::Random { steps, time }))
+        has_budget.then(|| {
+            (
+                format!("random::{}", walk + 1),
+                Task::Random { steps, time },
+            )
+        })
     };
     (0..RANDOM_WALKS).filter_map(walk).collect()
 }

@@ -21,7 +21,10 @@ use crate::{planned, random, scripted};
 pub(crate) enum Task {
     Saved(PathBuf),
     Planned(Share),
-    Random { steps: Option<u64>, time: Option<Duration> },
+    Random {
+        steps: Option<u64>,
+        time: Option<Duration>,
+    },
     Scripted(Vec<EventId>),
 }
 
@@ -37,7 +40,13 @@ pub(crate) struct Share {
 impl Share {
     /// Sequences are dealt by their sum, so that each share has some to follow any events with.
     fn holds(self, subject: &Subject, sequence: &[EventId]) -> bool {
-        subject.component(sequence[0]) == self.component && sequence.iter().map(|event| event.index() as u64).sum::<u64>() % self.shares == self.share
+        subject.component(sequence[0]) == self.component
+            && sequence
+                .iter()
+                .map(|event| event.index() as u64)
+                .sum::<u64>()
+                % self.shares
+                == self.share
     }
 }
 
@@ -48,24 +57,51 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
         test: name.to_owned(),
         ..Findings::default()
     };
-    let seed = name.bytes().fold(subject.settings.seed, |seed, byte| fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..));
+    let seed = name.bytes().fold(subject.settings.seed, |seed, byte| {
+        fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..)
+    });
     let after = |time: Duration| Instant::now().checked_add(time);
     let (mut session, ended) = match task {
         Task::Saved(path) => return replay_saved(subject, path, findings),
-        Task::Scripted(events) => return scripted::run(subject, name, events).map(|()| Completion::Completed),
+        Task::Scripted(events) => {
+            return scripted::run(subject, name, events).map(|()| Completion::Completed);
+        }
         Task::Planned(share) => {
-            let budget = Budget { steps: None, deadline: after(subject.settings.test_time) };
-            let sequences = subject.counted.sequences(share.length).filter(|sequence| share.holds(subject, sequence)).collect();
-            let mut session = Session::new(subject, Purpose::Planned(name.to_owned()), share.length, budget, seed);
+            let budget = Budget {
+                steps: None,
+                deadline: after(subject.settings.test_time),
+            };
+            let sequences = subject
+                .counted
+                .sequences(share.length)
+                .filter(|sequence| share.holds(subject, sequence))
+                .collect();
+            let mut session = Session::new(
+                subject,
+                Purpose::Planned(name.to_owned()),
+                share.length,
+                budget,
+                seed,
+            );
             let ended;
             (findings.blocked, ended) = planned::perform(&mut session, sequences);
-            (findings.length, findings.out_of_time) = (share.length, matches!(ended, Err(Halt::OutOfBudget)));
+            (findings.length, findings.out_of_time) =
+                (share.length, matches!(ended, Err(Halt::OutOfBudget)));
             (session, ended)
         }
         Task::Random { steps, time } => {
-            let budget = Budget { steps: *steps, deadline: time.and_then(after) };
+            let budget = Budget {
+                steps: *steps,
+                deadline: time.and_then(after),
+            };
             let length = subject.settings.length.max(2) + 1;
-            let mut session = Session::new(subject, Purpose::Random(name.to_owned()), length, budget, seed);
+            let mut session = Session::new(
+                subject,
+                Purpose::Random(name.to_owned()),
+                length,
+                budget,
+                seed,
+            );
             let ended = random::walk(&mut session, length);
             (session, ended)
         }
@@ -79,11 +115,16 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
         if group.failure.reproducible {
             let is_stale = |old: &Saved| {
                 let mut remote = Remote::new(subject, subject.settings.hang_time);
-                Ok(replay(&mut remote, Purpose::Rehearsal, &old.steps)?.fault.is_none())
+                Ok(replay(&mut remote, Purpose::Rehearsal, &old.steps)?
+                    .fault
+                    .is_none())
             };
             match Saved::write(&subject.failures, &group, is_stale) {
                 Ok(path) => group.failure.saved = Some(path.display().to_string()),
-                Err(error) => errors.push(io::Error::other(format!("cannot save a failure in {}: {error}", subject.failures.display()))),
+                Err(error) => errors.push(io::Error::other(format!(
+                    "cannot save a failure in {}: {error}",
+                    subject.failures.display()
+                ))),
             }
         }
         findings.failures.push(group.failure);
@@ -91,27 +132,46 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
     conclude(subject, findings, errors)
 }
 
-fn replay_saved(subject: &Subject, path: &Path, mut findings: Findings) -> Result<Completion, Failed> {
+fn replay_saved(
+    subject: &Subject,
+    path: &Path,
+    mut findings: Findings,
+) -> Result<Completion, Failed> {
     let saved = Saved::read(path)?;
     // A saved failure is local to a machine, like a random walk, so it must not enter a baseline.
     let purpose = Purpose::Random(findings.test.clone());
-    let replay = replay(&mut Remote::new(subject, subject.settings.hang_time), purpose, &saved.steps)?;
+    let replay = replay(
+        &mut Remote::new(subject, subject.settings.hang_time),
+        purpose,
+        &saved.steps,
+    )?;
     findings.steps = replay.actions.len() as u64;
     match replay.fault {
         Some(fault) => {
             let (Group { failure, .. }, _) = Group::narrate(subject, &fault, replay.actions)?;
             let saved = Some(path.display().to_string());
-            findings.failures.push(Failure { saved, found_at_step: findings.steps, ..failure });
+            findings.failures.push(Failure {
+                saved,
+                found_at_step: findings.steps,
+                ..failure
+            });
         }
         None if replay.actions.len() < saved.steps.len() => {
-            return Ok(Completion::ignored_with(format!("its steps are no longer possible: delete {}", path.display())));
+            return Ok(Completion::ignored_with(format!(
+                "its steps are no longer possible: delete {}",
+                path.display()
+            )));
         }
         None => {}
     }
     conclude(subject, findings, Vec::new())
 }
 
-fn conclude(subject: &Subject, mut findings: Findings, mut errors: Vec<io::Error>) -> Result<Completion, Failed> {
+fn conclude(
+    subject: &Subject,
+    mut findings: Findings,
+    mut errors: Vec<io::Error>,
+) -> Result<Completion, Failed> {
     let mut message = String::new();
     for failure in &mut findings.failures {
         failure.tests.push(findings.test.clone());
@@ -121,7 +181,11 @@ fn conclude(subject: &Subject, mut findings: Findings, mut errors: Vec<io::Error
     for error in errors {
         let _ = writeln!(message, "error: the explorer cannot go on: {error}");
     }
-    if message.is_empty() { Ok(Completion::Completed) } else { Err(message.into()) }
+    if message.is_empty() {
+        Ok(Completion::Completed)
+    } else {
+        Err(message.into())
+    }
 }
 
 fn hand_in(subject: &Subject, findings: &Findings) -> io::Result<()> {
@@ -143,10 +207,16 @@ fn describe(failure: &Failure, text: &mut String) {
         false => writeln!(text, "  after {}", failure.events.join(" → ")),
     };
     if !failure.reproducible {
-        let _ = writeln!(text, "  It did not fail again when these steps were repeated.");
+        let _ = writeln!(
+            text,
+            "  It did not fail again when these steps were repeated."
+        );
     }
     if failure.kind == eventcov_model::exploration::FailureKind::Unsettled {
-        let _ = writeln!(text, "  If it is meant to, set `animated = true` under [explore] in eventcov.toml.");
+        let _ = writeln!(
+            text,
+            "  If it is meant to, set `animated = true` under [explore] in eventcov.toml."
+        );
     }
     if let Some(path) = &failure.saved {
         let _ = writeln!(text, "  saved as {path}");

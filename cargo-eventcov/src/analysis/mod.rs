@@ -11,6 +11,7 @@ mod traces;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use eventcov_model::exploration::{Exploration, Findings};
 use eventcov_model::report::{Mismatch, ReportOptions};
 use eventcov_model::{ApplicationReport, Coverage, Flow, Origins, Recording, Report};
 
@@ -22,7 +23,7 @@ use crate::applications::Application;
 use crate::error::{Error, Result};
 use crate::lines::Lines;
 use crate::runs::{Run, Scope};
-use crate::terminal;
+use crate::{exploring, terminal};
 
 /// Everything that is known of one application.
 #[derive(Debug)]
@@ -34,6 +35,7 @@ pub(crate) struct Analysis {
     tests: BTreeMap<String, TestId>,
     mismatches: Vec<Mismatch>,
     notes: Vec<String>,
+    findings: Vec<Findings>,
 }
 
 /// A test, as its harness knows it.
@@ -157,7 +159,7 @@ fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysi
         .map(|alike| Subject::of_annotations(alike[0].1.clone()))
         .collect();
     let model = subjects[0].model(context)?;
-    let mut observations = Observations::default();
+    let mut observations = Observations::new(exploring::findings(runs, name)?);
     for (alike, subject) in groups.iter().zip(&subjects) {
         let assembly = subject.assembly().expect("it is of annotations");
         if alike[0].1 != held[0].1 {
@@ -190,6 +192,7 @@ impl Analysis {
             lines: None,
             tests: observations.tests(),
             notes: observations.notes(),
+            findings: observations.findings,
             mismatches: observations.mismatches,
         })
     }
@@ -215,6 +218,7 @@ impl Analysis {
         report.notes.extend_from_slice(&self.notes);
         report.lines =
             (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));
+        report.exploration = Exploration::new(&self.findings, &self.coverage, &report);
         if let Some(assembly) = self.subject.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use eventcov_model::annotations::{Assembly, Mismatches, Trace};
+use eventcov_model::exploration::Findings;
 use eventcov_model::report::Mismatch;
 use eventcov_model::{EventId, Model, Origin, Recording};
 
@@ -22,6 +23,7 @@ pub(super) struct Observations {
     pub(super) mismatches: Vec<Mismatch>,
     /// The folder of the run in which each test was first seen.
     first_runs: BTreeMap<Owner, PathBuf>,
+    pub(super) findings: Vec<Findings>,
     /// The tests that nextest had to retry.
     flaky: BTreeSet<String>,
     /// The binaries that left an incomplete trace though their tests passed.
@@ -31,6 +33,13 @@ pub(super) struct Observations {
 }
 
 impl Observations {
+    pub(super) fn new(findings: Vec<Findings>) -> Self {
+        Self {
+            findings,
+            ..Self::default()
+        }
+    }
+
     /// Reads runs whose sites are all those of `assembly`.
     pub(super) fn read(
         &mut self,
@@ -92,6 +101,10 @@ impl Observations {
                 // A doctest that was meant to panic.
                 continue;
             }
+            if owner.failed && matches!(owner.origin, Origin::Generated | Origin::Random) {
+                // The explorer has performed it again, up to the step that it reports as a failure.
+                continue;
+            }
             let is_of_libtest = recording.test.is_none()
                 && owner.test.is_some()
                 && process.harness == Harness::Libtest;
@@ -132,7 +145,9 @@ impl Observations {
         for (test, verdict) in &process.tests {
             if *verdict == Verdict::Unknown && process.harness == Harness::Libtest {
                 self.ended_early.insert(process.binary.id.clone());
-            } else if *verdict != Verdict::Passed {
+            } else if *verdict != Verdict::Passed
+                && self.findings.iter().all(|found| found.test != *test)
+            {
                 let owner = Owner {
                     test: Some(test.clone()),
                     binary: process.binary.id.clone(),

@@ -5,8 +5,10 @@ use std::fmt::Write as _;
 use crate::analysis::{self, Context, CriteriaArgs};
 use crate::cargo::{Build, CargoArgs, Warnings, Workspace};
 use crate::error::{Error, Exit, Result};
+use crate::exploring;
 use crate::recording::Environment;
 use crate::runs::Store;
+use crate::settings::ExploreArgs;
 use crate::{applications, terminal};
 
 #[derive(Debug, clap::Args)]
@@ -39,11 +41,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let build = Build::run(workspace, &[], Warnings::Show)?;
     let applications = applications::find(&build, &context.settings)?;
     analysis::check_models(&context, &applications)?;
+    let briefing = exploring::briefing(&context, &ExploreArgs::default(), &applications)?;
     let draft = store.external_draft(&build, applications)?;
     let Environment {
         mut variables,
         flag: None,
-    } = Environment::write(&build, &draft)?
+    } = Environment::write(&build, &draft, &briefing)?
     else {
         return Err(Error::input("cargo's runner cannot be set by a variable here")
             .help("put cargo-eventcov on PATH or in a folder without spaces, and give no runner with --config"));

@@ -1,5 +1,6 @@
 //! `eventcov.toml`.
 
+mod explore;
 mod percent;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::explore::Explore;
+pub(crate) use self::explore::ExploreArgs;
 pub(crate) use self::percent::Percent;
 use crate::error::{Error, Result, check_version};
 use crate::files;
@@ -46,6 +49,8 @@ pub(crate) struct Settings {
     /// Events and pairs that count on neither side of any fraction.
     #[schemars(with = "Vec<Exclusion>")]
     pub(crate) exclude: Vec<Spanned<Exclusion>>,
+    /// How the tests of `eventcov-explore` go about it.
+    pub(crate) explore: Explore,
 
     /// The file that these settings came from.
     #[serde(skip)]

@@ -38,7 +38,10 @@ pub(crate) struct Group {
 impl Failures {
     /// Whether the event is expected to fail after these, since they hold a known way to a failure.
     pub(crate) fn dooms(&self, events: &[EventId], event: EventId) -> bool {
-        let mut ways = self.doomed.iter().filter_map(|way| way.strip_suffix(&[event]));
+        let mut ways = self
+            .doomed
+            .iter()
+            .filter_map(|way| way.strip_suffix(&[event]));
         ways.any(|way| {
             let mut rest = events.iter();
             way.iter().all(|step| rest.any(|event| event == step))
@@ -47,10 +50,20 @@ impl Failures {
 
     /// Takes in a failure that the actions led to. `spares` may stand in for several of them. Gives
     /// the event that the last action fired, if that was found out.
-    pub(crate) fn investigate(&mut self, subject: &Subject, fault: &Fault, actions: &[Action], spares: &[Action], step: u64) -> io::Result<Option<EventId>> {
+    pub(crate) fn investigate(
+        &mut self,
+        subject: &Subject,
+        fault: &Fault,
+        actions: &[Action],
+        spares: &[Action],
+        step: u64,
+    ) -> io::Result<Option<EventId>> {
         let id = identity(fault, actions.last());
         if self.keeps_whole {
-            self.groups.push(Group { failure: bare(id, fault), actions: actions.to_vec() });
+            self.groups.push(Group {
+                failure: bare(id, fault),
+                actions: actions.to_vec(),
+            });
             return Ok(None);
         }
         let known = self.groups.iter().position(|group| group.failure.id == id);
@@ -61,7 +74,12 @@ impl Failures {
             }
         }
         // Spares make a sequence look its best, which is worth the time only once.
-        let shrunk = shrink::shrink(subject, fault, actions, if known.is_some() { &[] } else { spares })?;
+        let shrunk = shrink::shrink(
+            subject,
+            fault,
+            actions,
+            if known.is_some() { &[] } else { spares },
+        )?;
         let is_same_end = shrunk.last() == actions.last();
         let (mut group, replay) = Group::narrate(subject, fault, shrunk)?;
         group.failure.found_at_step = step;
@@ -71,7 +89,8 @@ impl Failures {
         match known.map(|index| &mut self.groups[index]) {
             None => self.groups.push(group),
             Some(old) if group.failure.reproducible && group.actions.len() < old.actions.len() => {
-                (group.failure.occurrences, group.failure.found_at_step) = (old.failure.occurrences, old.failure.found_at_step);
+                (group.failure.occurrences, group.failure.found_at_step) =
+                    (old.failure.occurrences, old.failure.found_at_step);
                 *old = group;
             }
             Some(_) => {}
@@ -82,13 +101,24 @@ impl Failures {
 
 impl Group {
     /// Performs the actions once more, in a new process, for their events and their code.
-    pub(crate) fn narrate(subject: &Subject, fault: &Fault, actions: Vec<Action>) -> io::Result<(Self, Replay)> {
+    pub(crate) fn narrate(
+        subject: &Subject,
+        fault: &Fault,
+        actions: Vec<Action>,
+    ) -> io::Result<(Self, Replay)> {
         let mut remote = Remote::new(subject, subject.settings.hang_time);
         let replay = replay(&mut remote, Purpose::Narration, &actions)?;
         let id = identity(fault, actions.last());
-        let again = replay.fault.as_ref().filter(|again| identity(again, replay.actions.last()) == id);
+        let again = replay
+            .fault
+            .as_ref()
+            .filter(|again| identity(again, replay.actions.last()) == id);
         let fault = again.unwrap_or(fault);
-        let events: Vec<_> = replay.events.iter().map(|&event| subject.id(event).to_owned()).collect();
+        let events: Vec<_> = replay
+            .events
+            .iter()
+            .map(|&event| subject.id(event).to_owned())
+            .collect();
         let failure = Failure {
             code: script::test(subject.setup.items, &id, fault.kind, &remote.code),
             events,
@@ -123,8 +153,15 @@ fn identity(fault: &Fault, last: Option<&Action>) -> String {
         // These say nothing of their cause, so the last gesture has to.
         (FailureKind::Hang | FailureKind::Exit, None) => {
             let aim = last.map(|action| action.control.as_ref().ok_or(&action.input));
-            let status = if fault.kind == FailureKind::Exit { headline } else { "" };
-            format!("{status}{}", serde_json::to_string(&aim).unwrap_or_default())
+            let status = if fault.kind == FailureKind::Exit {
+                headline
+            } else {
+                ""
+            };
+            format!(
+                "{status}{}",
+                serde_json::to_string(&aim).unwrap_or_default()
+            )
         }
         // What an invariant reports often holds values.
         (_, None) => {
@@ -133,7 +170,9 @@ fn identity(fault: &Fault, last: Option<&Action>) -> String {
         }
     };
     // FNV-1a, since the name of a saved failure must not change with the compiler.
-    let hash = essence.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let hash = essence.bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
     format!("{}_{hash:08x}", fault.kind)
 }
 

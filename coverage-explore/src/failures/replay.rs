@@ -21,12 +21,20 @@ pub(crate) struct Replay {
     pub(crate) last_event: Option<EventId>,
 }
 
-pub(crate) fn replay(remote: &mut Remote<'_>, purpose: Purpose, actions: &[Action]) -> io::Result<Replay> {
+pub(crate) fn replay(
+    remote: &mut Remote<'_>,
+    purpose: Purpose,
+    actions: &[Action],
+) -> io::Result<Replay> {
     let mut replay = Replay::default();
     let mut screen = Rc::default();
     let performs = actions.iter().cloned().map(Request::Perform);
     let mut is_closed = false;
-    for request in [Request::Start(purpose)].into_iter().chain(performs).chain([Request::End]) {
+    for request in [Request::Start(purpose)]
+        .into_iter()
+        .chain(performs)
+        .chain([Request::End])
+    {
         if is_closed && !(matches!(request, Request::End) && remote.is_alive()) {
             continue;
         }

@@ -28,15 +28,22 @@ impl Saved {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries?,
         };
-        let mut files = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        files.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        let mut files = entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()?;
+        files.retain(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        });
         files.sort();
         Ok(files)
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, String> {
-        let text = fs::read_to_string(path).map_err(|error| format!("{error}\nhelp: delete the file, and explore again"));
-        text.and_then(|text| Self::parse(&text)).map_err(|error| format!("{}: {error}", path.display()))
+        let text = fs::read_to_string(path)
+            .map_err(|error| format!("{error}\nhelp: delete the file, and explore again"));
+        text.and_then(|text| Self::parse(&text))
+            .map_err(|error| format!("{}: {error}", path.display()))
     }
 
     fn parse(text: &str) -> Result<Self, String> {
@@ -45,19 +52,27 @@ impl Saved {
             version: u64,
         }
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let damaged = |error| format!("this saved failure is damaged: {error}\nhelp: correct or delete the file");
+        let damaged = |error| {
+            format!("this saved failure is damaged: {error}\nhelp: correct or delete the file")
+        };
         let Header { version } = serde_json::from_str(text).map_err(damaged)?;
         let (age, help) = match version.cmp(&VERSION) {
             cmp::Ordering::Equal => return serde_json::from_str(text).map_err(damaged),
             cmp::Ordering::Less => ("old", "delete the file, and explore again"),
             cmp::Ordering::Greater => ("new", "upgrade eventcov-explore"),
         };
-        Err(format!("this saved failure is too {age}: it has version {version}, and this release reads {VERSION}\nhelp: {help}"))
+        Err(format!(
+            "this saved failure is too {age}: it has version {version}, and this release reads {VERSION}\nhelp: {help}"
+        ))
     }
 
     /// Saves a failure. A file of the same failure is replaced unless it is known to fail still,
     /// which `is_stale` tells, and is no longer.
-    pub(crate) fn write(folder: &Path, group: &Group, is_stale: impl FnOnce(&Self) -> io::Result<bool>) -> io::Result<PathBuf> {
+    pub(crate) fn write(
+        folder: &Path,
+        group: &Group,
+        is_stale: impl FnOnce(&Self) -> io::Result<bool>,
+    ) -> io::Result<PathBuf> {
         let path = folder.join(format!("{}.json", group.failure.id));
         if path.exists() {
             // One that cannot be read is reported by its own test, and is the user's to remove.
@@ -68,7 +83,11 @@ impl Saved {
                 return Ok(path);
             }
         }
-        let saved = Self { version: VERSION, message: group.failure.message.clone(), steps: group.actions.clone() };
+        let saved = Self {
+            version: VERSION,
+            message: group.failure.message.clone(),
+            steps: group.actions.clone(),
+        };
         fs::create_dir_all(folder)?;
         // Other tests may be reading it, or saving the same failure.
         let mut file = NamedTempFile::new_in(folder)?;
@@ -87,7 +106,10 @@ mod tests {
         for (text, expected) in [
             (r#"{"version": 2, "steps": 7}"#, "too new"),
             (r#"{"version": 0, "steps": []}"#, "too old"),
-            (r#"{"version": 1, "steps": [{"input": "kick"}]}"#, "unknown variant `kick`"),
+            (
+                r#"{"version": 1, "steps": [{"input": "kick"}]}"#,
+                "unknown variant `kick`",
+            ),
             (r#"{"version": 1, "steps": ["#, "at line 1"),
         ] {
             let error = Saved::parse(text).unwrap_err();

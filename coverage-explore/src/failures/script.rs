@@ -6,7 +6,11 @@ use eventcov_model::exploration::FailureKind;
 pub(super) fn test(setup: &[&str], name: &str, kind: FailureKind, steps: &[String]) -> String {
     let mut body = vec!["use eventcov_explore::prelude::*;"];
     body.extend(setup.iter().flat_map(|item| item.lines()));
-    body.extend(["", "let folder = TempDir::new().unwrap();", "let mut harness = start(folder.path());"]);
+    body.extend([
+        "",
+        "let folder = TempDir::new().unwrap();",
+        "let mut harness = start(folder.path());",
+    ]);
     body.extend(steps.iter().map(String::as_str));
     // The narration of any other failure breaks off before the frames that fail.
     body.push(match kind {

@@ -30,7 +30,12 @@ struct Shrinker<'a> {
 }
 
 /// The fewest actions found that fail as these did; these themselves if they do not fail again.
-pub(super) fn shrink(subject: &Subject, fault: &Fault, actions: &[Action], spares: &[Action]) -> io::Result<Vec<Action>> {
+pub(super) fn shrink(
+    subject: &Subject,
+    fault: &Fault,
+    actions: &[Action],
+    spares: &[Action],
+) -> io::Result<Vec<Action>> {
     let mut patience = subject.settings.hang_time;
     if fault.kind == FailureKind::Hang {
         patience = patience.min(PATIENCE_WITH_HANGS);
@@ -44,7 +49,10 @@ pub(super) fn shrink(subject: &Subject, fault: &Fault, actions: &[Action], spare
     };
     // The cause usually lies in the last few steps.
     let doublings = std::iter::successors(Some(1), |length| Some(length * 2));
-    for length in doublings.take_while(|&length| length < actions.len()).chain([actions.len()]) {
+    for length in doublings
+        .take_while(|&length| length < actions.len())
+        .chain([actions.len()])
+    {
         if shrinker.try_out(actions[actions.len() - length..].to_vec())? {
             while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.substitute(spares)? {}
             return Ok(shrinker.best.actions);
@@ -56,7 +64,10 @@ pub(super) fn shrink(subject: &Subject, fault: &Fault, actions: &[Action], spare
 impl Shrinker<'_> {
     /// Keeps the candidate if it fails in the same way.
     fn try_out(&mut self, candidate: Vec<Action>) -> io::Result<bool> {
-        if self.tried.len() >= MOST_REPLAYS || self.hangs >= MOST_HANGS || self.tried.contains(&candidate) {
+        if self.tried.len() >= MOST_REPLAYS
+            || self.hangs >= MOST_HANGS
+            || self.tried.contains(&candidate)
+        {
             return Ok(false);
         }
         let replay = replay(&mut self.remote, Purpose::Rehearsal, &candidate)?;
@@ -87,7 +98,11 @@ impl Shrinker<'_> {
             while start + size <= self.best.actions.len() {
                 if !self.try_replacing(start..start + size, None)? {
                     // A menu and its choice, or a dialog from opening to closing, may begin anywhere.
-                    start += if self.best.actions.len() <= SHORT { 1 } else { size };
+                    start += if self.best.actions.len() <= SHORT {
+                        1
+                    } else {
+                        size
+                    };
                 }
             }
             size = if size > 4 { size / 2 } else { size - 1 };
@@ -120,7 +135,11 @@ impl Shrinker<'_> {
                 let screen = self.best.screens[start].clone();
                 let is_possible = |spare: &&Action| {
                     let control = spare.control.as_ref();
-                    control.is_none_or(|control| screen.iter().any(|seen| seen.enabled && seen.control == *control))
+                    control.is_none_or(|control| {
+                        screen
+                            .iter()
+                            .any(|seen| seen.enabled && seen.control == *control)
+                    })
                 };
                 for spare in spares.iter().filter(is_possible) {
                     if self.try_replacing(start..start + size, Some(spare))? {

@@ -25,13 +25,24 @@ pub(super) enum State {
 impl Goals {
     pub(super) fn new(mut sequences: Vec<Vec<EventId>>) -> Self {
         sequences.sort_unstable();
-        Self(sequences.into_iter().map(|events| Goal { events, state: State::Untried }).collect())
+        Self(
+            sequences
+                .into_iter()
+                .map(|events| Goal {
+                    events,
+                    state: State::Untried,
+                })
+                .collect(),
+        )
     }
 
     /// Marks the goals that some events end with.
     pub(super) fn credit(&mut self, events: &[EventId]) {
         for start in 0..events.len() {
-            if let Ok(index) = self.0.binary_search_by(|goal| goal.events[..].cmp(&events[start..])) {
+            if let Ok(index) = self
+                .0
+                .binary_search_by(|goal| goal.events[..].cmp(&events[start..]))
+            {
                 self.0[index].state = State::Performed;
             }
         }
@@ -39,7 +50,8 @@ impl Goals {
 
     /// The indices of the untried goals that begin with these events.
     pub(super) fn untried(&self, prefix: &[EventId]) -> impl Iterator<Item = usize> + use<'_> {
-        self.beginning(prefix).filter(|&index| matches!(self.0[index].state, State::Untried))
+        self.beginning(prefix)
+            .filter(|&index| matches!(self.0[index].state, State::Untried))
     }
 
     /// Whether the goal is still to be performed or given up.

@@ -26,11 +26,18 @@ struct Planned<'s, 'a> {
 }
 
 /// Performs the sequences, and returns those that stayed blocked.
-pub(crate) fn perform(session: &mut Session<'_>, sequences: Vec<Vec<EventId>>) -> (Vec<Blocked>, Result<(), Halt>) {
+pub(crate) fn perform(
+    session: &mut Session<'_>,
+    sequences: Vec<Vec<EventId>>,
+) -> (Vec<Blocked>, Result<(), Halt>) {
     let subject = session.subject;
     let mut goals = Goals::new(sequences);
     for goal in &mut goals.0 {
-        if let Some(done) = goal.events.iter().position(|&event| subject.is_forbidden(event)) {
+        if let Some(done) = goal
+            .events
+            .iter()
+            .position(|&event| subject.is_forbidden(event))
+        {
             let obstacle = Obstacle::new(goal.events[done], BlockCause::Never);
             goal.state = State::Blocked(Miss { obstacle, done });
         }
@@ -46,7 +53,11 @@ pub(crate) fn perform(session: &mut Session<'_>, sequences: Vec<Vec<EventId>>) -
     planned.credit();
     let blocked = planned.goals.0.iter().filter_map(|goal| match goal.state {
         State::Blocked(Miss { obstacle, .. }) => Some(Blocked {
-            events: goal.events.iter().map(|&event| subject.id(event).to_owned()).collect(),
+            events: goal
+                .events
+                .iter()
+                .map(|&event| subject.id(event).to_owned())
+                .collect(),
             cause: obstacle.cause,
             event: subject.id(obstacle.need.event()).to_owned(),
             reason: obstacle.describe(subject),

@@ -24,21 +24,42 @@ struct Prefix {
     rehearse: bool,
 }
 
-const PLAIN: Prefix = Prefix { restart: true, rank: 0, times: 1, rehearse: false };
+const PLAIN: Prefix = Prefix {
+    restart: true,
+    rank: 0,
+    times: 1,
+    rehearse: false,
+};
 const PREFIXES: [Prefix; 5] = [
-    Prefix { restart: false, ..PLAIN },
+    Prefix {
+        restart: false,
+        ..PLAIN
+    },
     PLAIN,
-    Prefix { times: 2, restart: false, ..PLAIN },
-    Prefix { rehearse: true, ..PLAIN },
+    Prefix {
+        times: 2,
+        restart: false,
+        ..PLAIN
+    },
+    Prefix {
+        rehearse: true,
+        ..PLAIN
+    },
     Prefix { rank: 1, ..PLAIN },
 ];
 
 impl Planned<'_, '_> {
     pub(super) fn rescue(&mut self) -> Result<(), Halt> {
-        let mut open: Vec<_> = (0..self.goals.0.len()).filter(|&goal| self.goals.is_open(goal)).collect();
+        let mut open: Vec<_> = (0..self.goals.0.len())
+            .filter(|&goal| self.goals.is_open(goal))
+            .collect();
         // One goal's steps often show how to enable another, so those with no clue come last.
         let beliefs = &self.session.beliefs;
-        open.sort_by_cached_key(|&goal| self.needs(goal).iter().any(|&need| !beliefs.has_recipe(need)));
+        open.sort_by_cached_key(|&goal| {
+            self.needs(goal)
+                .iter()
+                .any(|&need| !beliefs.has_recipe(need))
+        });
         for goal in open {
             if self.goals.is_open(goal) {
                 self.attempt(goal)?;
@@ -57,7 +78,11 @@ impl Planned<'_, '_> {
         let mut prefixes = &PREFIXES[..];
         while let [prefix, others @ ..] = prefixes {
             self.prepare(goal, &needs, *prefix)?;
-            let miss = if self.goals.is_open(goal) { self.pursue(goal, 0)? } else { None };
+            let miss = if self.goals.is_open(goal) {
+                self.pursue(goal, 0)?
+            } else {
+                None
+            };
             for &need in &needs {
                 if miss.is_none_or(|miss| miss.obstacle.need == need) {
                     self.session.beliefs.rate(need, prefix.rank, miss.is_none());
@@ -66,7 +91,9 @@ impl Planned<'_, '_> {
             let Some(miss) = miss else {
                 return Ok(());
             };
-            furthest = furthest.filter(|furthest| furthest.done > miss.done).or(Some(miss));
+            furthest = furthest
+                .filter(|furthest| furthest.done > miss.done)
+                .or(Some(miss));
             let need = miss.obstacle.need;
             if !needs.contains(&need) && needs.len() < MOST_NEEDS {
                 needs.push(need);
@@ -80,7 +107,11 @@ impl Planned<'_, '_> {
         }
         if let Some(miss) = furthest {
             let events = &self.goals.0[goal].events;
-            if let Some(&[first, second]) = miss.done.checked_sub(1).and_then(|start| events.get(start..=miss.done)) {
+            if let Some(&[first, second]) = miss
+                .done
+                .checked_sub(1)
+                .and_then(|start| events.get(start..=miss.done))
+            {
                 self.blocked_pairs.insert([first, second], miss.obstacle);
             }
             self.goals.0[goal].state = State::Blocked(miss);
@@ -103,15 +134,23 @@ impl Planned<'_, '_> {
 
     fn blocked_pair_in(&self, goal: usize) -> Option<Miss> {
         let pairs = self.goals.0[goal].events.array_windows().zip(1..);
-        pairs.filter(|(pair, _)| !self.performed_pairs.contains(*pair)).find_map(|(pair, done)| {
-            Some(Miss { obstacle: *self.blocked_pairs.get(pair)?, done })
-        })
+        pairs
+            .filter(|(pair, _)| !self.performed_pairs.contains(*pair))
+            .find_map(|(pair, done)| {
+                Some(Miss {
+                    obstacle: *self.blocked_pairs.get(pair)?,
+                    done,
+                })
+            })
     }
 
     /// Whether no prefix is left that could help: the need has never held, whatever came before.
     fn is_pointless(&self, miss: Miss) -> bool {
         let (need, beliefs) = (miss.obstacle.need, &self.session.beliefs);
-        let is_final = matches!(miss.obstacle.cause, BlockCause::Unreachable | BlockCause::Never);
+        let is_final = matches!(
+            miss.obstacle.cause,
+            BlockCause::Unreachable | BlockCause::Never
+        );
         is_final || !beliefs.has_ever_held(need)
     }
 
@@ -127,23 +166,42 @@ impl Planned<'_, '_> {
             events.push(own[0]);
         }
         // A recipe may undo another, so both orders get their turn.
-        let mut recipes: Vec<_> = needs.iter().map(|&need| self.session.beliefs.recipe(need, prefix.rank)).collect();
+        let mut recipes: Vec<_> = needs
+            .iter()
+            .map(|&need| self.session.beliefs.recipe(need, prefix.rank))
+            .collect();
         if prefix.restart {
             recipes.reverse();
         }
-        events.extend(recipes.into_iter().flatten().flat_map(|event| vec![event; prefix.times]));
+        events.extend(
+            recipes
+                .into_iter()
+                .flatten()
+                .flat_map(|event| vec![event; prefix.times]),
+        );
         self.perform_each(&events)
     }
 
     /// Tries other events in turn until one fulfils the need. Says whether one did.
     fn survey(&mut self, miss: Miss) -> Result<bool, Halt> {
         let need = miss.obstacle.need;
-        let is_state = matches!(miss.obstacle.cause, BlockCause::Disabled | BlockCause::Absent | BlockCause::OtherWay | BlockCause::NoControl);
+        let is_state = matches!(
+            miss.obstacle.cause,
+            BlockCause::Disabled
+                | BlockCause::Absent
+                | BlockCause::OtherWay
+                | BlockCause::NoControl
+        );
         if !is_state || self.session.beliefs.has_ever_held(need) || !self.surveyed.insert(need) {
             return Ok(false);
         }
         let (subject, wanted) = (self.session.subject, need.event());
-        let mut candidates: Vec<_> = subject.events().filter(|&event| subject.is_deed(event) && !subject.quits(event) && !subject.is_forbidden(event)).collect();
+        let mut candidates: Vec<_> = subject
+            .events()
+            .filter(|&event| {
+                subject.is_deed(event) && !subject.quits(event) && !subject.is_forbidden(event)
+            })
+            .collect();
         self.session.rng.shuffle(&mut candidates);
         candidates.sort_by_key(|&event| subject.distance(event, wanted));
         for candidate in candidates.into_iter().take(MOST_SURVEYED) {
@@ -166,7 +224,9 @@ impl Planned<'_, '_> {
             }
         }
         // Each look at the event showed its neighbours too.
-        let neighbours = subject.events().filter(|&event| subject.distance(event, wanted) == 0);
+        let neighbours = subject
+            .events()
+            .filter(|&event| subject.distance(event, wanted) == 0);
         self.surveyed.extend(neighbours.map(Need::Live));
         Ok(false)
     }

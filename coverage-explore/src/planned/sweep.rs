@@ -9,7 +9,10 @@ impl Planned<'_, '_> {
     pub(super) fn sweep(&mut self) -> Result<(), Halt> {
         while self.goals.untried(&[]).next().is_some() {
             self.restart_if_due()?;
-            match self.overlapping_goal().or_else(|| Some((self.nearest_goal()?, 0))) {
+            match self
+                .overlapping_goal()
+                .or_else(|| Some((self.nearest_goal()?, 0)))
+            {
                 Some((goal, done)) => _ = self.pursue(goal, done)?,
                 None if self.session.run.actions.is_empty() => break,
                 None => self.session.restart()?,
@@ -32,9 +35,15 @@ impl Planned<'_, '_> {
         let session = &*self.session;
         let trusts = |from: Place, next: &Move| session.trusts(from, next);
         let begins_goal = |from: Place, next: &Move| {
-            trusts(from, next) && self.possible_goals(&[next.event()], next.to).next().is_some()
+            trusts(from, next)
+                && self
+                    .possible_goals(&[next.event()], next.to)
+                    .next()
+                    .is_some()
         };
-        let route = session.map.route(session.run.place, offset, trusts, begins_goal)?;
+        let route = session
+            .map
+            .route(session.run.place, offset, trusts, begins_goal)?;
         let last = route.last()?;
         self.best_goal(&[last.event()], last.to)
     }
@@ -44,7 +53,10 @@ impl Planned<'_, '_> {
         let possible: Vec<_> = self.possible_goals(begun, place).collect();
         possible.into_iter().max_by_key(|&goal| {
             let events = &self.goals.0[goal].events;
-            (self.goals.untried(&events[1..]).count(), self.session.rng.u32(..))
+            (
+                self.goals.untried(&events[1..]).count(),
+                self.session.rng.u32(..),
+            )
         })
     }
 

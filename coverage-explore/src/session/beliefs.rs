@@ -44,7 +44,9 @@ impl Beliefs {
     }
 
     pub(crate) fn has_recipe(&self, need: Need) -> bool {
-        self.0.get(&need).is_some_and(|belief| !belief.recipes.is_empty())
+        self.0
+            .get(&need)
+            .is_some_and(|belief| !belief.recipes.is_empty())
     }
 
     pub(crate) fn restart(&mut self) {
@@ -83,7 +85,11 @@ impl Beliefs {
 
     /// Notes whether the `rank`th recipe did what it should.
     pub(crate) fn rate(&mut self, need: Need, rank: usize, worked: bool) {
-        if let Some(Belief { recipes, .. }) = self.0.get_mut(&need).filter(|belief| !belief.recipes.is_empty()) {
+        if let Some(Belief { recipes, .. }) = self
+            .0
+            .get_mut(&need)
+            .filter(|belief| !belief.recipes.is_empty())
+        {
             let index = rank % recipes.len();
             let score = &mut recipes[index].score;
             // Many sequences are impossible whatever comes first, so a failure says less.
@@ -93,7 +99,11 @@ impl Beliefs {
     }
 
     fn unfold(&self, need: Need, rank: usize, depth: usize, events: &mut Vec<EventId>) {
-        let Some(Belief { recipes, .. }) = self.0.get(&need).filter(|belief| !belief.recipes.is_empty()) else {
+        let Some(Belief { recipes, .. }) = self
+            .0
+            .get(&need)
+            .filter(|belief| !belief.recipes.is_empty())
+        else {
             return;
         };
         for &deed in &recipes[rank % recipes.len()].deeds {
@@ -109,7 +119,10 @@ impl Belief {
     fn learn(&mut self, deeds: &[EventId]) {
         let is_new = !self.recipes.iter().any(|recipe| recipe.deeds == deeds);
         if is_new && (1..=LONGEST_RECIPE).contains(&deeds.len()) {
-            self.recipes.push(Recipe { deeds: deeds.to_vec(), score: 0 });
+            self.recipes.push(Recipe {
+                deeds: deeds.to_vec(),
+                score: 0,
+            });
             rank_recipes(&mut self.recipes);
             self.recipes.truncate(MOST_RECIPES);
         }

@@ -45,7 +45,11 @@ struct Node {
 
 impl<'a> Map<'a> {
     pub(super) fn new(subject: &'a Subject) -> Self {
-        let map = Self { subject, nodes: RefCell::default(), places: RefCell::default() };
+        let map = Self {
+            subject,
+            nodes: RefCell::default(),
+            places: RefCell::default(),
+        };
         map.place(subject.permitted.start());
         map
     }
@@ -59,7 +63,10 @@ impl<'a> Map<'a> {
         if let Some(edges) = &self.nodes.borrow()[place.0].edges {
             return Rc::clone(edges);
         }
-        let (flow, position) = (&self.subject.permitted, self.nodes.borrow()[place.0].position.clone());
+        let (flow, position) = (
+            &self.subject.permitted,
+            self.nodes.borrow()[place.0].position.clone(),
+        );
         let edge = |event| Some((event, self.place(flow.step(&position, event)?)));
         let mut edges: Vec<_> = flow.choices(&position).filter_map(edge).collect();
         edges.sort_by_key(|&(event, _)| event);
@@ -74,17 +81,30 @@ impl<'a> Map<'a> {
     /// Where an event leads that the model does not expect here.
     pub(crate) fn guess_after(&self, place: Place, event: EventId) -> Place {
         let component = self.subject.component(event);
-        let is_in_front = self.edges(place).iter().any(|&(next, _)| self.subject.component(next) == component);
+        let is_in_front = self
+            .edges(place)
+            .iter()
+            .any(|&(next, _)| self.subject.component(next) == component);
         // One from behind a dialog, or from a dialog that opened by itself, changes nothing.
-        let route = is_in_front.then(|| self.route(place, 0, |_, _| true, |_, next| next.event() == event));
-        route.flatten().and_then(|route| Some(route.last()?.to)).unwrap_or(place)
+        let route =
+            is_in_front.then(|| self.route(place, 0, |_, _| true, |_, next| next.event() == event));
+        route
+            .flatten()
+            .and_then(|route| Some(route.last()?.to))
+            .unwrap_or(place)
     }
 
     /// What the last event must have done, if it is a `maybe`, for `next` to follow.
     pub(crate) fn turn(&self, place: Place, next: EventId) -> Option<Need> {
-        let last = self.last(place).filter(|&last| self.subject.entry(last).maybe)?;
+        let last = self
+            .last(place)
+            .filter(|&last| self.subject.entry(last).maybe)?;
         let stays = self.subject.component(last) == self.subject.component(next);
-        Some(if stays { Need::Stays(last) } else { Need::Crosses(last) })
+        Some(if stays {
+            Need::Stays(last)
+        } else {
+            Need::Crosses(last)
+        })
     }
 
     pub(crate) fn move_to(&self, place: Place, event: EventId) -> Option<Move> {
@@ -93,7 +113,9 @@ impl<'a> Map<'a> {
     }
 
     pub(crate) fn walk(&self, place: Place, events: &[EventId]) -> Option<Place> {
-        events.iter().try_fold(place, |from, &event| Some(self.move_to(from, event)?.to))
+        events
+            .iter()
+            .try_fold(place, |from, &event| Some(self.move_to(from, event)?.to))
     }
 
     /// The fewest usable moves up to and including one that is wanted. `offset` picks among equals.
@@ -136,12 +158,19 @@ impl<'a> Map<'a> {
         let (mut moves, mut met) = (Vec::new(), vec![false; self.subject.model().events().len()]);
         let mut queue = VecDeque::from([(Vec::new(), place)]);
         while let Some((menus, from)) = queue.pop_front() {
-            for &(event, to) in self.edges(from).iter().filter(|(event, _)| !std::mem::replace(&mut met[event.index()], true)) {
+            for &(event, to) in self
+                .edges(from)
+                .iter()
+                .filter(|(event, _)| !std::mem::replace(&mut met[event.index()], true))
+            {
                 let events = [&menus[..], &[event]].concat();
                 if self.subject.counted.skips(event) {
                     queue.push_back((events, to));
                 } else {
-                    moves.push(Move { events: events.into(), to });
+                    moves.push(Move {
+                        events: events.into(),
+                        to,
+                    });
                 }
             }
         }
@@ -150,10 +179,18 @@ impl<'a> Map<'a> {
     }
 
     fn place(&self, position: Position) -> Place {
-        *self.places.borrow_mut().entry(position).or_insert_with_key(|position| {
-            let mut nodes = self.nodes.borrow_mut();
-            nodes.push(Node { position: position.clone(), edges: None, moves: None });
-            Place(nodes.len() - 1)
-        })
+        *self
+            .places
+            .borrow_mut()
+            .entry(position)
+            .or_insert_with_key(|position| {
+                let mut nodes = self.nodes.borrow_mut();
+                nodes.push(Node {
+                    position: position.clone(),
+                    edges: None,
+                    moves: None,
+                });
+                Place(nodes.len() - 1)
+            })
     }
 }

@@ -93,7 +93,13 @@ pub(crate) struct Run {
 }
 
 impl<'a> Session<'a> {
-    pub(crate) fn new(subject: &'a Subject, purpose: Purpose, window: usize, budget: Budget, seed: u64) -> Self {
+    pub(crate) fn new(
+        subject: &'a Subject,
+        purpose: Purpose,
+        window: usize,
+        budget: Budget,
+        seed: u64,
+    ) -> Self {
         Self {
             subject,
             map: Map::new(subject),
@@ -122,7 +128,11 @@ impl<'a> Session<'a> {
         self.check_budget()?;
         match self.remote.ask(&Request::Start(self.purpose.clone()))? {
             Ok(response) => {
-                self.run = Run { is_live: true, is_open: true, ..Run::default() };
+                self.run = Run {
+                    is_live: true,
+                    is_open: true,
+                    ..Run::default()
+                };
                 self.beliefs.restart();
                 self.take_in(response);
                 Ok(())
@@ -137,7 +147,8 @@ impl<'a> Session<'a> {
     /// Ends the application, so that what it did counts.
     pub(crate) fn end(&mut self) -> io::Result<()> {
         let run = std::mem::take(&mut self.run);
-        if run.is_open && self.remote.is_alive()
+        if run.is_open
+            && self.remote.is_alive()
             && let Err(loss) = self.remote.ask(&Request::End)?
         {
             self.investigate(loss, &run.actions)?;
@@ -188,7 +199,8 @@ impl<'a> Session<'a> {
             Loss::Vetoed(event) => Ok(Some(event)),
             Loss::Failed(fault) => {
                 let spares: Vec<_> = self.proven.iter().flatten().cloned().collect();
-                self.failures.investigate(self.subject, &fault, actions, &spares, self.steps)
+                self.failures
+                    .investigate(self.subject, &fault, actions, &spares, self.steps)
             }
         }
     }
@@ -197,7 +209,10 @@ impl<'a> Session<'a> {
     fn restore(&mut self) -> io::Result<()> {
         let performs = self.run.actions.iter().cloned().map(Request::Perform);
         let mut events = Vec::new();
-        for request in [Request::Start(self.purpose.clone())].into_iter().chain(performs) {
+        for request in [Request::Start(self.purpose.clone())]
+            .into_iter()
+            .chain(performs)
+        {
             let Ok(response) = self.remote.ask(&request)? else {
                 (self.run.is_live, self.run.is_open) = (false, false);
                 return Ok(());
@@ -244,7 +259,9 @@ impl<'a> Session<'a> {
 
     fn check_budget(&self) -> Result<(), Halt> {
         let Budget { steps, deadline } = self.budget;
-        if steps.is_some_and(|most| self.steps >= most) || deadline.is_some_and(|end| Instant::now() >= end) {
+        if steps.is_some_and(|most| self.steps >= most)
+            || deadline.is_some_and(|end| Instant::now() >= end)
+        {
             return Err(Halt::OutOfBudget);
         }
         Ok(())

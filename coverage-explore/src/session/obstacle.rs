@@ -34,7 +34,11 @@ pub(crate) struct Obstacle {
 
 impl Obstacle {
     pub(crate) fn new(event: EventId, cause: BlockCause) -> Self {
-        Self { need: Need::Live(event), cause, other: None }
+        Self {
+            need: Need::Live(event),
+            cause,
+            other: None,
+        }
     }
 
     pub(crate) fn refused(event: EventId, refusal: Refusal) -> Self {
@@ -61,13 +65,21 @@ impl Obstacle {
             (BlockCause::Absent, ..) => format!("{event} was not on screen"),
             (BlockCause::Covered, ..) => format!("{event} was covered or out of reach"),
             (BlockCause::Silent, ..) => format!("no gesture made {event} fire"),
-            (BlockCause::NoControl, ..) => format!("no control or key was found that fires {event}"),
-            (BlockCause::Interrupted, _, Some(other)) => format!("{other} fired with or instead of {event}"),
+            (BlockCause::NoControl, ..) => {
+                format!("no control or key was found that fires {event}")
+            }
+            (BlockCause::Interrupted, _, Some(other)) => {
+                format!("{other} fired with or instead of {event}")
+            }
             (BlockCause::Interrupted, _, None) => format!("something else happened with {event}"),
-            (BlockCause::OtherWay, Need::Stays(_), _) => format!("{event} {} {}", dialog().1, dialog().2),
+            (BlockCause::OtherWay, Need::Stays(_), _) => {
+                format!("{event} {} {}", dialog().1, dialog().2)
+            }
             (BlockCause::OtherWay, ..) => format!("{event} did not {} {}", dialog().0, dialog().2),
             (BlockCause::Fails, ..) => format!("{event} fails after the steps that lead to it"),
-            (BlockCause::Never, _, Some(other)) => format!("{event} runs {other}, which is never to be performed"),
+            (BlockCause::Never, _, Some(other)) => {
+                format!("{event} runs {other}, which is never to be performed")
+            }
             (BlockCause::Never, _, None) => format!("{event} is never to be performed"),
             (BlockCause::Unreachable, ..) => format!("no permitted steps lead to {event}"),
         }

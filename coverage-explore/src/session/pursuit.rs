@@ -19,7 +19,11 @@ pub(crate) struct Miss {
 
 impl Session<'_> {
     /// Performs the sequence, of which the last `done` events performed may be the beginning.
-    pub(crate) fn pursue(&mut self, sequence: &[EventId], done: usize) -> Result<Option<Miss>, Halt> {
+    pub(crate) fn pursue(
+        &mut self,
+        sequence: &[EventId],
+        done: usize,
+    ) -> Result<Option<Miss>, Halt> {
         self.advance(sequence, done, sequence.len())
     }
 
@@ -31,11 +35,21 @@ impl Session<'_> {
     /// Whether all that is known speaks for a move.
     pub(crate) fn trusts(&self, from: Place, next: &Move) -> bool {
         let first = next.events[0];
-        self.map.turn(from, first).is_none_or(|need| self.beliefs.holds(need))
-            && next.events.iter().all(|&event| self.beliefs.holds(Need::Live(event)))
+        self.map
+            .turn(from, first)
+            .is_none_or(|need| self.beliefs.holds(need))
+            && next
+                .events
+                .iter()
+                .all(|&event| self.beliefs.holds(Need::Live(event)))
     }
 
-    fn advance(&mut self, sequence: &[EventId], mut done: usize, wanted: usize) -> Result<Option<Miss>, Halt> {
+    fn advance(
+        &mut self,
+        sequence: &[EventId],
+        mut done: usize,
+        wanted: usize,
+    ) -> Result<Option<Miss>, Halt> {
         let (mut steps, mut reopenings) = (0, 0);
         let mut last_obstacle = Obstacle::new(sequence[0], BlockCause::Unreachable);
         while steps < MOST_STEPS {
@@ -43,7 +57,9 @@ impl Session<'_> {
                 self.restart()?;
                 done = 0;
             }
-            if let Some(opener) = self.closed_what_it_opens().filter(|_| reopenings < MOST_REOPENINGS)
+            if let Some(opener) = self
+                .closed_what_it_opens()
+                .filter(|_| reopenings < MOST_REOPENINGS)
                 && self.wants_inside(opener, sequence, done)
             {
                 reopenings += 1;
@@ -65,21 +81,35 @@ impl Session<'_> {
                 Step::Probed => done = 0,
                 Step::Fired if leg == Leg::Sequence => {
                     done += usize::from(is_part);
-                    let others = self.run.events[count..].iter().rfind(|&&other| other != event);
+                    let others = self.run.events[count..]
+                        .iter()
+                        .rfind(|&&other| other != event);
                     let is_intact = self.run.streak.ends_with(&sequence[..done]);
                     // One event is performed once it has fired, whatever follows.
                     if done == sequence.len() && (is_intact || done == 1) {
                         return Ok(None);
                     }
                     if !is_intact || !self.run.is_live {
-                        let obstacle = Obstacle { other: others.copied(), ..Obstacle::new(event, BlockCause::Interrupted) };
-                        return Ok(Some(Miss { obstacle, done: done.saturating_sub(1) }));
+                        let obstacle = Obstacle {
+                            other: others.copied(),
+                            ..Obstacle::new(event, BlockCause::Interrupted)
+                        };
+                        return Ok(Some(Miss {
+                            obstacle,
+                            done: done.saturating_sub(1),
+                        }));
                     }
                 }
                 Step::Fired => {
                     let turn = self.map.turn(self.run.place, route[1].events[0]);
-                    if let Some(need) = turn.filter(|&need| leg == Leg::DoubtfulRoute && !self.beliefs.holds(need)) {
-                        let obstacle = Obstacle { need, cause: BlockCause::OtherWay, other: None };
+                    if let Some(need) =
+                        turn.filter(|&need| leg == Leg::DoubtfulRoute && !self.beliefs.holds(need))
+                    {
+                        let obstacle = Obstacle {
+                            need,
+                            cause: BlockCause::OtherWay,
+                            other: None,
+                        };
                         return Ok(Some(Miss { obstacle, done }));
                     }
                     steps += 1;
@@ -91,7 +121,10 @@ impl Session<'_> {
                 Step::Blocked(obstacle) => return Ok(Some(Miss { obstacle, done })),
             }
         }
-        Ok(Some(Miss { obstacle: last_obstacle, done: 0 }))
+        Ok(Some(Miss {
+            obstacle: last_obstacle,
+            done: 0,
+        }))
     }
 
     fn wants_inside(&mut self, opener: EventId, sequence: &[EventId], done: usize) -> bool {
@@ -101,7 +134,9 @@ impl Session<'_> {
 
     /// How much of the sequence the last events still make up, after a step that was not planned.
     fn progress(&self, sequence: &[EventId], at_most: usize) -> usize {
-        (1..=at_most).rfind(|&done| self.run.streak.ends_with(&sequence[..done])).unwrap_or(0)
+        (1..=at_most)
+            .rfind(|&done| self.run.streak.ends_with(&sequence[..done]))
+            .unwrap_or(0)
     }
 
     /// The moves up to and including the sequence's next event.
@@ -111,14 +146,30 @@ impl Session<'_> {
             return Some((vec![self.map.move_to(here, sequence[done])?], Leg::Sequence));
         }
         let offset = self.rng.usize(..);
-        let begins = |next: &Move| next.event() == sequence[0] && self.map.walk(next.to, &sequence[1..]).is_some();
-        let is_in_front = |from: Place, next: &Move| self.map.turn(from, next.events[0]).is_none_or(|need| self.beliefs.holds(need));
-        let trusted = self.map.route(here, offset, |from, next| self.trusts(from, next), |from, next| begins(next) && is_in_front(from, next));
+        let begins = |next: &Move| {
+            next.event() == sequence[0] && self.map.walk(next.to, &sequence[1..]).is_some()
+        };
+        let is_in_front = |from: Place, next: &Move| {
+            self.map
+                .turn(from, next.events[0])
+                .is_none_or(|need| self.beliefs.holds(need))
+        };
+        let trusted = self.map.route(
+            here,
+            offset,
+            |from, next| self.trusts(from, next),
+            |from, next| begins(next) && is_in_front(from, next),
+        );
         // What is known of the present is certain. The rest may have changed since it was seen.
         let is_open = |from: Place, next: &Move| from != here || is_in_front(from, next);
         let (route, leg) = match trusted {
             Some(route) => (route, Leg::TrustedRoute),
-            None => (self.map.route(here, offset, is_open, |from, next| begins(next) && is_open(from, next))?, Leg::DoubtfulRoute),
+            None => (
+                self.map.route(here, offset, is_open, |from, next| {
+                    begins(next) && is_open(from, next)
+                })?,
+                Leg::DoubtfulRoute,
+            ),
         };
         let leg = if route.len() == 1 { Leg::Sequence } else { leg };
         Some((route, leg))

@@ -36,12 +36,18 @@ impl Session<'_> {
                 Offer::Nothing(cause) => return Ok(Step::Blocked(Obstacle::new(event, cause))),
                 Offer::Probe(action) => {
                     self.ways.note_probe(event, &action, &self.run.screen);
-                    let fired = self.act(&action)?.is_ok_and(|response| response.fired == [Some(event)]);
+                    let fired = self
+                        .act(&action)?
+                        .is_ok_and(|response| response.fired == [Some(event)]);
                     self.leave_interruption()?;
                     return Ok(if fired { Step::Fired } else { Step::Probed });
                 }
                 Offer::Detour(action) => {
-                    if !self.act(&action)?.is_ok_and(|response| response.fired.is_empty()) || !self.run.is_live {
+                    if !self
+                        .act(&action)?
+                        .is_ok_and(|response| response.fired.is_empty())
+                        || !self.run.is_live
+                    {
                         break;
                     }
                 }
@@ -64,7 +70,8 @@ impl Session<'_> {
     /// Presses the keys of an event that belongs behind the dialog in front. Says whether it had any.
     pub(crate) fn press_from_behind(&mut self, event: EventId) -> Result<bool, Halt> {
         let keys = self.ways.keys(event).into_iter().next();
-        let is_safe = !self.subject.is_forbidden(event) && !self.failures.dooms(&self.run.events, event);
+        let is_safe =
+            !self.subject.is_forbidden(event) && !self.failures.dooms(&self.run.events, event);
         let Some(action) = keys.filter(|_| is_safe) else {
             return Ok(false);
         };
@@ -103,10 +110,15 @@ impl Session<'_> {
         }
         let is_closed = self.closed_what_it_opens().is_some();
         for &(event, _) in &*self.map.edges(place) {
-            let is_behind = self.map.turn(place, event).is_some_and(|need| !self.beliefs.holds(need));
-            let is_put_away = is_closed && last.is_some_and(|last| self.subject.contents(last).contains(&event));
+            let is_behind = self
+                .map
+                .turn(place, event)
+                .is_some_and(|need| !self.beliefs.holds(need));
+            let is_put_away =
+                is_closed && last.is_some_and(|last| self.subject.contents(last).contains(&event));
             if !is_behind && !is_put_away {
-                let live = self.known_obstacle(event).is_none() && self.availability(event) != Some(false);
+                let live =
+                    self.known_obstacle(event).is_none() && self.availability(event) != Some(false);
                 self.beliefs.see(Need::Live(event), live, &self.run.deeds);
             }
         }
@@ -125,20 +137,39 @@ impl Session<'_> {
     }
 
     fn known_obstacle(&self, event: EventId) -> Option<Obstacle> {
-        let beyond = |most: u32| move |&(obstacle, count): &(Obstacle, u32)| (count >= most).then_some(obstacle);
-        let turn = self.map.turn(self.run.place, event).filter(|&need| !self.beliefs.holds(need));
+        let beyond = |most: u32| {
+            move |&(obstacle, count): &(Obstacle, u32)| (count >= most).then_some(obstacle)
+        };
+        let turn = self
+            .map
+            .turn(self.run.place, event)
+            .filter(|&need| !self.beliefs.holds(need));
         let doomed = || self.failures.dooms(&self.run.events, event);
-        (turn.map(|need| Obstacle { need, cause: BlockCause::OtherWay, other: None }))
-            .or_else(|| doomed().then(|| Obstacle::new(event, BlockCause::Fails)))
-            .or_else(|| self.hopeless.get(&event).and_then(beyond(TRIES_EVER)))
-            .or_else(|| self.run.let_downs.get(&event).and_then(beyond(TRIES_PER_RUN)))
+        (turn.map(|need| Obstacle {
+            need,
+            cause: BlockCause::OtherWay,
+            other: None,
+        }))
+        .or_else(|| doomed().then(|| Obstacle::new(event, BlockCause::Fails)))
+        .or_else(|| self.hopeless.get(&event).and_then(beyond(TRIES_EVER)))
+        .or_else(|| {
+            self.run
+                .let_downs
+                .get(&event)
+                .and_then(beyond(TRIES_PER_RUN))
+        })
     }
 
     /// Makes the gestures until one fires something, and says what kept the event from firing.
     fn try_each(&mut self, event: EventId, actions: &[Action]) -> Result<Option<Obstacle>, Halt> {
         let mut obstacle = Obstacle::new(event, BlockCause::Silent);
         for action in actions {
-            let because = |cause, other| Some(Obstacle { other, ..Obstacle::new(event, cause) });
+            let because = |cause, other| {
+                Some(Obstacle {
+                    other,
+                    ..Obstacle::new(event, cause)
+                })
+            };
             let response = match self.act(action)? {
                 Ok(response) => response,
                 Err(Loss::Failed(_)) => return Ok(because(BlockCause::Fails, None)),
@@ -148,7 +179,10 @@ impl Session<'_> {
                 return Ok(None);
             }
             if !response.fired.is_empty() || response.closed {
-                return Ok(because(BlockCause::Interrupted, response.fired.first().copied().flatten()));
+                return Ok(because(
+                    BlockCause::Interrupted,
+                    response.fired.first().copied().flatten(),
+                ));
             }
             if let Some(refusal) = response.refusal {
                 obstacle = Obstacle::refused(event, refusal);
@@ -175,20 +209,32 @@ impl Session<'_> {
     fn has_crossed(&self, event: EventId) -> Option<bool> {
         match self.subject.model().event(event).opens {
             Some(dialog) => self.is_shown(dialog),
-            None => self.is_shown(self.subject.component(event)).map(|shown| !shown),
+            None => self
+                .is_shown(self.subject.component(event))
+                .map(|shown| !shown),
         }
     }
 
     fn is_shown(&self, component: ComponentId) -> Option<bool> {
-        let events = self.subject.model().component(component).events.iter().copied();
+        let events = self
+            .subject
+            .model()
+            .component(component)
+            .events
+            .iter()
+            .copied();
         let known = events.filter(|&event| self.ways.has_control(event));
-        known.map(|event| self.ways.enabled(event, &self.run.screen).is_some()).max()
+        known
+            .map(|event| self.ways.enabled(event, &self.run.screen).is_some())
+            .max()
     }
 
     /// The enabled events of a dialog that opened by itself.
     fn interruption(&self) -> Option<Vec<EventId>> {
         let events = self.subject.unprompted_events().iter().copied();
-        let live: Vec<_> = events.filter(|&event| self.ways.enabled(event, &self.run.screen) == Some(true)).collect();
+        let live: Vec<_> = events
+            .filter(|&event| self.ways.enabled(event, &self.run.screen) == Some(true))
+            .collect();
         (!live.is_empty()).then_some(live)
     }
 
@@ -198,12 +244,17 @@ impl Session<'_> {
             let Some(mut events) = self.interruption().filter(|_| self.run.is_live) else {
                 break;
             };
-            events.retain(|&event| !self.subject.is_forbidden(event) && !self.failures.dooms(&self.run.events, event));
+            events.retain(|&event| {
+                !self.subject.is_forbidden(event) && !self.failures.dooms(&self.run.events, event)
+            });
             self.rng.shuffle(&mut events);
             if taken >= MOST_STEPS_IN_INTERRUPTION / 2 {
                 events.sort_by_key(|&event| self.subject.entry(event).kind != Kind::Termination);
             }
-            let Some(&event) = events.first().filter(|_| taken < MOST_STEPS_IN_INTERRUPTION) else {
+            let Some(&event) = events
+                .first()
+                .filter(|_| taken < MOST_STEPS_IN_INTERRUPTION)
+            else {
                 self.run.is_live = false;
                 break;
             };

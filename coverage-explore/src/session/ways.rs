@@ -49,7 +49,10 @@ impl<'a> Ways<'a> {
         Self {
             subject,
             learned: vec![Vec::new(); events],
-            is_drawn: subject.events().map(|event| subject.is_widget(event)).collect(),
+            is_drawn: subject
+                .events()
+                .map(|event| subject.is_widget(event))
+                .collect(),
             probes_left: vec![MOST_PROBES; events],
             probed: FxHashSet::default(),
             shown_by: FxHashMap::default(),
@@ -61,7 +64,8 @@ impl<'a> Ways<'a> {
     pub(crate) fn enabled(&self, event: EventId, screen: &[Sighting]) -> Option<bool> {
         let learned = &self.learned[event.index()];
         let controls = screen.iter().filter(|sighting| {
-            sighting.event == Some(event.index()) || learned.iter().any(|way| is_aimed_at(way, sighting))
+            sighting.event == Some(event.index())
+                || learned.iter().any(|way| is_aimed_at(way, sighting))
         });
         controls.map(|sighting| sighting.enabled).max()
     }
@@ -75,8 +79,17 @@ impl<'a> Ways<'a> {
     /// The keys that are known to fire the event.
     pub(crate) fn keys(&self, event: EventId) -> Vec<Action> {
         let learned = self.learned[event.index()].iter().map(|(_, action)| action);
-        let mut actions: Vec<_> = learned.filter(|action| action.control.is_none()).cloned().collect();
-        if let Some(keys) = self.subject.entry(event).shortcut.as_ref().filter(|_| actions.is_empty()) {
+        let mut actions: Vec<_> = learned
+            .filter(|action| action.control.is_none())
+            .cloned()
+            .collect();
+        if let Some(keys) = self
+            .subject
+            .entry(event)
+            .shortcut
+            .as_ref()
+            .filter(|_| actions.is_empty())
+        {
             actions.push(Action::keyboard(Input::Press(keys.clone())));
             // Applications read a key that writes a character either way.
             if keys.chars().count() == 1 {
@@ -88,19 +101,31 @@ impl<'a> Ways<'a> {
 
     pub(crate) fn offer(&self, event: EventId, screen: &[Sighting], rng: &mut Rng) -> Offer {
         let mut actions = Vec::new();
-        let is_annotated = |sighting: &&Sighting| sighting.enabled && sighting.event == Some(event.index());
+        let is_annotated =
+            |sighting: &&Sighting| sighting.enabled && sighting.event == Some(event.index());
         let mut annotated: Vec<_> = screen.iter().filter(is_annotated).collect();
         rng.shuffle(&mut annotated);
         for sighting in annotated.into_iter().take(2) {
             let inputs = self.inputs(event, sighting.on, sighting.shape, rng);
-            actions.extend(inputs.into_iter().map(|input| Action::on(&sighting.control, input)));
+            actions.extend(
+                inputs
+                    .into_iter()
+                    .map(|input| Action::on(&sighting.control, input)),
+            );
         }
         for way in &self.learned[event.index()] {
-            if let Some(sighting) = screen.iter().find(|sighting| sighting.enabled && is_aimed_at(way, sighting)) {
+            if let Some(sighting) = screen
+                .iter()
+                .find(|sighting| sighting.enabled && is_aimed_at(way, sighting))
+            {
                 // A slider does not change when it is dragged to where it is.
                 if !matches!(sighting.shape, Shape::Button | Shape::Handle) {
                     let inputs = self.inputs(event, Some(Gesture::Change), sighting.shape, rng);
-                    actions.extend(inputs.into_iter().map(|input| Action::on(&sighting.control, input)));
+                    actions.extend(
+                        inputs
+                            .into_iter()
+                            .map(|input| Action::on(&sighting.control, input)),
+                    );
                 }
                 actions.push(way.1.clone());
             }
@@ -117,7 +142,13 @@ impl<'a> Ways<'a> {
     }
 
     /// Takes in what a gesture did.
-    pub(crate) fn learn(&mut self, action: &Action, fired: &[EventId], before: &[Sighting], after: &[Sighting]) {
+    pub(crate) fn learn(
+        &mut self,
+        action: &Action,
+        fired: &[EventId],
+        before: &[Sighting],
+        after: &[Sighting],
+    ) {
         for event in after.iter().filter_map(|sighting| sighting.event) {
             self.is_drawn[event] = true;
         }
@@ -126,15 +157,22 @@ impl<'a> Ways<'a> {
             (Some(&event), _) if !self.is_drawn[event.index()] => {
                 let way = (layer, action.clone());
                 let known = &mut self.learned[event.index()];
-                let is_alike = |other: &(u64, Action)| (other.0, &other.1.control) == (layer, &action.control);
+                let is_alike =
+                    |other: &(u64, Action)| (other.0, &other.1.control) == (layer, &action.control);
                 if !known.iter().any(is_alike) {
                     known.push(way);
                 }
             }
             (None, Some(Control::Node { .. })) => {
-                let was_there = |new: &&Sighting| before.iter().any(|old| (old.layer, &old.control) == (new.layer, &new.control));
+                let was_there = |new: &&Sighting| {
+                    before
+                        .iter()
+                        .any(|old| (old.layer, &old.control) == (new.layer, &new.control))
+                };
                 for new in after.iter().filter(|new| !was_there(new)) {
-                    self.shown_by.entry((new.layer, new.control.clone())).or_insert_with(|| (layer, action.clone()));
+                    self.shown_by
+                        .entry((new.layer, new.control.clone()))
+                        .or_insert_with(|| (layer, action.clone()));
                 }
             }
             _ => {}
@@ -142,15 +180,24 @@ impl<'a> Ways<'a> {
     }
 
     pub(crate) fn note_probe(&mut self, event: EventId, action: &Action, screen: &[Sighting]) {
-        self.probed.insert((self.subject.component(event), layer_of(action, screen), action.clone()));
+        self.probed.insert((
+            self.subject.component(event),
+            layer_of(action, screen),
+            action.clone(),
+        ));
         self.probes_left[event.index()] = self.probes_left[event.index()].saturating_sub(1);
     }
 
     /// Looks for an event of which the screen shows no known control.
     fn search(&self, event: EventId, screen: &[Sighting]) -> Offer {
         let learned = &self.learned[event.index()];
-        let controls = learned.iter().filter_map(|(layer, action)| Some((*layer, action.control.clone()?)));
-        if let Some(detour) = controls.into_iter().find_map(|control| self.detour(control, screen)) {
+        let controls = learned
+            .iter()
+            .filter_map(|(layer, action)| Some((*layer, action.control.clone()?)));
+        if let Some(detour) = controls
+            .into_iter()
+            .find_map(|control| self.detour(control, screen))
+        {
             return Offer::Detour(detour);
         }
         if self.has_control(event) {
@@ -160,42 +207,68 @@ impl<'a> Ways<'a> {
             return Offer::Nothing(BlockCause::NoControl);
         }
         let component = self.subject.component(event);
-        let is_new = |layer: u64, action: &Action| !self.probed.contains(&(component, layer, action.clone()));
+        let is_new = |layer: u64, action: &Action| {
+            !self.probed.contains(&(component, layer, action.clone()))
+        };
         let on = self.subject.entry(event).on;
         let key = || {
-            let mut keys = self.guesses.iter().map(|keys| Action::keyboard(Input::Press(keys.clone())));
+            let mut keys = self
+                .guesses
+                .iter()
+                .map(|keys| Action::keyboard(Input::Press(keys.clone())));
             keys.find(|action| is_new(0, action)).map(Offer::Probe)
         };
         if matches!(on, Some(Gesture::Key | Gesture::KeyDown)) {
             return key().unwrap_or(Offer::Nothing(BlockCause::NoControl));
         }
         // From the front, where a menu or dialog has just opened.
-        let unknown = || screen.iter().rev().filter(|sighting| sighting.enabled && sighting.event.is_none());
+        let unknown = || {
+            screen
+                .iter()
+                .rev()
+                .filter(|sighting| sighting.enabled && sighting.event.is_none())
+        };
         let control = |usual: bool| {
             unknown().find_map(|sighting| {
                 let inputs = self.probes(event, sighting.shape, usual).into_iter();
                 let mut actions = inputs.map(|input| Action::on(&sighting.control, input));
-                actions.find(|action| is_new(sighting.layer, action)).map(Offer::Probe)
+                actions
+                    .find(|action| is_new(sighting.layer, action))
+                    .map(Offer::Probe)
             })
         };
         // A probe inside an unannotated menu closes it on the choices that are still untried.
         let hidden = || {
-            let is_untried = |(layer, control): &&Located| is_new(*layer, &Action::on(control, Input::Click));
-            let untried = self.shown_by.keys().filter(|(_, control)| matches!(control, Control::Node { .. }));
+            let is_untried =
+                |(layer, control): &&Located| is_new(*layer, &Action::on(control, Input::Click));
+            let untried = self
+                .shown_by
+                .keys()
+                .filter(|(_, control)| matches!(control, Control::Node { .. }));
             let mut untried = untried.filter(is_untried).filter(|(layer, control)| {
-                !screen.iter().any(|sighting| (sighting.layer, &sighting.control) == (*layer, control))
+                !screen
+                    .iter()
+                    .any(|sighting| (sighting.layer, &sighting.control) == (*layer, control))
             });
-            untried.find_map(|control| self.detour(control.clone(), screen)).map(Offer::Probe)
+            untried
+                .find_map(|control| self.detour(control.clone(), screen))
+                .map(Offer::Probe)
         };
-        (control(true).or_else(hidden).or_else(|| control(false)).or_else(key))
-            .unwrap_or(Offer::Nothing(BlockCause::NoControl))
+        (control(true)
+            .or_else(hidden)
+            .or_else(|| control(false))
+            .or_else(key))
+        .unwrap_or(Offer::Nothing(BlockCause::NoControl))
     }
 
     /// The first of the silent gestures that lead from this screen to the control.
     fn detour(&self, mut control: Located, screen: &[Sighting]) -> Option<Action> {
         for _ in 0..DEEPEST_DETOUR {
             let way = self.shown_by.get(&control)?;
-            if screen.iter().any(|sighting| sighting.enabled && is_aimed_at(way, sighting)) {
+            if screen
+                .iter()
+                .any(|sighting| sighting.enabled && is_aimed_at(way, sighting))
+            {
                 return Some(way.1.clone());
             }
             control = (way.0, way.1.control.clone()?);
@@ -212,17 +285,33 @@ impl<'a> Ways<'a> {
             (Shape::Slider, true) => vec![Input::Click, Input::Slide(85)],
             (Shape::Number | Shape::Handle, true) => vec![Input::Drag(24, 12), Input::Click],
             (Shape::Button | Shape::Handle, false) => {
-                vec![Input::SecondaryClick, Input::DoubleClick, Input::MiddleClick]
+                vec![
+                    Input::SecondaryClick,
+                    Input::DoubleClick,
+                    Input::MiddleClick,
+                ]
             }
             (_, false) => Vec::new(),
         }
     }
 
-    fn inputs(&self, event: EventId, on: Option<Gesture>, shape: Shape, rng: &mut Rng) -> Vec<Input> {
+    fn inputs(
+        &self,
+        event: EventId,
+        on: Option<Gesture>,
+        shape: Shape,
+        rng: &mut Rng,
+    ) -> Vec<Input> {
         let text = self.subject.value(event, rng.u16(..).into());
-        let (reach, percent) = (rng.i16(12..48) * if rng.bool() { 1 } else { -1 }, rng.u8(5..45));
+        let (reach, percent) = (
+            rng.i16(12..48) * if rng.bool() { 1 } else { -1 },
+            rng.u8(5..45),
+        );
         let slides = [Input::Slide(percent), Input::Slide(100 - percent)];
-        let drags = [Input::Drag(reach, reach / 2), Input::Drag(-reach, -reach / 2)];
+        let drags = [
+            Input::Drag(reach, reach / 2),
+            Input::Drag(-reach, -reach / 2),
+        ];
         match (on, shape) {
             (Some(Gesture::DoubleClick), _) => vec![Input::DoubleClick],
             (Some(Gesture::TripleClick), _) => vec![Input::TripleClick],
@@ -234,15 +323,30 @@ impl<'a> Ways<'a> {
                 let keys = self.subject.entry(event).shortcut.clone();
                 vec![Input::Press(keys.unwrap_or_else(|| "Enter".to_owned()))]
             }
-            (Some(Gesture::Click), _) | (Some(Gesture::Change) | None, Shape::Button) => vec![Input::Click],
-            (Some(Gesture::Change) | None, Shape::Slider | Shape::Number) if self.subject.has_values(event) => {
+            (Some(Gesture::Click), _) | (Some(Gesture::Change) | None, Shape::Button) => {
+                vec![Input::Click]
+            }
+            (Some(Gesture::Change) | None, Shape::Slider | Shape::Number)
+                if self.subject.has_values(event) =>
+            {
                 let typed = (shape == Shape::Number).then_some(Input::Submit(text));
-                typed.into_iter().chain(if shape == Shape::Number { drags } else { slides }).collect()
+                typed
+                    .into_iter()
+                    .chain(if shape == Shape::Number {
+                        drags
+                    } else {
+                        slides
+                    })
+                    .collect()
             }
             (_, Shape::Slider) if rng.bool() => slides.into_iter().rev().collect(),
             (_, Shape::Slider) => slides.to_vec(),
-            (Some(Gesture::Change) | None, Shape::Text) => vec![Input::Type(text), Input::Type("2".to_owned())],
-            (Some(Gesture::Change) | None, Shape::Handle) => drags.into_iter().chain([Input::Click]).collect(),
+            (Some(Gesture::Change) | None, Shape::Text) => {
+                vec![Input::Type(text), Input::Type("2".to_owned())]
+            }
+            (Some(Gesture::Change) | None, Shape::Handle) => {
+                drags.into_iter().chain([Input::Click]).collect()
+            }
             (Some(Gesture::Drag), _) | (_, Shape::Number) => drags.to_vec(),
         }
     }
@@ -253,6 +357,8 @@ fn is_aimed_at((layer, action): &(u64, Action), sighting: &Sighting) -> bool {
 }
 
 fn layer_of(action: &Action, screen: &[Sighting]) -> u64 {
-    let mut targets = screen.iter().filter(|sighting| action.control.as_ref() == Some(&sighting.control));
+    let mut targets = screen
+        .iter()
+        .filter(|sighting| action.control.as_ref() == Some(&sighting.control));
     targets.next().map_or(0, |sighting| sighting.layer)
 }

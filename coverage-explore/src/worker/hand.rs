@@ -51,14 +51,24 @@ impl Hand<'_> {
         self.settle()
     }
 
-    pub(super) fn use_widget(&mut self, layout: &Layout, widget: WidgetRect, input: &Input) -> Result<(), Stop> {
+    pub(super) fn use_widget(
+        &mut self,
+        layout: &Layout,
+        widget: WidgetRect,
+        input: &Input,
+    ) -> Result<(), Stop> {
         if !widget.enabled {
             return Err(Stop::Refused(Refusal::Disabled));
         }
         let (mut widget, mut at) = self.uncover(layout, widget)?;
         // Typing on in the same field would be the same gesture as before.
         let needs_new_focus = matches!(input, Input::Focus | Input::Type(_) | Input::Submit(_));
-        if needs_new_focus && self.application.context().memory(|memory| memory.has_focus(widget.id)) {
+        if needs_new_focus
+            && self
+                .application
+                .context()
+                .memory(|memory| memory.has_focus(widget.id))
+        {
             self.click_beside(&widget)?;
             let (layout, moved) = self.look_for(&widget)?;
             (widget, at) = self.uncover(&layout, moved)?;
@@ -78,7 +88,11 @@ impl Hand<'_> {
             Input::Submit(text) => return self.fill(widget, at, text, true),
             Input::Slide(percent) => {
                 let (rect, share) = (widget.rect, f32::from(*percent) / 100.0);
-                let to = if rect.width() < rect.height() { vec2(0.5, 1.0 - share) } else { vec2(share, 0.5) };
+                let to = if rect.width() < rect.height() {
+                    vec2(0.5, 1.0 - share)
+                } else {
+                    vec2(share, 0.5)
+                };
                 self.make(&Motion::Drag(at, rect.lerp_inside(to).round()));
             }
             Input::Drag(right, down) => {
@@ -97,7 +111,11 @@ impl Hand<'_> {
 
     /// Runs frames until the application asks for no more.
     pub(super) fn settle(&mut self) -> Result<(), Stop> {
-        let most = if self.animated { USUAL_FRAMES } else { MOST_FRAMES };
+        let most = if self.animated {
+            USUAL_FRAMES
+        } else {
+            MOST_FRAMES
+        };
         let mut frames = 0;
         let settled = loop {
             self.application.step();
@@ -128,7 +146,12 @@ impl Hand<'_> {
     }
 
     fn restlessness(&self) -> Fault {
-        let cause = self.application.context().repaint_causes().into_iter().next();
+        let cause = self
+            .application
+            .context()
+            .repaint_causes()
+            .into_iter()
+            .next();
         Fault {
             kind: FailureKind::Unsettled,
             message: format!("the application still asks for another frame after {MOST_FRAMES}"),
@@ -137,11 +160,17 @@ impl Hand<'_> {
     }
 
     /// Scrolls to the widget and clears what lies over it, until the pointer can hit it.
-    fn uncover(&mut self, layout: &Layout, mut widget: WidgetRect) -> Result<(WidgetRect, Pos2), Stop> {
+    fn uncover(
+        &mut self,
+        layout: &Layout,
+        mut widget: WidgetRect,
+    ) -> Result<(WidgetRect, Pos2), Stop> {
         if let Some(at) = layout.point_on(&widget) {
             return Ok((widget, at));
         }
-        if !layout.visible(&widget).contains(widget.rect.center()) && node_of(self.application, &widget).is_some() {
+        if !layout.visible(&widget).contains(widget.rect.center())
+            && node_of(self.application, &widget).is_some()
+        {
             self.make(&Motion::ScrollTo(widget));
             self.settle()?;
             let layout;
@@ -152,13 +181,17 @@ impl Hand<'_> {
         }
         self.click_beside(&widget)?;
         let (layout, widget) = self.look_for(&widget)?;
-        let at = layout.point_on(&widget).ok_or(Stop::Refused(Refusal::Covered))?;
+        let at = layout
+            .point_on(&widget)
+            .ok_or(Stop::Refused(Refusal::Covered))?;
         Ok((widget, at))
     }
 
     fn look_for(&self, widget: &WidgetRect) -> Result<(Layout, WidgetRect), Stop> {
         let layout = Layout::of(self.application.context());
-        let widget = *layout.find(widget.id.value()).ok_or(Stop::Refused(Refusal::Covered))?;
+        let widget = *layout
+            .find(widget.id.value())
+            .ok_or(Stop::Refused(Refusal::Covered))?;
         Ok((layout, widget))
     }
 
@@ -177,7 +210,10 @@ impl Hand<'_> {
         let has_bounds = |node: &egui_kittest::Node<'_>| {
             egui_kittest::kittest::NodeT::accesskit_node(node).has_bounds()
         };
-        if node.filter(has_bounds).is_some_and(|node| node.rect().center().distance(at) < 0.5) {
+        if node
+            .filter(has_bounds)
+            .is_some_and(|node| node.rect().center().distance(at) < 0.5)
+        {
             self.make(&Motion::ClickCentre(widget, button));
         } else {
             self.make(&Motion::ClickAt(at, button));
@@ -186,9 +222,11 @@ impl Hand<'_> {
 
     fn avoid_double_click(&mut self) {
         let context = self.application.context();
-        let triple_click = 2.0 * context.options(|options| options.input_options.max_double_click_delay);
+        let triple_click =
+            2.0 * context.options(|options| options.input_options.max_double_click_delay);
         // A click takes three frames.
-        let gap = context.input(|input| input.pointer.time_since_last_click() + 3.0 * input.predicted_dt);
+        let gap =
+            context.input(|input| input.pointer.time_since_last_click() + 3.0 * input.predicted_dt);
         if f64::from(gap) <= triple_click {
             self.make(&Motion::Pause);
         }
@@ -200,7 +238,11 @@ impl Hand<'_> {
         self.click(widget, at, PointerButton::Primary);
         self.settle()?;
         // Without the focus, the keys would go to the application's shortcuts.
-        if self.application.context().memory(|memory| memory.focused().is_none()) {
+        if self
+            .application
+            .context()
+            .memory(|memory| memory.focused().is_none())
+        {
             return Ok(());
         }
         if !is_multiline {
@@ -227,7 +269,10 @@ impl Hand<'_> {
 
     fn make(&mut self, motion: &Motion<'_>) {
         if self.narrates {
-            motion.code(self.application).into_iter().for_each(|line| reply(&Reply::Code(line)));
+            motion
+                .code(self.application)
+                .into_iter()
+                .for_each(|line| reply(&Reply::Code(line)));
         }
         motion.make(self.application);
     }

@@ -28,7 +28,10 @@ impl Layout {
                 widgets.extend(in_layer.map(|widget| widget.transform(transform)));
             });
         }
-        Self { context: context.clone(), widgets }
+        Self {
+            context: context.clone(),
+            widgets,
+        }
     }
 
     pub(super) fn find(&self, id: u64) -> Option<&WidgetRect> {
@@ -80,7 +83,9 @@ impl Layout {
     }
 
     fn in_layer(&self, layer: LayerId) -> impl Iterator<Item = &WidgetRect> {
-        self.widgets.iter().filter(move |widget| widget.layer_id == layer)
+        self.widgets
+            .iter()
+            .filter(move |widget| widget.layer_id == layer)
     }
 
     fn is_on_top(&self, layer: LayerId, point: Pos2) -> bool {
@@ -94,5 +99,8 @@ impl Layout {
 fn grid(rect: Rect, side: u16) -> impl Iterator<Item = Pos2> {
     let cells = if rect.is_positive() { side * side } else { 0 };
     let share = move |cell: u16| (f32::from(cell) + 0.5) / f32::from(side);
-    (0..cells).map(move |cell| rect.lerp_inside(vec2(share(cell % side), share(cell / side))).round())
+    (0..cells).map(move |cell| {
+        rect.lerp_inside(vec2(share(cell % side), share(cell / side)))
+            .round()
+    })
 }

@@ -52,7 +52,13 @@ pub(crate) fn serve(subject: Arc<Subject>, start: Start<'_>, folders: PathBuf) -
     panics::intercept();
     let watched = Arc::clone(&subject);
     driver::intercept(move |occurrence| before_event(&watched, occurrence));
-    let mut worker = Worker { subject, start, folders, instance: None, screens: FxHashMap::default() };
+    let mut worker = Worker {
+        subject,
+        start,
+        folders,
+        instance: None,
+        screens: FxHashMap::default(),
+    };
     let mut line = String::new();
     while io::stdin().read_line(&mut line)? > 0 {
         let request = serde_json::from_str(&line)?;
@@ -89,11 +95,13 @@ fn before_event(subject: &Subject, occurrence: &Occurrence) {
 }
 
 fn reply(reply: &Reply) {
-    let sent = serde_json::to_string(reply).map_err(io::Error::from).and_then(|json| {
-        let mut stdout = io::stdout().lock();
-        stdout.write_all(format!("{REPLY_MARK}{json}\n").as_bytes())?;
-        stdout.flush()
-    });
+    let sent = serde_json::to_string(reply)
+        .map_err(io::Error::from)
+        .and_then(|json| {
+            let mut stdout = io::stdout().lock();
+            stdout.write_all(format!("{REPLY_MARK}{json}\n").as_bytes())?;
+            stdout.flush()
+        });
     if sent.is_err() {
         // The test is gone.
         process::exit(1);
@@ -123,17 +131,28 @@ impl Worker<'_> {
         NARRATES.store(purpose == Purpose::Narration, Ordering::Relaxed);
         let folder = TempDir::new_in(&self.folders).map_err(|error| {
             let place = self.folders.display();
-            Fault::new(FailureKind::Exit, format!("cannot create a folder in {place}: {error}"))
+            Fault::new(
+                FailureKind::Exit,
+                format!("cannot create a folder in {place}: {error}"),
+            )
         })?;
         let application = (self.start)(folder.path());
         let screen = Screen::of(&*application, &self.subject);
-        self.instance = Some(Instance { application, screen, purpose, _folder: folder });
+        self.instance = Some(Instance {
+            application,
+            screen,
+            purpose,
+            _folder: folder,
+        });
         self.perform(None)
     }
 
     /// Makes the gesture, if there is one, and reports what came of it.
     fn perform(&mut self, action: Option<&Action>) -> Result<Outcome, Fault> {
-        let instance = self.instance.as_mut().expect("a test starts the application first");
+        let instance = self
+            .instance
+            .as_mut()
+            .expect("a test starts the application first");
         let mut hand = Hand {
             application: &mut *instance.application,
             narrates: instance.purpose == Purpose::Narration,
@@ -142,13 +161,22 @@ impl Worker<'_> {
         };
         let gesture = match action {
             None => hand.settle(),
-            Some(Action { control: None, input }) => hand.use_keyboard(input),
-            Some(Action { control: Some(control), input }) => match instance.screen.find(control) {
+            Some(Action {
+                control: None,
+                input,
+            }) => hand.use_keyboard(input),
+            Some(Action {
+                control: Some(control),
+                input,
+            }) => match instance.screen.find(control) {
                 Some(widget) => hand.use_widget(&instance.screen.layout, widget, input),
                 None => Err(Stop::Refused(Refusal::Absent)),
             },
         };
-        let mut outcome = Outcome { closed: hand.closed, ..Outcome::default() };
+        let mut outcome = Outcome {
+            closed: hand.closed,
+            ..Outcome::default()
+        };
         match gesture {
             Ok(()) => {}
             Err(Stop::Refused(refusal)) => outcome.refusal = Some(refusal),
@@ -158,18 +186,29 @@ impl Worker<'_> {
         panics::catch(FailureKind::Invariant, || application.check_invariant())?
             .map_err(|message| Fault::new(FailureKind::Invariant, message))?;
 
-        for performed in driver::take_performed().iter().filter(|performed| !self.subject.ignores(&performed.event)) {
+        for performed in driver::take_performed()
+            .iter()
+            .filter(|performed| !self.subject.ignores(&performed.event))
+        {
             if performed.replaces {
                 outcome.fired.pop();
             }
-            outcome.fired.push(self.subject.fired_event(&performed.event).map(|event| event.index()));
+            outcome.fired.push(
+                self.subject
+                    .fired_event(&performed.event)
+                    .map(|event| event.index()),
+            );
         }
         if matches!(instance.purpose, Purpose::Random(_)) {
             outcome.words = screen::words(application);
         }
         instance.screen = Screen::of(application, &self.subject);
         let sightings = &instance.screen.sightings;
-        outcome.screen = self.screens.get(sightings).copied().unwrap_or(self.screens.len());
+        outcome.screen = self
+            .screens
+            .get(sightings)
+            .copied()
+            .unwrap_or(self.screens.len());
         if outcome.screen == self.screens.len() {
             self.screens.insert(sightings.clone(), outcome.screen);
             outcome.controls = Some(sightings.clone());

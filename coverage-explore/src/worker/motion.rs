@@ -25,7 +25,11 @@ pub(super) enum Motion<'a> {
 
 impl Motion<'_> {
     pub(super) fn make(&self, application: &mut dyn Application) {
-        let queue = |events: &[Event]| events.iter().for_each(|event| application.queue(event.clone()));
+        let queue = |events: &[Event]| {
+            events
+                .iter()
+                .for_each(|event| application.queue(event.clone()))
+        };
         match *self {
             Self::ClickCentre(widget, button) => {
                 find(application, &widget).inspect(|node| node.click_button(button));
@@ -34,7 +38,11 @@ impl Motion<'_> {
                 find(application, &widget).inspect(Node::scroll_to_me);
             }
             Self::ClickAt(at, button) => {
-                queue(&[Event::PointerMoved(at), pointer(at, button, true), pointer(at, button, false)]);
+                queue(&[
+                    Event::PointerMoved(at),
+                    pointer(at, button, true),
+                    pointer(at, button, false),
+                ]);
             }
             Self::ClickAgain(at) => {
                 application.step();
@@ -50,7 +58,10 @@ impl Motion<'_> {
                 Event::PointerGone,
             ]),
             Self::Type(text) => queue(&[Event::Text(text.to_owned())]),
-            Self::Press(Chord { modifiers: Modifiers::NONE, key }) => {
+            Self::Press(Chord {
+                modifiers: Modifiers::NONE,
+                key,
+            }) => {
                 queue(&[true, false].map(|down| keyboard(key, Modifiers::NONE, down)));
             }
             Self::Press(Chord { modifiers, key }) => queue(&[
@@ -72,10 +83,15 @@ impl Motion<'_> {
         let point = |at: Pos2| format!("pos2({:?}, {:?})", at.x, at.y);
         let click = |at, button: PointerButton, send: &str| {
             vec![
-                format!("let (pos, button) = ({}, PointerButton::{button:?});", point(at)),
+                format!(
+                    "let (pos, button) = ({}, PointerButton::{button:?});",
+                    point(at)
+                ),
                 "for pressed in [true, false] {".to_owned(),
                 "    let modifiers = Modifiers::NONE;".to_owned(),
-                format!("    harness.{send}(Event::PointerButton {{ pos, button, pressed, modifiers }});"),
+                format!(
+                    "    harness.{send}(Event::PointerButton {{ pos, button, pressed, modifiers }});"
+                ),
                 "}".to_owned(),
             ]
         };
@@ -85,10 +101,13 @@ impl Motion<'_> {
             Self::ClickCentre(widget, PointerButton::Primary) => {
                 call(format!("{}.click()", query(application, &widget)))
             }
-            Self::ClickCentre(widget, button) => {
-                call(format!("{}.click_button(PointerButton::{button:?})", query(application, &widget)))
+            Self::ClickCentre(widget, button) => call(format!(
+                "{}.click_button(PointerButton::{button:?})",
+                query(application, &widget)
+            )),
+            Self::ScrollTo(widget) => {
+                call(format!("{}.scroll_to_me()", query(application, &widget)))
             }
-            Self::ScrollTo(widget) => call(format!("{}.scroll_to_me()", query(application, &widget))),
             Self::ClickAt(at, button) => [hover(at), click(at, button, "event")].concat(),
             Self::ClickAgain(at) => {
                 let again = click(at, PointerButton::Primary, "input_mut().events.push");
@@ -106,22 +125,40 @@ impl Motion<'_> {
             Self::Press(chord) => call(chord.to_string()),
             Self::Pause => {
                 let later = "input_mut().time = Some(harness.ctx.input(|input| input.time) + 1.0)";
-                [later, "step()", "input_mut().time = None"].into_iter().flat_map(|line| call(line.to_owned())).collect()
+                [later, "step()", "input_mut().time = None"]
+                    .into_iter()
+                    .flat_map(|line| call(line.to_owned()))
+                    .collect()
             }
         }
     }
 }
 
 fn pointer(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
-    Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }
+    Event::PointerButton {
+        pos,
+        button,
+        pressed,
+        modifiers: Modifiers::NONE,
+    }
 }
 
 fn keyboard(key: Key, modifiers: Modifiers, pressed: bool) -> Event {
-    Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }
+    Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers,
+    }
 }
 
 pub(super) fn find<'a>(application: &'a dyn Application, widget: &WidgetRect) -> Option<Node<'a>> {
-    Some(application.root().new_related(node_of(application, widget)?))
+    Some(
+        application
+            .root()
+            .new_related(node_of(application, widget)?),
+    )
 }
 
 /// The shortest call that finds the widget's node.
@@ -136,14 +173,24 @@ fn query(application: &dyn Application, widget: &WidgetRect) -> String {
             root.query_all_by_role_and_label(role, label).collect(),
             format!("by_role_and_label(Role::{role:?}, {label:?})"),
         ),
-        None => (root.query_all_by_role(role).collect(), format!("by_role(Role::{role:?})")),
+        None => (
+            root.query_all_by_role(role).collect(),
+            format!("by_role(Role::{role:?})"),
+        ),
     };
-    match alike.iter().position(|other| other.accesskit_node().id() == node.id()) {
+    match alike
+        .iter()
+        .position(|other| other.accesskit_node().id() == node.id())
+    {
         Some(nth) if alike.len() > 1 => format!("get_all_{by}.{}.unwrap()", ordinal(nth)),
         _ => format!("get_{by}"),
     }
 }
 
 fn ordinal(nth: usize) -> String {
-    if nth == 0 { "next()".to_owned() } else { format!("nth({nth})") }
+    if nth == 0 {
+        "next()".to_owned()
+    } else {
+        format!("nth({nth})")
+    }
 }

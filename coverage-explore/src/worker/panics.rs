@@ -13,7 +13,9 @@ static PANICS: Mutex<Vec<(ThreadId, Fault)>> = Mutex::new(Vec::new());
 
 pub(super) fn intercept() {
     panic::set_hook(Box::new(|panic| {
-        let message = panic.payload_as_str().unwrap_or("a panic without a message");
+        let message = panic
+            .payload_as_str()
+            .unwrap_or("a panic without a message");
         // The test shows the last lines of output if this panic ends in an abort.
         eprintln!("{panic}");
         let fault = Fault {
@@ -29,8 +31,9 @@ pub(super) fn intercept() {
 pub(super) fn catch<T>(kind: FailureKind, action: impl FnOnce() -> T) -> Result<T, Fault> {
     let result = panic::catch_unwind(AssertUnwindSafe(action));
     let this_thread = thread::current().id();
-    let (here, elsewhere): (Vec<_>, Vec<_>) =
-        panics().drain(..).partition(|(thread, _)| *thread == this_thread);
+    let (here, elsewhere): (Vec<_>, Vec<_>) = panics()
+        .drain(..)
+        .partition(|(thread, _)| *thread == this_thread);
     // Another thread's panic is the likely cause of one here, as when its channel closes.
     if let Some((_, fault)) = elsewhere.into_iter().next() {
         return Err(fault);

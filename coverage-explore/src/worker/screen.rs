@@ -62,14 +62,29 @@ impl Screen {
             }
             if !is_annotated && may_fire_events(role, widget) {
                 let (role, label) = (format!("{role:?}"), label().unwrap_or_default());
-                sight(Control::Node { role, label, nth: 0 }, None, None);
+                sight(
+                    Control::Node {
+                        role,
+                        label,
+                        nth: 0,
+                    },
+                    None,
+                    None,
+                );
             }
         }
-        Self { layout, sightings, widgets }
+        Self {
+            layout,
+            sightings,
+            widgets,
+        }
     }
 
     pub(super) fn find(&self, control: &Control) -> Option<WidgetRect> {
-        let index = self.sightings.iter().position(|sighting| sighting.control == *control)?;
+        let index = self
+            .sightings
+            .iter()
+            .position(|sighting| sighting.control == *control)?;
         Some(self.widgets[index])
     }
 }
@@ -84,7 +99,11 @@ pub(super) fn node_of<'a>(
 
 /// The label by which kittest finds a node.
 pub(super) fn label_of(node: &AccessKitNode<'_>) -> Option<String> {
-    if node.role() == Role::Label { node.value() } else { node.label() }
+    if node.role() == Role::Label {
+        node.value()
+    } else {
+        node.label()
+    }
 }
 
 /// A hash of what the labels say, leaving out numbers: a rough name for the application's state.
@@ -95,7 +114,9 @@ pub(super) fn words(application: &dyn Application) -> u64 {
         if node.role() == Role::Label {
             let text = node.data().value().unwrap_or_default();
             let is_in_number = |c: &char| c.is_numeric() || matches!(c, '.' | ',' | '-');
-            text.chars().filter(|c| !is_in_number(c)).for_each(|c| c.hash(&mut hasher));
+            text.chars()
+                .filter(|c| !is_in_number(c))
+                .for_each(|c| c.hash(&mut hasher));
         } else {
             unread.extend(node.children());
         }

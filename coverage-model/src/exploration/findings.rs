@@ -58,21 +58,40 @@ impl Exploration {
     /// The blocked events and pairs as exclusions for `eventcov.toml`. What is blocked by a failure
     /// is left out: that is a fault to fix.
     pub fn exclusions(&self) -> String {
-        let offered = || self.blocked.iter().filter(|blocked| blocked.cause != BlockCause::Fails);
-        let whole: BTreeSet<_> = offered().filter(|blocked| blocked.events.len() == 1).flat_map(|blocked| &blocked.events).collect();
+        let offered = || {
+            self.blocked
+                .iter()
+                .filter(|blocked| blocked.cause != BlockCause::Fails)
+        };
+        let whole: BTreeSet<_> = offered()
+            .filter(|blocked| blocked.events.len() == 1)
+            .flat_map(|blocked| &blocked.events)
+            .collect();
         // A JSON string is a TOML string, but for DEL.
-        let quoted = |text: &str| serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f");
+        let quoted = |text: &str| {
+            serde_json::Value::from(text)
+                .to_string()
+                .replace('\x7f', "\\u007f")
+        };
         let mut toml = String::new();
         for blocked in offered() {
             let target = match &blocked.events[..] {
                 [event] => format!("event = {}", quoted(&exact_pattern(event))),
                 [first, second] if !whole.contains(first) && !whole.contains(second) => {
-                    format!("pair = [{}, {}]", quoted(&exact_pattern(first)), quoted(&exact_pattern(second)))
+                    format!(
+                        "pair = [{}, {}]",
+                        quoted(&exact_pattern(first)),
+                        quoted(&exact_pattern(second))
+                    )
                 }
                 _ => continue,
             };
             let gap = if toml.is_empty() { "" } else { "\n" };
-            let _ = writeln!(toml, "{gap}[[exclude]]\n{target}\nreason = {}", quoted(&blocked.reason));
+            let _ = writeln!(
+                toml,
+                "{gap}[[exclude]]\n{target}\nreason = {}",
+                quoted(&blocked.reason)
+            );
         }
         toml
     }
@@ -103,7 +122,9 @@ pub struct Blocked {
 }
 
 /// Why an event could not be performed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum BlockCause {
     /// Its widget was disabled.

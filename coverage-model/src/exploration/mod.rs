@@ -5,4 +5,6 @@ mod findings;
 mod merge;
 
 pub use briefing::{BriefedApplication, Briefing, ExploreSettings};
-pub use findings::{BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings};
+pub use findings::{
+    BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
+};

@@ -64,6 +64,7 @@ impl ApplicationReport {
             missed: missed(coverage, &lengths[1..], options),
             gaps: gaps::gaps(coverage, &lengths, options),
             failed: failed(coverage, options),
+            exploration: None,
             lengths,
             exclusions,
             warnings: model

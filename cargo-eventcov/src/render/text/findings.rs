@@ -9,7 +9,7 @@ use super::page::Page;
 use super::style::{self, ACCENT, FAINT, PARTIAL, counted};
 
 /// How many of a list are shown without `--show-missing`.
-const SHOWN: usize = 3;
+pub(super) const SHOWN: usize = 3;
 
 pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Options) {
     let limit = if options.show_missing {
@@ -182,7 +182,7 @@ fn remarks(page: &mut Page, report: &ApplicationReport, options: Options, limit:
 }
 
 /// `a, b and 3 more`.
-fn some_of(names: &[String], limit: usize) -> String {
+pub(super) fn some_of(names: &[String], limit: usize) -> String {
     let mut shown = Vec::from_iter(names.iter().take(limit).cloned());
     if names.len() > limit {
         shown.push(format!("{} more", names.len() - limit));
@@ -190,7 +190,7 @@ fn some_of(names: &[String], limit: usize) -> String {
     style::series(&shown)
 }
 
-fn more(page: &mut Page, level: usize, total: usize, shown: usize, noun: &str) {
+pub(super) fn more(page: &mut Page, level: usize, total: usize, shown: usize, noun: &str) {
     if total > shown {
         let rest = counted(total - shown, &format!("more {noun}"));
         let hint = if shown == SHOWN {

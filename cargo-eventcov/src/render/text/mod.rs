@@ -1,5 +1,6 @@
 //! The report for a terminal.
 
+mod exploration;
 mod findings;
 mod gaps;
 mod headline;
@@ -32,6 +33,9 @@ pub(crate) fn render(report: &Report, options: Options) -> String {
             gaps::write_all(&mut page, application);
         } else {
             gaps::write_best(&mut page, application);
+        }
+        if let Some(found) = &application.exploration {
+            exploration::write(&mut page, found, options);
         }
         findings::write(&mut page, application, options);
     }

@@ -42,6 +42,11 @@ impl Page {
         }
     }
 
+    /// Text to be pasted, which wrapping would break.
+    pub(super) fn verbatim(&mut self, text: &str) {
+        self.lines.extend(text.lines().map(Line::plain));
+    }
+
     /// Rows of text, in columns.
     pub(crate) fn list<const N: usize>(
         &mut self,

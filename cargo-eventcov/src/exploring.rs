@@ -1,0 +1,147 @@
+//! Briefs the generated tests, and reads what they found.
+
+use eventcov_model::annotations::Assembly;
+use eventcov_model::exploration::{BriefedApplication, Briefing, Findings};
+use eventcov_model::id_matches;
+use toml::Spanned;
+
+use crate::analysis::Context;
+use crate::applications::Application;
+use crate::error::{Result, check_version};
+use crate::files;
+use crate::runs::Run;
+use crate::settings::{ExploreArgs, Settings};
+
+/// What the test processes are told.
+pub(crate) fn briefing(
+    context: &Context,
+    flags: &ExploreArgs,
+    applications: &[Application],
+) -> Result<Briefing> {
+    let settings = &context.settings;
+    let explore = &settings.explore;
+    let failures = match (&explore.failures, &settings.path) {
+        (Some(folder), Some(file)) => std::path::absolute(file)
+            .unwrap_or_else(|_| file.clone())
+            .with_file_name(folder),
+        _ => context.workspace()?.output.join("failures"),
+    };
+    let has_patterns = !explore.never.is_empty() || !explore.values.is_empty();
+    let ids_of = |application| {
+        if has_patterns {
+            ids(application)
+        } else {
+            Vec::new()
+        }
+    };
+    let ids: Vec<_> = applications
+        .iter()
+        .map(|application| (application.name.as_str(), ids_of(application)))
+        .collect();
+    for pattern in explore.never.iter().chain(explore.values.keys()) {
+        check_pattern(settings, pattern, &ids)?;
+    }
+    if let Some((pattern, _)) = explore.values.iter().find(|(_, values)| values.is_empty()) {
+        return Err(settings
+            .error(pattern, "this list of values is empty")
+            .help("give at least one, or remove it"));
+    }
+    let brief = |(application, (name, ids)): (&Application, &(&str, Vec<String>))| {
+        let mut briefed = explore.with(flags);
+        for id in ids {
+            let matches = |pattern: &Spanned<String>| matches(pattern.get_ref(), name, id);
+            briefed
+                .never
+                .extend(explore.never.iter().any(matches).then(|| id.clone()));
+            // The longest pattern is the most particular.
+            let values = explore
+                .values
+                .iter()
+                .filter(|(pattern, _)| matches(pattern));
+            let values = values.max_by_key(|(pattern, _)| pattern.get_ref().len());
+            briefed
+                .values
+                .extend(values.map(|(_, values)| (id.clone(), values.clone())));
+        }
+        BriefedApplication {
+            name: application.name.clone(),
+            sites: application.sites.clone(),
+            options: application.options.clone(),
+            criteria: context.criteria.clone(),
+            settings: briefed,
+            failures: failures.join(name),
+        }
+    };
+    Ok(Briefing {
+        version: Briefing::VERSION,
+        applications: applications.iter().zip(&ids).map(brief).collect(),
+    })
+}
+
+/// What the generated tests of the runs found in an application.
+pub(crate) fn findings(runs: &[Run], application: &str) -> Result<Vec<Findings>> {
+    #[derive(serde::Deserialize)]
+    struct Header {
+        version: u64,
+    }
+    let mut findings = Vec::new();
+    for run in runs {
+        for path in run.attachments(Findings::EXTENSION)? {
+            let text = files::read_text(&path)?;
+            let Header { version } = files::parse_json(&text, &path)?;
+            check_version("this file of findings", version, Briefing::VERSION.into())
+                .map_err(|error| error.in_file(&path))?;
+            findings.push(files::parse_json::<Findings>(&text, &path)?);
+        }
+    }
+    findings.retain(|found| found.application == application);
+    Ok(findings)
+}
+
+fn ids(application: &Application) -> Vec<String> {
+    let assembly = Assembly::new(&application.name, &application.sites, &application.options);
+    assembly
+        .model_file()
+        .events
+        .iter()
+        .map(|event| event.id.clone())
+        .collect()
+}
+
+/// Splits `editor:Main.*`, which is for one application only.
+fn scoped(pattern: &str) -> (Option<&str>, &str) {
+    match pattern
+        .split_once(':')
+        .filter(|(application, _)| !application.contains('.'))
+    {
+        Some((application, pattern)) => (Some(application), pattern),
+        None => (None, pattern),
+    }
+}
+
+fn matches(pattern: &str, application: &str, id: &str) -> bool {
+    let (scope, pattern) = scoped(pattern);
+    scope.is_none_or(|scope| scope == application) && id_matches(pattern, id)
+}
+
+/// A mistake in `never` would let the event be performed, so it stops the run.
+fn check_pattern(
+    settings: &Settings,
+    pattern: &Spanned<String>,
+    ids: &[(&str, Vec<String>)],
+) -> Result<()> {
+    let text = pattern.get_ref();
+    let (scope, bare) = scoped(text);
+    let concerned = || {
+        ids.iter()
+            .filter(|(name, _)| scope.is_none_or(|scope| scope == *name))
+    };
+    let known = || concerned().flat_map(|(_, ids)| ids.iter().map(String::as_str));
+    if concerned().next().is_none() || known().any(|id| id_matches(bare, id)) {
+        return Ok(());
+    }
+    Err(settings
+        .error(pattern, format!("`{text}` matches no event"))
+        .help("`cargo eventcov list` shows the ids; write `NAME:PATTERN` for one of several applications")
+        .suggest(bare, known()))
+}
