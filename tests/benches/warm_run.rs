@@ -1,5 +1,7 @@
 //! A warm `cargo eventcov` may take 10% or half a second longer than a warm `cargo test`.
 //!
+//! Both run the written tests. Exploring is work that `cargo test` does not do.
+//!
 //! Run it with `cargo bench --bench warm_run`.
 
 use std::process::{Command, ExitCode};
@@ -14,7 +16,11 @@ fn main() -> ExitCode {
     plain.arg("test");
     let mut commands = [plain, isolated(release_executable())];
     for command in &mut commands {
-        time(command.args(["-p", "wordpad"]).current_dir(repository()));
+        time(
+            command
+                .args(["-p", "wordpad", "--test", "wordpad"])
+                .current_dir(repository()),
+        );
     }
     // In turns, so that both meet the same load.
     let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.each_mut().map(time)).collect();

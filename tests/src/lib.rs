@@ -8,6 +8,7 @@
 //! project.eventcov(["--length", "2"]).exits(0).stdout_has("Main.store");
 //! ```
 
+mod exploring;
 mod figures;
 mod outcome;
 mod project;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+pub use exploring::{Example, items, spelled};
 pub use figures::Figures;
 pub use outcome::Outcome;
 pub use project::Project;

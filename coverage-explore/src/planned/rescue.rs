@@ -13,40 +13,43 @@ const MOST_SURVEYED: usize = 120;
 const MOST_NEEDS: usize = 4;
 
 /// What comes before an attempt at a goal.
-#[derive(Clone, Copy)]
-struct Prefix {
-    restart: bool,
-    /// Which recipe to use for each need, from the best.
-    rank: usize,
-    /// How often each event is performed. Undoing twice takes two edits.
-    times: usize,
-    /// The goal's own events come first, as a switch must be off before it can be turned on.
-    rehearse: bool,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prefix {
+    /// The best recipe for each need, from wherever the application is.
+    Here,
+    /// The same from the start, with the recipe of this rank.
+    Fresh(usize),
+    /// Each event of the recipes twice, as undoing twice takes two edits.
+    Twice,
+    /// The goal's own first event too, as a switch must be off before it can be turned on.
+    Rehearsed,
+    /// From the start, and only for the need that was last missed. One recipe may undo another.
+    Narrow(usize),
 }
 
-const PLAIN: Prefix = Prefix {
-    restart: true,
-    rank: 0,
-    times: 1,
-    rehearse: false,
-};
 const PREFIXES: [Prefix; 5] = [
-    Prefix {
-        restart: false,
-        ..PLAIN
-    },
-    PLAIN,
-    Prefix {
-        times: 2,
-        restart: false,
-        ..PLAIN
-    },
-    Prefix {
-        rehearse: true,
-        ..PLAIN
-    },
-    Prefix { rank: 1, ..PLAIN },
+    Prefix::Here,
+    Prefix::Fresh(0),
+    Prefix::Twice,
+    Prefix::Rehearsed,
+    Prefix::Fresh(1),
 ];
+/// For a goal whose first event is known to be possible, and has not been reached yet.
+const LAST_RESORTS: [Prefix; 4] = [
+    Prefix::Narrow(0),
+    Prefix::Narrow(1),
+    Prefix::Narrow(2),
+    Prefix::Narrow(3),
+];
+
+impl Prefix {
+    fn rank(self) -> usize {
+        match self {
+            Self::Fresh(rank) | Self::Narrow(rank) => rank,
+            Self::Here | Self::Twice | Self::Rehearsed => 0,
+        }
+    }
+}
 
 impl Planned<'_, '_> {
     pub(super) fn rescue(&mut self) -> Result<(), Halt> {
@@ -77,7 +80,14 @@ impl Planned<'_, '_> {
         let mut furthest: Option<Miss> = None;
         let mut prefixes = &PREFIXES[..];
         while let [prefix, others @ ..] = prefixes {
-            self.prepare(goal, &needs, *prefix)?;
+            let last_missed = furthest
+                .map(|miss| miss.obstacle.need)
+                .filter(|_| matches!(prefix, Prefix::Narrow(_)));
+            self.prepare(
+                goal,
+                last_missed.as_ref().map_or(&needs, std::slice::from_ref),
+                *prefix,
+            )?;
             let miss = if self.goals.is_open(goal) {
                 self.pursue(goal, 0)?
             } else {
@@ -85,7 +95,9 @@ impl Planned<'_, '_> {
             };
             for &need in &needs {
                 if miss.is_none_or(|miss| miss.obstacle.need == need) {
-                    self.session.beliefs.rate(need, prefix.rank, miss.is_none());
+                    self.session
+                        .beliefs
+                        .rate(need, prefix.rank(), miss.is_none());
                 }
             }
             let Some(miss) = miss else {
@@ -101,6 +113,9 @@ impl Planned<'_, '_> {
                 prefixes = &PREFIXES;
             } else if self.is_pointless(miss) {
                 break;
+            } else if Some(prefix) == PREFIXES.last() && furthest.is_some_and(|miss| miss.done == 0)
+            {
+                prefixes = &LAST_RESORTS;
             } else {
                 prefixes = others;
             }
@@ -155,12 +170,13 @@ impl Planned<'_, '_> {
     }
 
     fn prepare(&mut self, goal: usize, needs: &[Need], prefix: Prefix) -> Result<(), Halt> {
-        if prefix.restart {
+        let is_fresh = !matches!(prefix, Prefix::Here | Prefix::Twice);
+        if is_fresh {
             self.session.restart()?;
         }
         self.restart_if_due()?;
         let mut events = Vec::new();
-        if prefix.rehearse {
+        if prefix == Prefix::Rehearsed {
             let own = &self.goals.0[goal].events;
             events.extend(self.session.beliefs.recipe(Need::Live(own[0]), 0));
             events.push(own[0]);
@@ -168,16 +184,16 @@ impl Planned<'_, '_> {
         // A recipe may undo another, so both orders get their turn.
         let mut recipes: Vec<_> = needs
             .iter()
-            .map(|&need| self.session.beliefs.recipe(need, prefix.rank))
+            .map(|&need| self.session.beliefs.recipe(need, prefix.rank()))
             .collect();
-        if prefix.restart {
+        if is_fresh {
             recipes.reverse();
         }
         events.extend(
             recipes
                 .into_iter()
                 .flatten()
-                .flat_map(|event| vec![event; prefix.times]),
+                .flat_map(|event| vec![event; 1 + usize::from(prefix == Prefix::Twice)]),
         );
         self.perform_each(&events)
     }

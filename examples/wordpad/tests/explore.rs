@@ -1,4 +1,4 @@
-//! Under `cargo eventcov`, performs every pair of events and then walks on at random.
+//! Under `cargo eventcov`, performs every event and then walks on at random.
 
 eventcov_explore::main!(
     use egui_kittest::Harness;

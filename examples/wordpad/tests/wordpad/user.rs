@@ -51,8 +51,13 @@ impl User {
                 node.role() != Role::Label
                     && rest.is_some_and(|rest| rest.is_empty() || is_note(rest))
             });
+        // A menu comes right after its button in the tree, and so before the toolbar.
+        let is_in_menu = |node: &Node<'_>| {
+            std::iter::successors(node.parent(), Node::parent)
+                .any(|around| around.accesskit_node().role() == Role::Menu)
+        };
         controls
-            .last()
+            .max_by_key(is_in_menu)
             .unwrap_or_else(|| panic!("no control is labelled {label:?}"))
     }
 

@@ -1,0 +1,120 @@
+//! How soon random walks find the faults that are seeded in the examples.
+//!
+//! `cargo bench --bench explore_faults` runs both parts; `-- calculator` or `-- wordpad` runs one.
+
+use std::collections::BTreeMap;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use eventcov_tests::{Example, Outcome, items, spelled};
+use serde_json::Value;
+
+const SEEDS: u64 = 10;
+const CALCULATOR_STEPS: u64 = 6_000;
+const ALLOWED_SECONDS: f64 = 60.0;
+
+const WORDPAD_FAULTS: &str =
+    "fault-stale-dialog,fault-undo-replace,fault-cancel-applies,fault-drag,fault-modal-shortcut";
+const WORDPAD_STEPS: u64 = 8_000;
+const WORDPAD_WALKS: u64 = 2;
+
+fn main() -> ExitCode {
+    let named: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
+    let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
+    let passed = !is_wanted("calculator") || calculator();
+    if is_wanted("wordpad") {
+        wordpad();
+    }
+    if passed {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
+}
+
+fn failures(example: &'static str, line: &str) -> Vec<Value> {
+    let report = Outcome::of(&mut Example::new(example).command(line))
+        .figures()
+        .0;
+    items(&report["exploration"]["failures"]).to_vec()
+}
+
+fn calculator() -> bool {
+    const LINE: &str = "--features seeded-fault --test explore";
+    Outcome::of(&mut Example::new("calculator").command(&format!("{LINE} -- --list"))).exits(0);
+    let finds = (0..SEEDS).filter(|seed| {
+        let began = Instant::now();
+        let found = failures(
+            "calculator",
+            &format!("{LINE} --explore-seed {seed} --random-steps {CALCULATOR_STEPS}"),
+        );
+        let seconds = began.elapsed().as_secs_f64();
+        match found.first() {
+            Some(failure) => println!(
+                "seed {seed}: at step {}, in a run of {seconds:.1} s, shrunk to {}",
+                failure["found_at_step"],
+                spelled(&failure["events"])
+            ),
+            None => println!("seed {seed}: not found in {seconds:.1} s"),
+        }
+        seconds < ALLOWED_SECONDS
+            && found
+                .iter()
+                .any(|failure| items(&failure["events"]).len() == 4)
+    });
+    let finds = finds.count() as u64;
+    println!(
+        "found and shrunk to four keys for {finds} of {SEEDS} seeds (target: 9, within {ALLOWED_SECONDS} s each)"
+    );
+    finds >= SEEDS - 1
+}
+
+/// All five faults are on at once: both sides go on after a failure.
+fn wordpad() {
+    let total = WORDPAD_STEPS * WORDPAD_WALKS;
+    let explored = failures(
+        "wordpad",
+        &format!(
+            "--features {WORDPAD_FAULTS} --test explore --explore-length 0 --random-steps {total}"
+        ),
+    );
+
+    let line =
+        format!("--features {WORDPAD_FAULTS} --test uniform -- {WORDPAD_STEPS} {WORDPAD_WALKS}");
+    let uniform = Outcome::of(&mut Example::new("wordpad").command(&line))
+        .exits(0)
+        .stderr;
+    let mut clicked: BTreeMap<&str, u64> = BTreeMap::new();
+    for line in uniform
+        .lines()
+        .filter_map(|line| line.strip_prefix("failure "))
+    {
+        let [_walk, step, message] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            panic!("unexpected output: {line}");
+        };
+        let first = clicked.entry(message).or_insert(u64::MAX);
+        *first = step.parse::<u64>().unwrap().min(*first);
+    }
+
+    println!(
+        "the first step that fails, in the luckier of {WORDPAD_WALKS} walks of {WORDPAD_STEPS} steps"
+    );
+    println!("{:>9} {:>9}", "explorer", "uniform");
+    for failure in &explored {
+        let message = failure["message"].as_str().unwrap();
+        let uniform = clicked
+            .remove(message)
+            .map_or("-".to_owned(), |step| step.to_string());
+        println!(
+            "{:>9} {uniform:>9}  {message}",
+            failure["found_at_step"].to_string()
+        );
+        println!("{:21}{}", "", spelled(&failure["events"]));
+    }
+    for (message, step) in clicked {
+        println!("{:>9} {step:>9}  {message}", "-");
+    }
+}

@@ -1,0 +1,199 @@
+//! The explorer, on applications made to try it.
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use eventcov_tests::{Figures, Outcome, Project, has_cargo_tool, items, repository, spelled};
+use serde_json::json;
+
+/// The blocked sequences of one length, with their reasons.
+fn blocked(report: &Figures, length: usize) -> BTreeMap<String, &str> {
+    let blocked = items(&report.0["exploration"]["blocked"]).iter();
+    (blocked.filter(|entry| items(&entry["events"]).len() == length))
+        .map(|entry| (spelled(&entry["events"]), entry["reason"].as_str().unwrap()))
+        .collect()
+}
+
+#[test]
+fn every_gesture_is_performed_and_what_is_blocked_can_be_excluded() {
+    let project = Project::new("gestures");
+    let report = project.run("--format json").exits(0).figures();
+    assert!(
+        !project.path("wiped").exists(),
+        "an event under `never` was performed"
+    );
+    assert_eq!(report.0["mismatches"], json!([]));
+    assert_eq!(
+        report.length(2).0,
+        0,
+        "generated tests are not written ones"
+    );
+    assert_eq!(report.0["exploration"]["never_tried"], json!([]));
+
+    let never = ("Main.wipe".to_owned(), "Main.wipe is never to be performed");
+    assert_eq!(blocked(&report, 1), BTreeMap::from([never]));
+    let mut pairs = blocked(&report, 2);
+    pairs.retain(|pair, _| !pair.contains("wipe"));
+    let fire = ("Main.fire Main.fire".to_owned(), "Main.fire was disabled");
+    assert_eq!(pairs, BTreeMap::from([fire]));
+
+    let text = project.run("report --show-missing").exits(0).stdout;
+    project.append("eventcov.toml", &text[text.find("[[exclude]]").unwrap()..]);
+    let pairs = &project.run("report --format json").exits(0).figures().0["lengths"][1];
+    assert_eq!(pairs["with_generated"], pairs["total"]);
+
+    the_seed_decides_the_run(&project);
+    a_misspelt_pattern_stops_the_run(&project);
+    sequences_are_replayed_as_they_stand(&project);
+}
+
+fn the_seed_decides_the_run(project: &Project) {
+    let walk = |tool: &str, seed: u8| {
+        let line = format!("{tool} --format json --explore-length 0 --explore-seed {seed}");
+        project.run(&line).exits(0).figures()
+    };
+    let first = walk("test", 1);
+    assert_eq!(first.0["exploration"]["steps"], 40);
+    assert_eq!(
+        walk(
+            if has_cargo_tool("nextest") {
+                "nextest"
+            } else {
+                "test"
+            },
+            1
+        ),
+        first
+    );
+    assert_ne!(walk("test", 2), first);
+    let untried = project
+        .run("--format json -- length_2::Question")
+        .exits(0)
+        .figures();
+    assert!(items(&untried.0["exploration"]["never_tried"]).len() > 50);
+}
+
+fn a_misspelt_pattern_stops_the_run(project: &Project) {
+    project.replace("eventcov.toml", r#"["Main.wipe"]"#, r#"["Main.wip"]"#);
+    project
+        .run("")
+        .exits(2)
+        .stderr_has("eventcov.toml:2")
+        .stderr_has("did you mean `Main.wipe`");
+    project.replace(
+        "eventcov.toml",
+        r#"["Main.wip"]"#,
+        r#"["gestures:Main.w*", "other:Main.x"]"#,
+    );
+}
+
+fn sequences_are_replayed_as_they_stand(project: &Project) {
+    project.write(
+        "plan.jsonl",
+        r#"{"test": "fine", "events": ["Main.armed", "Main.fire", "Main.keep"]}
+           {"test": "early", "events": ["Main.keep", "Main.fire"]}"#,
+    );
+    let mut command = project.command();
+    command
+        .env("EVENTCOV_REPLAY", project.path("plan.jsonl"))
+        .arg("--format=json");
+    let replayed = Outcome::of(&mut command)
+        .exits(3)
+        .says("step 2 cannot be performed: Main.fire was disabled");
+    let lengths = &replayed.figures().0["lengths"];
+    assert_eq!(
+        [&lengths[0]["with_generated"], &lengths[1]["with_generated"]],
+        [3, 2]
+    );
+}
+
+#[test]
+fn every_kind_of_failure_is_shrunk_saved_and_printed_and_costs_no_other_result() {
+    let project = Project::new("troubles");
+    let report = project
+        .run("--format json")
+        .exits(3)
+        .says("last words")
+        .figures();
+    let failures = items(&report.0["exploration"]["failures"]);
+    let mut found: Vec<_> = (failures.iter())
+        .map(|failure| {
+            format!(
+                "{} {}",
+                failure["kind"].as_str().unwrap(),
+                spelled(&failure["events"])
+            )
+        })
+        .collect();
+    found.sort();
+    let expected = [
+        "exit Main.arm Main.abort",
+        "exit Main.arm Main.exit",
+        "hang Main.arm Main.hang",
+        "invariant Main.arm Main.break",
+        "panic Main.arm Main.panic",
+        "unsettled Main.arm Main.spin",
+    ];
+    assert_eq!(found, expected);
+
+    // Eight events that nine may follow. Only the six failing pairs are missing.
+    assert_eq!(report.0["lengths"][1]["with_generated"], 8 * 9 - 6);
+    assert_eq!(blocked(&report, 2).len(), 6);
+    assert_eq!(report.0["failed"], json!(null));
+
+    let code = |kind: &str| {
+        let failure = failures
+            .iter()
+            .find(|failure| failure["kind"] == kind)
+            .unwrap();
+        failure["code"].as_str().unwrap()
+    };
+    project.write(
+        "tests/pasted.rs",
+        ["panic", "invariant", "unsettled", "hang", "exit"]
+            .map(code)
+            .concat(),
+    );
+    (project
+        .run("--test pasted --no-report -- --skip hang --skip exit")
+        .exits(3))
+    .says("0 passed; 3 failed")
+    .says("the fuse has blown")
+    .says("it is broken")
+    .says("exceeded max_steps")
+    .never_says("warning: unused");
+
+    saved_failures_come_first_and_pass_once_repaired(&project);
+    (project.cargo(["test", "--test", "explore"]).exits(0))
+        .stdout_has("run `cargo eventcov` to explore ... ignored")
+        .stdout_has("0 passed; 0 failed; 1 ignored");
+}
+
+fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {
+    let listed = project
+        .run("--test explore --no-report -- --list")
+        .exits(0)
+        .stdout;
+    assert_eq!(
+        listed
+            .lines()
+            .take_while(|line| line.starts_with("failures::"))
+            .count(),
+        6,
+        "{listed}"
+    );
+
+    let mut repaired = project.command();
+    repaired
+        .env("REPAIRED", "1")
+        .args(["--test", "explore", "--", "failures::"]);
+    Outcome::of(&mut repaired).exits(0).stdout_has("6 passed");
+
+    let frozen = fs::read(repository().join("tests/frozen/v1/failures/blown_fuse.json")).unwrap();
+    project.write("kept/troubles/blown_fuse.json", frozen);
+    project.write("kept/troubles/future.json", r#"{"version": 2}"#);
+    project.append("eventcov.toml", "failures = 'kept'\n");
+    (project.run("--test explore -- failures::").exits(3))
+        .stdout_has("panic: the fuse has blown")
+        .stdout_has("future.json: this saved failure is too new");
+}
