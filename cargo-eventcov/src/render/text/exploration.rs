@@ -98,7 +98,13 @@ fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit
                 .lengths
                 .get(1)
                 .map_or(0, |pairs| pairs.never_tried);
-            more(page, 1, pairs as usize, exploration.never_tried.len(), "interaction");
+            more(
+                page,
+                1,
+                pairs as usize,
+                exploration.never_tried.len(),
+                "interaction",
+            );
         }
     }
 }
