@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use eventcov_model::exploration::Briefing;
+
 use crate::analysis::{Analyses, Context};
 use crate::applications::{self, Application};
 use crate::cargo::{Build, CargoArgs, Executable, folder};
 use crate::error::{Error, Result};
 use crate::runner::libtest;
 use crate::runs::{TRACES_VARIABLE, Verdict};
-use crate::{files, process};
+use crate::settings::ExploreArgs;
+use crate::{exploring, files, process};
 
 /// The most bytes of names on one command line; Windows allows 32,767 characters.
 const COMMAND_LINE: usize = 24_000;
@@ -45,18 +48,36 @@ pub(crate) struct Rerun<'a> {
 
 impl<'a> Rerun<'a> {
     /// `scratch` is emptied.
-    pub(crate) fn new(context: &Context, build: &'a Build<'a>, scratch: &Path) -> Result<Self> {
+    pub(crate) fn new(
+        context: &Context,
+        analyses: &Analyses,
+        build: &'a Build<'a>,
+        scratch: &Path,
+    ) -> Result<Self> {
         files::remove_folder(scratch)?;
         files::create_folder(scratch)?;
         let applications = applications::find(build, &context.settings)?;
-        let variables = vec![(
-            TRACES_VARIABLE.to_owned(),
-            scratch.to_string_lossy().into_owned(),
-        )];
+        // The settings name the events of the run, which a mutant may lack.
+        let recorded = analyses
+            .runs
+            .first()
+            .map_or(&applications, |run| &run.applications);
+        let mut briefing = exploring::briefing(context, &ExploreArgs::default(), recorded)?;
+        for briefed in &mut briefing.applications {
+            let built = applications.iter().find(|it| it.name == briefed.name);
+            briefed.sites = built.map(|it| it.sites.clone()).unwrap_or_default();
+            // What fails here is not for the user to replay.
+            briefed.failures = scratch.join("failures");
+        }
+        let model = scratch.join("briefing.json");
+        files::write_json(&model, &briefing)?;
+        let variables = [(TRACES_VARIABLE, scratch), (Briefing::VARIABLE, &model)];
+        let variables =
+            variables.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned()));
         Ok(Self {
             build,
             applications,
-            variables,
+            variables: variables.into(),
             scratch: scratch.to_owned(),
         })
     }

@@ -47,7 +47,7 @@ pub(super) fn measure(
     let mut workspace = Workspace::load(&rerun::cargo_args(context, analyses)?)?;
     let tools = Tools::instrument(&mut workspace)?;
     let build = Build::run(&workspace, &[], Warnings::Hide)?;
-    let rerun = Rerun::new(context, &build, &tools.folder("traces"))?;
+    let rerun = Rerun::new(context, analyses, &build, &tools.folder("traces"))?;
     rerun.check_same(application)?;
     let flow = analysis.coverage.flow();
     let mut replay = Replay {

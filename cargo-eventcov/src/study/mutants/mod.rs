@@ -78,6 +78,7 @@ pub(super) fn matrix(
     files::create_folder(&workspace.output)?;
     let mut trial = Trial {
         context,
+        analyses,
         workspace: &workspace,
         scratch: folder.join("scratch"),
         lines: analysis.lines.as_ref(),
@@ -180,6 +181,7 @@ fn resumed(path: &Path, empty: Matrix) -> Matrix {
 
 struct Trial<'a> {
     context: &'a Context,
+    analyses: &'a Analyses,
     /// The copy.
     workspace: &'a Workspace,
     scratch: PathBuf,
@@ -197,7 +199,7 @@ impl<'a> Trial<'a> {
         names: &BTreeSet<&str>,
     ) -> Result<(Vec<String>, Duration)> {
         let build = Build::run(self.workspace, &[], Warnings::Hide)?;
-        let rerun = Rerun::new(self.context, &build, &self.scratch)?;
+        let rerun = Rerun::new(self.context, self.analyses, &build, &self.scratch)?;
         rerun.check_same(analysis.subject.application()?)?;
         let mut listed = BTreeMap::new();
         let mut chosen = Vec::new();
@@ -292,7 +294,7 @@ impl<'a> Trial<'a> {
 
     fn test(&self, mutant: &Mutant) -> Result<Option<Vec<usize>>> {
         let build = Build::run(self.workspace, &[], Warnings::Silence)?;
-        let rerun = Rerun::new(self.context, &build, &self.scratch)?;
+        let rerun = Rerun::new(self.context, self.analyses, &build, &self.scratch)?;
         // A test that never runs the changed code cannot notice it.
         self.failures(&rerun, |test| {
             self.lines
