@@ -83,6 +83,8 @@ pub struct Container {
 pub struct Call {
     /// The last segment of its name.
     pub name: syn::Ident,
+    /// It is a method called on `self`.
+    pub on_self: bool,
     /// The scope that the call stands in.
     pub place: Place,
     /// The last of the place's `within` is a window or a header, not a menu.

@@ -236,3 +236,30 @@ fn the_recipes_of_the_manual_are_true() {
     ids.sort_unstable();
     assert_eq!(ids, named);
 }
+
+#[test]
+fn a_command_installed_from_git_proposes_its_own_commit() {
+    let root = Project::empty("cargo home");
+    let built = eventcov_tests::executable();
+    let installed = root.path("bin").join(built.file_name().unwrap());
+    fs::create_dir(root.path("bin")).unwrap();
+    // No process may inherit an open copy: the system would refuse to run it.
+    fs::hard_link(built, &installed)
+        .or_else(|_| fs::copy(built, &installed).map(drop))
+        .unwrap();
+    let version = Outcome::of(Command::new(built).arg("--version")).stdout;
+    let source = "git+https://example.org/eventcov#0a1b2c";
+    root.write(
+        ".crates.toml",
+        format!("[v1]\n\"{} ({source})\" = []\n", version.trim()),
+    );
+
+    let project = Project::new("unannotated");
+    (Outcome::of(
+        project
+            .prepare(eventcov_tests::isolated(installed))
+            .arg("init"),
+    )
+    .exits(0))
+    .stdout_has(r#"+eventcov = { git = "https://example.org/eventcov", rev = "0a1b2c" }"#);
+}

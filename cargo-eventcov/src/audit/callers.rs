@@ -4,6 +4,7 @@
 //! own and whose callers all agree.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use super::functions::{Call, Container, Function};
 use super::scope::Scope;
@@ -35,33 +36,68 @@ pub(crate) fn scopes(functions: &[Function]) -> Vec<Scope> {
     scopes
 }
 
-/// For each function, the container without a scope that holds all of its calls.
-pub(super) fn containers(functions: &[Function]) -> Vec<Option<(usize, &Container)>> {
-    let shared = |callers: Vec<(usize, &Call)>| {
-        let mut places = callers
-            .iter()
-            .map(|(caller, call)| (*caller, call.container));
-        let (caller, container) = places
-            .next()
-            .filter(|first| places.all(|other| other == *first))?;
-        Some((caller, &functions[caller].containers[container?]))
-    };
-    callers(functions).into_iter().map(shared).collect()
+/// A container without a scope, whose contents another function draws.
+pub(super) struct Delegation<'a> {
+    pub(super) caller: &'a Function,
+    pub(super) container: &'a Container,
+    pub(super) helper: &'a Function,
+}
+
+/// Each container that calls a component which is still directly in `Main`.
+pub(super) fn delegations(functions: &[Function]) -> Vec<Delegation<'_>> {
+    fn owner(function: &Function) -> Option<&str> {
+        function.position.path.rsplit("::").nth(1)
+    }
+    let by_name = unique(functions, |function| &function.name);
+    let by_type = unique(functions, |function| (owner(function), &function.name));
+    let mut delegations = Vec::new();
+    for caller in functions.iter().filter(|caller| !caller.is_wrapper()) {
+        let callee = |call: &Call| {
+            let method = by_type
+                .get(&(owner(caller), &call.name))
+                .filter(|_| call.on_self);
+            Some(&functions[*method.or(by_name.get(&call.name))?])
+        };
+        for (index, container) in caller.containers.iter().enumerate() {
+            let calls = caller
+                .calls
+                .iter()
+                .filter(|call| call.container == Some(index));
+            let helper = calls.filter_map(callee).find(|helper| {
+                let is_unplaced = helper.is_component && helper.scope.is_default();
+                is_unplaced && helper.events > 0 && helper.location != caller.location
+            });
+            delegations.extend(helper.map(|helper| Delegation {
+                caller,
+                container,
+                helper,
+            }));
+        }
+    }
+    delegations
+}
+
+/// The position of each function whose key no other has.
+fn unique<'a, K: Eq + Hash>(
+    functions: &'a [Function],
+    key: impl Fn(&'a Function) -> K,
+) -> HashMap<K, usize> {
+    let mut found = HashMap::new();
+    for (index, function) in functions.iter().enumerate() {
+        let entry = found.entry(key(function));
+        entry.and_modify(|only| *only = None).or_insert(Some(index));
+    }
+    let only = |(key, index): (K, Option<usize>)| Some((key, index?));
+    found.into_iter().filter_map(only).collect()
 }
 
 /// For each function, the others that call it.
 fn callers(functions: &[Function]) -> Vec<Vec<(usize, &Call)>> {
-    let mut by_name: HashMap<&str, Option<usize>> = HashMap::new();
-    for (index, function) in functions.iter().enumerate() {
-        let entry = by_name.entry(&function.name);
-        entry
-            .and_modify(|unique| *unique = None)
-            .or_insert(Some(index));
-    }
+    let by_name = unique(functions, |function| &function.name);
     let mut callers = vec![Vec::new(); functions.len()];
     for (caller, function) in functions.iter().enumerate() {
         for call in &function.calls {
-            let callee = by_name.get(call.name.as_str()).copied().flatten();
+            let callee = by_name.get(&call.name).copied();
             if let Some(callee) = callee.filter(|&callee| callee != caller) {
                 callers[callee].push((caller, call));
             }

@@ -75,6 +75,7 @@ pub(crate) struct Container {
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub(crate) name: String,
+    pub(crate) on_self: bool,
     pub(crate) scope: Scope,
     pub(crate) container: Option<usize>,
 }
@@ -176,6 +177,7 @@ fn function(
     };
     let call = |call: syntax::Call| Call {
         name: call.name.to_string(),
+        on_self: call.on_self,
         container: container_of(call.name.span()),
         scope: Scope::of(call.place, call.in_window),
     };

@@ -18,6 +18,7 @@ use eventcov_model::Diagnostic;
 use eventcov_model::report::UnannotatedSite;
 use serde::{Deserialize, Serialize};
 
+use self::callers::Delegation;
 pub(crate) use self::callers::scopes;
 pub(crate) use self::definitions::Definition;
 pub(crate) use self::functions::{Code, Function};
@@ -141,15 +142,12 @@ impl Audit {
         let unsearched = warnings.clone();
         let scopes = scopes(&functions);
         let mut unannotated = Vec::new();
-        for (index, container) in callers::containers(&functions).into_iter().enumerate() {
-            let (function, scope) = (&functions[index], &scopes[index]);
+        for (function, scope) in functions.iter().zip(&scopes) {
             unannotated.extend(sites(function, scope));
-            let container = container.map(|(caller, container)| (&functions[caller], container));
-            warnings.extend(
-                missing_scope(function, scope)
-                    .or_else(|| undeclared_container(function, container?)),
-            );
+            warnings.extend(missing_scope(function, scope));
         }
+        let delegations = callers::delegations(&functions);
+        warnings.extend(delegations.iter().filter_map(undeclared_container));
         unannotated.sort_by(|a, b| a.location.cmp(&b.location));
         Self {
             unannotated,
@@ -203,12 +201,14 @@ fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.
-fn undeclared_container(
-    function: &Function,
-    (caller, container): (&Function, &functions::Container),
-) -> Option<Diagnostic> {
-    let is_unplaced = function.is_component && function.events > 0 && function.scope.is_default();
-    if !is_unplaced || container.holds_sites {
+fn undeclared_container(delegation: &Delegation<'_>) -> Option<Diagnostic> {
+    let Delegation {
+        caller,
+        container,
+        helper: function,
+    } = delegation;
+    if caller.is_component && container.holds_sites {
+        // That is an error of the model already.
         return None;
     }
     let name = callers::dialog_name(container, caller);
@@ -223,7 +223,7 @@ fn undeclared_container(
         );
     }
     let message = format!(
-        "`{}` is only called from inside this {}, which has no scope",
+        "`{}` draws events inside this {}, which has no scope",
         function.name, container.kind
     );
     Some(Diagnostic::warning(message, fix).at(container.location.clone()))

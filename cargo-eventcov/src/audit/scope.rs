@@ -42,10 +42,6 @@ impl Scope {
         }
     }
 
-    pub(crate) fn is_dialog(&self) -> bool {
-        matches!(self.owner, Owner::Component(_))
-    }
-
     pub(super) fn is_default(&self) -> bool {
         *self == Self::default()
     }

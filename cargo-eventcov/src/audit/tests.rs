@@ -138,3 +138,23 @@ fn a_modal_whose_contents_a_helper_draws_needs_a_scope_too() {
         ["annotate both `ask` and `helper` with `#[eventcov::component(\"SaveAs\")]`"]
     );
 }
+
+#[test]
+fn a_method_called_on_self_is_found_though_its_name_is_shared() {
+    let source = r#"
+        impl Tool for Ruler {
+            fn show(&mut self) { Window::new("Ruler").open(open).show(ctx, |ui| self.ui(ui)); }
+        }
+        #[component] impl View for Ruler { fn ui(&mut self) { ui.checkbox(&mut self.on, "On"); } }
+        #[component] impl View for Grid { fn ui(&mut self) { ui.checkbox(&mut self.on, "On"); } }
+    "#;
+    let [fix] = &fixes(source)[..] else {
+        panic!("expected one warning");
+    };
+    assert!(
+        fix.ends_with(r#"component("Main", window = "ruler")]`"#),
+        "{fix}"
+    );
+    let declared = r#"#[component("Main", window = "ruler")] fn show"#;
+    assert_eq!(fixes(&source.replace("fn show", declared)), [""; 0]);
+}

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             terminal::status("Wrote", files::portable(&change.file, root));
         }
         terminal::status("Added", summary(&proposal));
-        next_steps(&proposal);
+        terminal::note("next, `cargo eventcov check` shows what is left to declare");
     } else {
         let changes = proposal.changes.iter();
         print_diff(&String::from_iter(changes.map(|change| change.diff(root))))?;
@@ -76,14 +76,6 @@ fn summary(proposal: &Proposal) -> String {
     }
     let attributes = counted(proposal.attributes, "annotation");
     format!("{attributes} for {}", counted(proposal.sites, "site"))
-}
-
-fn next_steps(proposal: &Proposal) {
-    if proposal.unscoped > 0 {
-        let windows = counted(proposal.unscoped, "window");
-        terminal::note(format!("only you can tell the scope of {windows}"));
-    }
-    terminal::note("next, `cargo eventcov check` shows what is left to declare");
 }
 
 /// A pipe or a file gets the exact bytes, which `git apply` needs.

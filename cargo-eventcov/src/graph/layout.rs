@@ -12,6 +12,7 @@ const NODE_GAP: f64 = 16.0;
 const COLUMN_GAP: f64 = 64.0;
 /// dagre takes minutes on a large or dense graph, which gets plain columns instead.
 const DAGRE_MAX_NODES: usize = 200;
+const DAGRE_MAX_LINKS: usize = 120;
 const DAGRE_MAX_EXTRA_LINKS: usize = 40;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -80,7 +81,7 @@ pub(crate) fn text_width(text: &str, font_size: f64) -> f64 {
 /// Lays out a graph whose root is the first node. Cycles and parallel links are allowed.
 pub(crate) fn layout(nodes: &[Size], links: &[Link]) -> Layout {
     let suits_dagre = (1..=DAGRE_MAX_NODES).contains(&nodes.len())
-        && links.len() <= nodes.len() + DAGRE_MAX_EXTRA_LINKS;
+        && links.len() <= DAGRE_MAX_LINKS.max(nodes.len() + DAGRE_MAX_EXTRA_LINKS);
     suits_dagre
         .then(|| with_dagre(nodes, links))
         .flatten()
@@ -203,6 +204,13 @@ fn key(index: usize) -> String {
 fn in_columns(nodes: &[Size], links: &[Link]) -> Layout {
     let widest_label = links.iter().map(|link| link.label.width);
     let gap = widest_label.fold(0.0, f64::max) + 2.0 * COLUMN_GAP;
+    // The labels of the links into a node are stacked in front of it.
+    let mut stacks = vec![0.0; nodes.len()];
+    let stack = |link: &Link| {
+        stacks[link.to] += link.label.height;
+        stacks[link.to] - link.label.height / 2.0
+    };
+    let depths = Vec::from_iter(links.iter().map(stack));
     let mut corners = vec![Point::default(); nodes.len()];
     let mut size = Size {
         width: MARGIN + gap / 2.0,
@@ -211,27 +219,29 @@ fn in_columns(nodes: &[Size], links: &[Link]) -> Layout {
     for column in columns(nodes.len(), links) {
         let mut y = MARGIN;
         for &node in &column {
-            corners[node] = point(size.width, y);
-            y += nodes[node].height + NODE_GAP;
+            let room = nodes[node].height.max(stacks[node]);
+            corners[node] = point(size.width, y + (room - nodes[node].height) / 2.0);
+            y += room + NODE_GAP;
         }
         let widths = column.iter().map(|&node| nodes[node].width);
         size.width += widths.fold(0.0, f64::max) + gap;
         size.height = size.height.max(y);
     }
-    let route = |link: &Link| {
+    let route = |(link, depth): (&Link, f64)| {
         let left = |node: usize| point(corners[node].x, corners[node].y + nodes[node].height / 2.0);
         let right = |node: usize| point(corners[node].x + nodes[node].width, left(node).y);
         let (start, end) = (right(link.from), left(link.to));
-        let before_end = point(end.x - gap / 2.0, end.y);
-        let after_start = point(start.x + COLUMN_GAP / 2.0, start.y);
+        let label = point(end.x - gap / 2.0, end.y - stacks[link.to] / 2.0 + depth);
+        let [before, after] =
+            [-0.5, 0.5].map(|side| point(label.x + side * link.label.width, label.y));
         Route {
-            points: vec![start, after_start, before_end, end],
-            label: before_end,
+            points: vec![start, before, after, end],
+            label,
         }
     };
     Layout {
         size,
-        links: links.iter().map(route).collect(),
+        links: links.iter().zip(depths).map(route).collect(),
         nodes: corners,
     }
 }

@@ -83,13 +83,9 @@ pub(super) fn propose(
             continue;
         }
         proposal.attributes += attributes.len();
-        for (function, scope) in of_file.iter().filter(|(function, _)| wants_one(function)) {
+        for (function, _) in of_file.iter().filter(|(function, _)| wants_one(function)) {
             let sites = function.sites.iter();
             proposal.sites += sites.filter(|site| site.obstacle.is_none()).count();
-            let containers = function.containers.iter().filter(|it| it.holds_sites);
-            proposal.unscoped += containers
-                .filter(|_| !scope.is_dialog() && !function.is_wrapper())
-                .count();
         }
         let file = &of_file[0].0.file;
         let attributes = attributes

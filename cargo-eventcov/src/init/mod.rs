@@ -28,8 +28,6 @@ pub(crate) struct Proposal {
     pub(crate) attributes: usize,
     /// How many sites those cover.
     pub(crate) sites: usize,
-    /// How many modals and windows the author must still give a scope.
-    pub(crate) unscoped: usize,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 

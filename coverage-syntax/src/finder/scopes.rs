@@ -118,7 +118,7 @@ impl<'ast> Finder<'ast> {
                     finder.at.scope.place.parent = Some(parent);
                 }
                 if let Some(function) = function {
-                    finder.note_call(&function.ident);
+                    finder.note_call(&function.ident, false);
                 }
                 finder.visit_expr(argument);
             });

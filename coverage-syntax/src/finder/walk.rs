@@ -192,7 +192,8 @@ impl<'ast> Finder<'ast> {
     }
 
     fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
-        self.note_call(&call.method);
+        let on_self = matches!(&*call.receiver, Expr::Path(it) if it.path.is_ident("self"));
+        self.note_call(&call.method, on_self);
         if !self.is_searching() {
             self.visit_expr(&call.receiver);
             return call
@@ -254,7 +255,7 @@ impl<'ast> Finder<'ast> {
         };
         self.visit_expr(&call.func);
         if let Some(name) = name {
-            self.note_call(name);
+            self.note_call(name, false);
             let widget = vocabulary::widget(&self.bindings, self.term(expr));
             if let Some(widget) = widget.filter(|_| self.is_searching()) {
                 return self.widget(expr, name.span(), &widget, &call.args);
@@ -265,11 +266,12 @@ impl<'ast> Finder<'ast> {
             .for_each(|argument| self.visit_expr(argument));
     }
 
-    pub(super) fn note_call(&mut self, name: &syn::Ident) {
+    pub(super) fn note_call(&mut self, name: &syn::Ident, on_self: bool) {
         if let Some((function, _)) = self.at.function.filter(|_| self.is_survey) {
             let (name, place) = (name.clone(), self.at.scope.place.clone());
             let in_window = self.at.scope.closes == Some(Closes::Window);
             self.functions[function].calls.push(Call {
+                on_self,
                 name,
                 place,
                 in_window,
