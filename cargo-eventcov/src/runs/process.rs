@@ -135,7 +135,14 @@ impl Process {
     fn read_from(folder: &Path) -> Result<Option<Self>> {
         let mut notes = [ENDED, BEGUN].map(|name| folder.join(name)).into_iter();
         let latest = notes.find(|path| path.exists());
-        latest.map(|path| files::read_json(&path)).transpose()
+        let read = |path: PathBuf| {
+            files::read_json(&path).map_err(|_| {
+                Error::input("the verdicts of a test process were not stored; was the disk full?")
+                    .in_file(&path)
+                    .help("free some disk space and run the tests again; the last run was kept")
+            })
+        };
+        latest.map(read).transpose()
     }
 
     /// Takes the runner's notes out of a folder.
