@@ -59,7 +59,7 @@ pub(crate) fn for_each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<(
             .map_err(failed)? as u64
         {
             0 => break,
-            ..=MAX_LINE => {}
+            1..=MAX_LINE => {}
             _ => {
                 let message = format!(
                     "this line is longer than the limit of {} MiB",

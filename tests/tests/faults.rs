@@ -1,8 +1,6 @@
 //! Whatever goes wrong in a run, it ends in a right report or a clear error.
 
-use std::fs;
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
 
 use eventcov_tests::{Outcome, Project, has_cargo_tool};
 
@@ -34,12 +32,15 @@ fn finish(child: Child) -> Outcome {
 }
 
 /// Waits until a process of the project has written its id to the file `waiting`.
+#[cfg(unix)]
 fn waiting_process(project: &Project) -> String {
+    use std::time::{Duration, Instant};
+
     let deadline = Instant::now() + Duration::from_secs(900);
     loop {
-        match fs::read_to_string(project.path("waiting")) {
+        match std::fs::read_to_string(project.path("waiting")) {
             Ok(id) if !id.is_empty() => {
-                fs::remove_file(project.path("waiting")).unwrap();
+                std::fs::remove_file(project.path("waiting")).unwrap();
                 return id;
             }
             _ => assert!(Instant::now() < deadline, "no process is waiting"),
@@ -179,7 +180,7 @@ fn an_interruption_in_any_phase_leaves_no_child_and_keeps_the_last_run() {
         interrupted("nextest");
     }
     // While the annotations are read: each binary then starts through the user's runner.
-    fs::remove_dir_all(project.path("target/eventcov/cache")).unwrap();
+    std::fs::remove_dir_all(project.path("target/eventcov/cache")).unwrap();
     project.write(
         ".cargo/config.toml",
         "[target.'cfg(unix)']\nrunner = ['sh', '-c', 'echo $$ > waiting; exec sleep 120']\n",

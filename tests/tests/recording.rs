@@ -231,6 +231,12 @@ fn only_known_tests_cover_pairs() {
     }
     assert_eq!(figures.tests_of("Main.named_1"), ["named by hand"]);
     assert!(figures.notes("count at length 1 only"));
+
+    // This harness ignores `--list` and performs its events, but that is no test.
+    let listed = project
+        .run("--test custom --format json -- --list")
+        .exits(0);
+    assert_eq!(listed.figures().length(1).0, 0);
 }
 
 #[test]

@@ -146,7 +146,7 @@ impl Launcher {
         command
             .arg("--list")
             .env("EVENTCOV_REGISTRY", &answer)
-            .env_remove("EVENTCOV_TRACES")
+            .env(crate::runs::TRACES_VARIABLE, "")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::piped());

@@ -68,9 +68,8 @@ impl Orders {
             (name, Some(value)) => command.env(name, value),
             (name, None) => command.env_remove(name),
         };
-        command
-            .env_remove(ORDERS_VARIABLE)
-            .env_remove(TRACES_VARIABLE);
+        // Empty means off, where a missing variable would be taken for a cleared environment.
+        command.env_remove(ORDERS_VARIABLE).env(TRACES_VARIABLE, "");
         command
     }
 }

@@ -8,11 +8,9 @@ use std::{env, fmt, process};
 
 const BUFFER_BYTES: usize = 32 * 1024;
 
-static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-    env::var_os("EVENTCOV_TRACES")
-        .filter(|folder| !folder.is_empty())
-        .map(PathBuf::from)
-        .or_else(folder_named_beside_executable)
+static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| match env::var_os("EVENTCOV_TRACES") {
+    Some(folder) => (!folder.is_empty()).then(|| folder.into()),
+    None => folder_named_beside_executable(),
 });
 
 /// A test may start a child with a cleared environment. So while the tests run, the command also

@@ -1,0 +1,94 @@
+//! Runs `cargo test` or nextest so that the tests record.
+
+use std::process::Command;
+
+use super::environment::Pointers;
+use super::{Environment, RecordArgs, Recorder};
+use crate::analysis::Context;
+use crate::cargo::{Build, CargoArgs, TargetArgs, Warnings, Workspace, build_failed};
+use crate::error::{Error, Exit, Result};
+use crate::lines::{LineArgs, Measurement};
+use crate::runs::{Draft, Keep, Scope, TRACES_VARIABLE};
+use crate::{exploring, files, process};
+
+/// `cargo test` or nextest, with its own flags.
+pub(crate) struct TestTool<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) command: Command,
+    /// What goes after `--`.
+    pub(crate) args: &'a [String],
+    pub(crate) filters: Vec<String>,
+    pub(crate) lines: LineArgs,
+    /// Adds the flags that depend on the build.
+    pub(crate) complete: fn(&mut Command, &Build<'_>, &Draft) -> Result<()>,
+    /// What an exit code means, given whether any test binary was started.
+    pub(crate) ending: &'a dyn Fn(i32, bool) -> Ending,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Ending {
+    Passed,
+    TestsFailed,
+    BuildFailed,
+    /// The tool did not get to the tests, and has said why.
+    Refused,
+}
+
+pub(crate) fn run_tests(
+    mut tool: TestTool<'_>,
+    args: &RecordArgs,
+    cargo: &CargoArgs,
+    targets: &TargetArgs,
+) -> Result<Exit> {
+    let mut workspace = Workspace::load(cargo)?;
+    workspace.check_targets(targets)?;
+    let lines = tool.lines.prepare(&mut workspace)?;
+    let context = Context::in_workspace(workspace, &args.criteria)?;
+    let recorder = Recorder::prepare(&context, args, &[], Warnings::Hide)?;
+    let build = &recorder.build;
+    let draft = recorder.draft(Scope::new(build.workspace, tool.filters))?;
+
+    let command = &mut tool.command;
+    (tool.complete)(command, build, &draft)?;
+    let briefing = exploring::briefing(&context, &args.explore, &recorder.applications)?;
+    let environment = Environment::write(build, &draft, &briefing)?;
+    // Of two runners in `--config`, nextest takes the first and cargo the last.
+    command.envs(environment.variables).args(&environment.flag);
+    build.workspace.add_flags(command, &build.selection);
+    command.args(&environment.flag);
+    // Our runner names another folder, so only a test that it did not start records here.
+    let bypassed = draft.folder.join("bypassed");
+    files::create_folder(&bypassed)?;
+    command.env(TRACES_VARIABLE, &bypassed);
+    command.envs(lines.iter().flat_map(Measurement::variables));
+    if !tool.args.is_empty() {
+        command.arg("--").args(tool.args);
+    }
+    recorder.give_way(command);
+    let pointers = Pointers::write(build, &draft);
+    let code = process::exit_code(tool.name, process::wait(&mut process::spawn(command)?)?)?;
+    drop(pointers);
+
+    let passed = match (tool.ending)(code, draft.has_begun()?) {
+        Ending::Passed => true,
+        Ending::TestsFailed => false,
+        Ending::BuildFailed => return Err(build_failed(build.workspace)),
+        Ending::Refused => {
+            return Err(
+                Error::input(format!("{} stopped with exit code {code}", tool.name))
+                    .help("see its message above; the last run was kept"),
+            );
+        }
+    };
+    if !files::entries(&bypassed)?.is_empty() {
+        let cause =
+            "some tests were started without cargo's target runner, which reads their verdicts";
+        return Err(Error::input(cause)
+            .help("give each wrapper script of nextest `target-runner = \"within-wrapper\"`"));
+    }
+    build.check_unchanged()?;
+    if let Some(lines) = &lines {
+        lines.store(build, &recorder.applications, &draft.processes())?;
+    }
+    recorder.finish(&draft, passed, Keep::DeferredSessions)
+}
