@@ -14,6 +14,8 @@ pub(crate) struct Instrument {
     tables: Tables,
     probes: HashMap<Anchor, Vec<Probe>>,
     errors: Vec<syn::Error>,
+    /// The next attributes are those of an item.
+    on_item: bool,
 }
 
 impl Instrument {
@@ -37,6 +39,7 @@ impl Instrument {
             tables,
             probes,
             errors: found.errors,
+            on_item: false,
         }
     }
 
@@ -60,7 +63,28 @@ impl Instrument {
 /// Children are rewritten before their parents, so each node is still where its anchor says.
 impl VisitMut for Instrument {
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<syn::Attribute>) {
-        strip_attributes(attributes);
+        strip_attributes(attributes, std::mem::take(&mut self.on_item));
+    }
+
+    fn visit_item_mut(&mut self, item: &mut syn::Item) {
+        // The attributes of these belong to their derives.
+        if !matches!(
+            item,
+            syn::Item::Enum(_) | syn::Item::Struct(_) | syn::Item::Verbatim(_)
+        ) {
+            self.on_item = true;
+            visit_mut::visit_item_mut(self, item);
+        }
+    }
+
+    fn visit_impl_item_fn_mut(&mut self, item: &mut syn::ImplItemFn) {
+        self.on_item = true;
+        visit_mut::visit_impl_item_fn_mut(self, item);
+    }
+
+    fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
+        self.on_item = true;
+        visit_mut::visit_trait_item_fn_mut(self, item);
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
@@ -85,8 +109,4 @@ impl VisitMut for Instrument {
                 .insert(0, Stmt::Item(syn::Item::Verbatim(items)));
         }
     }
-
-    // Their attributes belong to their derives.
-    fn visit_item_enum_mut(&mut self, _: &mut syn::ItemEnum) {}
-    fn visit_item_struct_mut(&mut self, _: &mut syn::ItemStruct) {}
 }

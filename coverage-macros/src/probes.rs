@@ -31,6 +31,7 @@ impl Needs {
             ProbeKind::Menu | ProbeKind::Condition(Some(Witness::Modal(_))) => Self::Containers,
             ProbeKind::Response(_, None) | ProbeKind::Frame(_) => Self::EguiOrAbsent,
             ProbeKind::Response(..)
+            | ProbeKind::Lookup { .. }
             | ProbeKind::Condition(Some(_))
             | ProbeKind::Triggered(Some(_)) => Self::Egui,
             ProbeKind::Value { .. } => Self::EguiIfAny,
@@ -136,6 +137,25 @@ impl Tables {
                 } else {
                     after(read)
                 }
+            }
+            ProbeKind::Lookup { ui, id, test } => {
+                let (ui, test, found) = (
+                    as_type(ui, &quote!(#egui::Ui)),
+                    tester(test, egui),
+                    hidden("found"),
+                );
+                let id = match id {
+                    Some(id) => as_type(id, &quote!(#egui::Id)),
+                    None => quote!(#ui.map(#egui::Ui::next_auto_id).as_ref()),
+                };
+                let address = quote!(#ui.map(#egui::Ui::ctx).cloned().zip(#id.copied()));
+                quote!(match (#address, #code) { (#found, #value) => {
+                    match #found.map(|#found| #found.0.read_response(#found.1)) {
+                        ::core::option::Option::Some(::core::option::Option::None) => {}
+                        #found => __EVENTCOV_EGUI.read(#site, #found.flatten().as_ref(), #test),
+                    }
+                    #value
+                } })
             }
             ProbeKind::Menu => {
                 after(quote!(__EVENTCOV_EGUI.opener(#site, __EventcovContainer(&#value).opener())))

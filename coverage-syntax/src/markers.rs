@@ -163,17 +163,17 @@ fn hoist_attributes(statement: &mut Expr) {
 
 /// Takes our attributes off a node that the finder has seen.
 ///
-/// Those that are macros stay, so that their imports are still used. The argument `@` tells them
+/// On an item, those that are macros stay, so that their imports are still used. The argument `@` tells them
 /// that their work is done.
-pub fn strip_attributes(attrs: &mut Vec<Attribute>) {
+pub fn strip_attributes(attrs: &mut Vec<Attribute>, on_item: bool) {
     attrs.retain_mut(|attribute| match Marker::of(attribute) {
-        Some(Marker::Component | Marker::Handler) => {
+        Some(Marker::Component | Marker::Handler) if on_item => {
             let path = attribute.path();
             attribute.meta = Meta::List(syn::parse_quote!(#path(@)));
             true
         }
-        Some(Marker::Event | Marker::Scope) => false,
         Some(Marker::Call) | None => true,
+        Some(_) => false,
     });
 }
 

@@ -60,6 +60,8 @@ pub(crate) struct Clues {
     pub(crate) preceding: Option<String>,
     /// The last identifier in the label's expression.
     pub(crate) identifier: Option<String>,
+    /// The helper or type that makes it, which says less than what it triggers.
+    pub(crate) maker: Option<String>,
 }
 
 impl Clues {
@@ -185,8 +187,7 @@ pub(crate) fn identifier(expr: &Expr) -> Option<String> {
         Expr::Try(attempt) => identifier(&attempt.expr),
         Expr::MethodCall(call) => {
             let name = name_of(&call.method);
-            let is_styled =
-                matches!(callee(chain_root(expr)), Some((owner, _)) if owner == "RichText");
+            let is_styled = matches!(callee(chain_root(expr)), Some((owner, _)) if ["RichText", "Button", "Image"].contains(&owner.as_str()));
             let own =
                 telling(&name).filter(|_| !is_styled && !CONVERSIONS.contains(&name.as_str()));
             own.or_else(|| identifier(&call.receiver))

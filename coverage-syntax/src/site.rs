@@ -225,6 +225,15 @@ pub struct Probe {
 pub enum ProbeKind {
     /// A `Response` is the subject. With no test, it is only noted as being on screen.
     Response(Subject, Option<Test>),
+    /// The node draws a widget, and hands back no `Response` of it. egui is asked for that by id.
+    Lookup {
+        /// The `Ui` that it is drawn in.
+        ui: Box<Expr>,
+        /// Its id, unless that is the next automatic one.
+        id: Option<Box<Expr>>,
+        /// What to ask of the response.
+        test: Test,
+    },
     /// The value is what a menu, a combo box or a header returns.
     Menu,
     /// The value is a condition. It counts only if the witness has the type that it should.

@@ -5,7 +5,7 @@ use syn::{Expr, ExprMethodCall};
 use crate::bindings::{Bindings, Chain, Term};
 use crate::names::{self, Clues};
 use crate::site::{Gesture, Test};
-use crate::tree::{bare, callee, name_of, path_end, referent};
+use crate::tree::{bare, callee, is_place, name_of, path_end, referent};
 
 /// What a widget does without any code that reads its response.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub(crate) enum Behaviour {
     Clicks,
     /// Drags or typing change a value.
     Edits,
+    /// A drag carries it elsewhere.
+    Drags,
     /// It is not egui's, and may do either.
     Custom,
     /// It shows its closure in a popup.
@@ -29,8 +31,20 @@ pub(crate) struct Widget {
     pub(crate) behaviour: Behaviour,
     pub(crate) spelling: String,
     pub(crate) clues: Clues,
-    /// Its `Response` is the field `response` of the expression's value.
-    pub(crate) is_wrapped: bool,
+    pub(crate) response: Response,
+}
+
+/// Where the `Response` of a widget is to be had.
+pub(crate) enum Response {
+    /// It is the expression's value.
+    Value,
+    /// It is the field `response` of the value.
+    Field,
+    /// Only from egui, by the id that is given or else by the next one of the `Ui`.
+    Lookup {
+        ui: Box<Expr>,
+        id: Option<Box<Expr>>,
+    },
 }
 
 /// The positions of a widget's arguments: its label, its value, and the value that it sets.
@@ -88,6 +102,15 @@ pub(crate) fn widget<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Optio
         return Some(described(bindings, name, known, &arguments));
     }
     match (name.as_str(), arguments.as_slice()) {
+        ("dnd_drag_source", [id, payload, _]) if is_place(&call.receiver) && is_place(id.expr) => {
+            let mut source = described(bindings, name, (Behaviour::Drags, (None, None, None)), &[]);
+            source.clues.identifier = names::identifier(payload.expr);
+            let (ui, id) = (call.receiver.clone(), Some(Box::new(id.expr.clone())));
+            Some(Widget {
+                response: Response::Lookup { ui, id },
+                ..source
+            })
+        }
         ("add", [added])
         | ("add_sized" | "add_enabled" | "add_visible" | "put" | "place", [_, added]) => {
             let chain = bindings.chain(*added);
@@ -118,10 +141,18 @@ fn function<'ast>(
     let known = match (module.as_str(), name.as_str()) {
         ("menu", "menu_button") => (Behaviour::Menu, LABELLED),
         ("color_picker", _) if name.starts_with("color_edit_button_") => (Behaviour::Edits, BOUND),
+        ("egui" | "widgets", "reset_button" | "reset_button_with") => {
+            (Behaviour::Clicks, (Some(1), Some(0), None))
+        }
         _ => return None,
     };
     let arguments: Vec<_> = call.args.iter().skip(1).map(|arg| term.with(arg)).collect();
-    Some(described(bindings, name, known, &arguments))
+    let mut widget = described(bindings, name, known, &arguments);
+    if widget.behaviour == Behaviour::Clicks {
+        let ui = Box::new(call.args.first().filter(|ui| is_place(ui))?.clone());
+        widget.response = Response::Lookup { ui, id: None };
+    }
+    Some(widget)
 }
 
 /// A builder that shows itself.
@@ -182,7 +213,7 @@ fn shown<'ast>(
             header
         }
         ("TextEdit", "show") => Widget {
-            is_wrapped: true,
+            response: Response::Field,
             ..built(bindings, chain)?
         },
         (_, "ui") if arguments.len() == 1 => built(bindings, chain)?,
@@ -222,7 +253,7 @@ fn custom<'ast>(bindings: &Bindings<'ast>, added: Term<'ast>) -> Widget {
         behaviour: Behaviour::Custom,
         spelling: "add".to_owned(),
         clues,
-        is_wrapped: false,
+        response: Response::Value,
     }
 }
 
@@ -256,7 +287,21 @@ pub(crate) fn helper<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Clues
             (names::identifier(other), Vec::new())
         }
     };
-    clues.identifier = name;
+    // Which argument is the label is not known, so only one that says so counts.
+    let is_label = |argument: &&&Expr| {
+        matches!(referent(argument), Expr::Field(_) | Expr::MethodCall(_))
+            && quote::ToTokens::to_token_stream(argument)
+                .to_string()
+                .contains("label")
+    };
+    clues.identifier = arguments
+        .iter()
+        .find(is_label)
+        .and_then(|label| names::identifier(label));
+    match term.expr {
+        Expr::Call(_) | Expr::MethodCall(_) | Expr::Struct(_) => clues.maker = name,
+        _ => clues.identifier = name,
+    }
     let mut words = arguments
         .iter()
         .filter_map(|arg| names::words(bindings, term.with(arg)));
@@ -287,7 +332,7 @@ fn described<'ast>(
         behaviour,
         spelling,
         clues,
-        is_wrapped: false,
+        response: Response::Value,
     }
 }
 
@@ -314,7 +359,7 @@ pub(crate) fn is_ui(expr: &Expr) -> bool {
 /// A method of `Response` that tells of a gesture.
 pub(crate) struct Read {
     pub(crate) gesture: Gesture,
-    /// `None` if the method takes a button that is not spelled out.
+    /// `None` if the method takes a button that is not spelled out, so that only its value tells.
     pub(crate) test: Option<Test>,
     /// Code also reads it to draw a widget that another gesture operates.
     pub(crate) is_weak: bool,
@@ -421,4 +466,25 @@ pub(crate) fn takes_input(method: &str) -> bool {
     is_widget
         || is_key
         || is_read && !["has_focus", "request_focus", "surrender_focus"].contains(&method)
+}
+
+/// Why a function or method that takes input cannot be observed, if it is one of egui's.
+pub(crate) fn unobservable(owner: &str, name: &str) -> Option<&'static str> {
+    match name {
+        "custom" if owner == "CollapsingHeader" => Some("it hands back no response"),
+        "global_theme_preference_buttons"
+        | "global_theme_preference_switch"
+        | "zoom_menu_buttons"
+        | "color_picker_color32"
+        | "color_picker_hsva_2d"
+        | "settings_ui"
+        | "style_ui" => Some("egui draws its widgets, and hands back no response"),
+        "primary_clicked"
+        | "button_clicked"
+        | "button_double_clicked"
+        | "button_triple_clicked"
+        | "any_click" => Some("it reads the pointer, not a widget"),
+        "dnd_drag_source" => Some("its id is not a variable or a field"),
+        _ => None,
+    }
 }

@@ -109,7 +109,11 @@ impl Finder<'_> {
         let last = trigger.map_or(extent.1, |block| block.brace_token.span.close());
         let gesture = event.options.on;
         event.label.clone_from(&clues.label);
-        event.name = clues.name().or_else(|| action.clone()).unwrap_or_default();
+        event.name = clues
+            .name()
+            .or_else(|| action.clone())
+            .or(clues.maker.clone())
+            .unwrap_or_default();
         event
             .distinctions
             .extend(clues.field.as_deref().map(slug).or(action));
@@ -179,7 +183,7 @@ impl Finder<'_> {
                 if event.name.is_empty() {
                     event.name = function.clone().or(first_choice).unwrap_or_default();
                 }
-                if event.name.is_empty() && is_live {
+                if event.name.is_empty() && is_live && self.errors.is_empty() {
                     let message = "nothing here says what the event is called; add `name = \"…\"`";
                     self.errors.push(syn::Error::new(site.span, message));
                 }

@@ -16,6 +16,8 @@ use crate::vocabulary::is_ui;
 /// The component that sites belong to unless an annotation names another.
 const ROOT: &str = "Main";
 
+const UNSEEN_FLAG: &str = "its flag cannot be read where the window is shown";
+
 #[derive(Clone, Default)]
 pub(super) struct Scope {
     /// Its `within` is relative to its parent.
@@ -207,6 +209,16 @@ impl<'ast> Finder<'ast> {
         Some((container, title, chain))
     }
 
+    /// Notes a `Window::open`, which stays passed over unless its window is seen to be shown.
+    pub(super) fn lent_flag(&mut self, call: &'ast ExprMethodCall) {
+        if call.method == "open" && call.args.len() == 1 {
+            let chain = self.bindings.chain(self.term(&call.receiver));
+            if callee(chain.root.expr).is_some_and(|(owner, _)| owner == "Window") {
+                self.pass_over(&call.method, UNSEEN_FLAG);
+            }
+        }
+    }
+
     /// Notes the button that `Window::open` puts in the title bar.
     fn title_bar(&mut self, shown: &'ast Expr, chain: &Chain<'ast>) {
         let mut calls = chain.calls.iter().rev();
@@ -223,7 +235,15 @@ impl<'ast> Finder<'ast> {
         let variable = |term| self.bindings.find(term).map(|(index, _)| index);
         let is_shadowed = variable(lent.with(base(flag))) != variable(self.term(base(flag)));
         if !is_place(flag) || is_shadowed {
-            return self.pass_over(&open.method, "its flag is not a variable or a field");
+            return;
+        }
+        if let Some(function) = self.function()
+            && let Some(lent) = function
+                .passed_over
+                .iter()
+                .rposition(|site| site.reason == UNSEEN_FLAG)
+        {
+            function.passed_over.remove(lent);
         }
         let site = self.add_dismissal(open.method.span());
         self.probe(lent.expr, site, ProbeKind::Opened(Box::new(flag.clone())));

@@ -12,7 +12,7 @@ use crate::bindings::Term;
 use crate::markers::Marker;
 use crate::site::{Anchor, Gesture, ProbeKind};
 use crate::survey::Call;
-use crate::tree::{attributes, bare, conjuncts, ends, last_span, tail, variable};
+use crate::tree::{attributes, bare, callee, conjuncts, ends, last_span, tail, variable};
 use crate::{keys, vocabulary};
 
 impl<'ast> Visit<'ast> for Finder<'ast> {
@@ -230,6 +230,8 @@ impl<'ast> Finder<'ast> {
         if call.method == "end_row" || call.method == "separator" {
             self.preceding_label = None;
         }
+        self.unobservable("", &call.method);
+        self.lent_flag(call);
         self.dismissal(expr, call);
         if !self.counts(expr) {
             return;
@@ -237,7 +239,7 @@ impl<'ast> Finder<'ast> {
         if let Some(read) = vocabulary::read(call) {
             self.set_aside(start);
             let site = self.read(expr, &call.receiver, &call.method, read);
-            self.conditions.extend(site.map(|site| (expr.into(), site)));
+            self.conditions.insert(expr.into(), site);
         }
         self.key(expr, call.method.span());
     }
@@ -260,10 +262,17 @@ impl<'ast> Finder<'ast> {
             if let Some(widget) = widget.filter(|_| self.is_searching()) {
                 return self.widget(expr, name.span(), &widget, &call.args);
             }
+            self.unobservable(&callee(&call.func).unwrap_or_default().0, name);
         }
         call.args
             .iter()
             .for_each(|argument| self.visit_expr(argument));
+    }
+
+    fn unobservable(&mut self, owner: &str, name: &syn::Ident) {
+        if let Some(reason) = vocabulary::unobservable(owner, &name.to_string()) {
+            self.pass_over(name, reason);
+        }
     }
 
     pub(super) fn note_call(&mut self, name: &syn::Ident, on_self: bool) {

@@ -9,12 +9,12 @@ use syn::{BinOp, Expr, ExprMethodCall, Member};
 
 use super::Finder;
 use super::scopes::Scope;
-use crate::bindings::Term;
+use crate::bindings::{Chain, Term};
 use crate::names::{self, Clues};
 use crate::options::EventOptions;
 use crate::site::{Anchor, Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
 use crate::tree::{base, callee, first_span, is_place, last_span, name_of, rebased, referent};
-use crate::vocabulary::{self, Behaviour, Read, Widget};
+use crate::vocabulary::{self, Behaviour, Read, Response, Widget};
 
 /// Tells whether two reads are of the same widget.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -193,6 +193,7 @@ impl<'ast> Finder<'ast> {
         const EITHER: &[&str] = &["changed", "clicked"];
         let (gesture, methods, kind) = match widget.behaviour {
             Behaviour::Inert => return None,
+            Behaviour::Drags => (Drag, Drag.test().methods, ClaimKind::Made(&[Drag])),
             Behaviour::Edits => (Change, &["changed"][..], ClaimKind::Made(&[Change, Drag])),
             Behaviour::Custom if widget.clues.field.is_some() => {
                 (Change, EITHER, ClaimKind::Made(&[Click, Change, Drag]))
@@ -221,23 +222,21 @@ impl<'ast> Finder<'ast> {
             self.drafts[site].site.firing = Firing::Run;
         }
 
-        let value = value();
-        let response = if widget.is_wrapped {
-            syn::parse_quote!(#value.response)
-        } else {
-            value
-        };
-        let response =
-            ProbeKind::Response(Subject::Value(Box::new(response)), Some(Test::of(methods)));
-        self.probe(
-            expr,
-            site,
-            if holds_others {
-                ProbeKind::Menu
-            } else {
-                response
+        let (value, test) = (value(), Test::of(methods));
+        let probe = match &widget.response {
+            _ if holds_others => ProbeKind::Menu,
+            Response::Value => ProbeKind::Response(Subject::Value(Box::new(value)), Some(test)),
+            Response::Field => ProbeKind::Response(
+                Subject::Value(syn::parse_quote!(#value.response)),
+                Some(test),
+            ),
+            Response::Lookup { ui, id } => ProbeKind::Lookup {
+                ui: ui.clone(),
+                id: id.clone(),
+                test,
             },
-        );
+        };
+        self.probe(expr, site, probe);
         self.known(self.term(expr))
             .claims
             .push(Claim { site, kind });
@@ -251,11 +250,7 @@ impl<'ast> Finder<'ast> {
         response: &'ast Expr,
         method: &syn::Ident,
         read: Read,
-    ) -> Option<usize> {
-        let Some(test) = read.test else {
-            self.pass_over(method, "its pointer button is not spelled out");
-            return None;
-        };
+    ) -> usize {
         let term = self.term(response);
         let (claim, is_new) = match self.claim_of(term, read.gesture, read.is_weak) {
             Some(claim) => (claim, false),
@@ -273,11 +268,15 @@ impl<'ast> Finder<'ast> {
             }
         }
         match claim.kind {
-            ClaimKind::Open => self.retest(claim.site, read.gesture, &test),
-            ClaimKind::Read { .. } => self.probe_read(expr, response, claim.site, test),
+            ClaimKind::Open => self.retest(
+                claim.site,
+                read.gesture,
+                &read.test.unwrap_or(read.gesture.test()),
+            ),
+            ClaimKind::Read { .. } => self.probe_read(expr, response, claim.site, read.test),
             ClaimKind::Made(_) | ClaimKind::Settled => {}
         }
-        Some(claim.site)
+        claim.site
     }
 
     /// The claim on a gesture of a widget, as it was before this read.
@@ -338,21 +337,23 @@ impl<'ast> Finder<'ast> {
         claim
     }
 
-    fn probe_read(&mut self, expr: &'ast Expr, response: &'ast Expr, site: usize, test: Test) {
+    fn probe_read(
+        &mut self,
+        expr: &'ast Expr,
+        response: &'ast Expr,
+        site: usize,
+        test: Option<Test>,
+    ) {
         // These may be places, which a probe can neither move out of nor evaluate twice.
         let is_opaque = matches!(base(response), Expr::Index(_) | Expr::Macro(_));
-        if self.at.is_locked || is_opaque {
+        if self.at.is_locked || is_opaque || test.is_none() {
             self.probe(expr, site, ProbeKind::Condition(None));
         } else if is_place(response) {
             let place = Subject::Place(Box::new(response.clone()));
-            self.probe(expr, site, ProbeKind::Response(place, Some(test)));
+            self.probe(expr, site, ProbeKind::Response(place, test));
         } else {
             let subject = Subject::Value(Box::new(rebased(response, value())));
-            self.probe(
-                base(response),
-                site,
-                ProbeKind::Response(subject, Some(test)),
-            );
+            self.probe(base(response), site, ProbeKind::Response(subject, test));
         }
     }
 
@@ -360,8 +361,9 @@ impl<'ast> Finder<'ast> {
     pub(super) fn retest(&mut self, site: usize, gesture: Gesture, new: &Test) {
         self.drafts[site].set_gesture(gesture);
         for probe in self.probes.iter_mut().filter(|probe| probe.site == site) {
-            if let ProbeKind::Response(_, Some(test)) | ProbeKind::Value { test, .. } =
-                &mut probe.kind
+            if let ProbeKind::Response(_, Some(test))
+            | ProbeKind::Lookup { test, .. }
+            | ProbeKind::Value { test, .. } = &mut probe.kind
             {
                 test.clone_from(new);
             }
@@ -376,7 +378,25 @@ impl<'ast> Finder<'ast> {
         if call.args.len() != 1 || call.method != "show" {
             return None;
         }
-        let chain = self.bindings.chain(self.term(&call.receiver));
+        let own = self.bindings.chain(self.term(&call.receiver));
+        // A helper may configure it: `self.styled(Popup::menu(&button)).show(..)`.
+        let given = own.calls.first().and_then(|&(helper, env)| {
+            Some(Term {
+                expr: helper.args.last()?,
+                env,
+            })
+        });
+        let given = given
+            .into_iter()
+            .chain(own.arguments())
+            .map(|term| self.bindings.chain(term));
+        let is_popup =
+            |chain: &Chain<'_>| callee(chain.root.expr).is_some_and(|(owner, _)| owner == "Popup");
+        let chain = given
+            .collect::<Vec<_>>()
+            .into_iter()
+            .chain([own])
+            .rfind(is_popup)?;
         let (owner, constructor) = callee(chain.root.expr)?;
         let gesture = match (owner.as_str(), constructor.as_str()) {
             ("Popup", "menu" | "from_toggle_button_response") => Gesture::Click,
@@ -400,16 +420,10 @@ impl<'ast> Finder<'ast> {
             is_weak: false,
         };
         let site = self.read(expr, response, &call.method, read);
-        match site.and_then(|site| Some((site, self.drafts[site].event_mut()?))) {
-            Some((site, menu)) => {
-                menu.options.opens_menu = true;
-                self.visit_inside(site, &call.args);
-            }
-            None => call
-                .args
-                .iter()
-                .for_each(|argument| self.visit_expr(argument)),
+        if let Some(menu) = self.drafts[site].event_mut() {
+            menu.options.opens_menu = true;
         }
+        self.visit_inside(site, &call.args);
     }
 
     /// After `a |= b`, a read of `a` is one of `b` too.

@@ -1,0 +1,173 @@
+//! Which sites the finder sees in a function, and what it calls them.
+
+use eventcov_syntax::{Expose, Found, Function, Role, survey};
+use syn::visit_mut::VisitMut;
+
+/// The sites of a component's body: events by their path, the others in brackets.
+fn sites(body: &str) -> String {
+    let mut item = syn::parse_str(&format!("#[component] fn draw() {{ {body} }}")).unwrap();
+    Expose.visit_item_mut(&mut item);
+    let found = Found::in_item(&item);
+    assert!(found.errors.is_empty(), "{body}: {}", found.errors[0]);
+    let names = found.sites.iter().map(|site| {
+        let name = match &site.role {
+            Role::Event(event) => event.name.clone(),
+            Role::Skip { name, .. } => format!("[skip {name}]"),
+            Role::Unscoped { container, .. } => format!("[unscoped {container}]"),
+            Role::Window { name, .. } => format!("[window {name}]"),
+            Role::Uses { name, .. } => format!("[uses {name}]"),
+            Role::Dismiss => "[dismiss]".to_owned(),
+            Role::Forwards => "[forwards]".to_owned(),
+            Role::Component { .. } => "[component]".to_owned(),
+        };
+        let path = site.place.component.iter().chain(&site.place.within);
+        path.chain([&name]).cloned().collect::<Vec<_>>().join(".")
+    });
+    names.collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)]) {
+    let wrong: Vec<_> = (cases.iter())
+        .map(|(body, expected)| (body, sites(body), expected))
+        .filter(|(_, found, expected)| found != *expected)
+        .collect();
+    assert!(wrong.is_empty(), "code, found, expected: {wrong:#?}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_name_is_the_first_clue_that_says_something() {
+    check(&[
+        (r#"#[event(name = "Go on")] ui.button("OK").clicked();"#, "go_on"),
+        (r#"ui.button(" Save as… ").clicked();"#, "save_as"),
+        (r#"ui.button("Größe 日本").clicked();"#, "größe_日本"),
+        (r#"ui.button("+").clicked();"#, "+"),
+        (r#"ui.button(RichText::new("Red").color(tint)).clicked();"#, "red"),
+        (r#"let label = "Bound"; let b = Button::new(label); ui.add(b).clicked();"#, "bound"),
+        (r#"tool(ui, Icon::Cut, "Cut it").clicked();"#, "cut_it"),
+        (r#"ui.button(format!("Close {n:>3} tabs {{}}")).clicked();"#, "close_tabs"),
+        (r#"ui.button(tr("menu.quit")).clicked();"#, "menu_quit"),
+        (r#"ui.button(t!("menu.quit")).clicked();"#, "menu_quit"),
+        (r#"ui.checkbox(&mut self.wrap, label);"#, "wrap"),
+        (r#"ui.add(DragValue::new(&mut self.offset.x));"#, "offset_x"),
+        (r#"ui.add(Slider::new(&mut self.gain, 0..=1).text("Loudness"));"#, "loudness"),
+        (r#"ui.radio_value(&mut self.side, Side::Left, text);"#, "side_left"),
+        (r#"let zoom_response = ui.add(DragValue::new(x));"#, "zoom"),
+        (r#"let response = ui.button(label).on_hover_text("Reload"); response.clicked();"#, "reload"),
+        (r#"ui.add(TextEdit::singleline(text).hint_text("Search"));"#, "search"),
+        (r#"ui.label("Copies:"); ui.add(DragValue::new(&mut x));"#, "copies"),
+        (r#"if odd { ui.label("Odd"); } ui.add(DragValue::new(&mut x));"#, "draw"),
+        (r#"ui.button(self.labels.cancel.as_str()).clicked();"#, "cancel"),
+        (r#"if ui.button(label).clicked() { self.reload(); }"#, "reload"),
+        (r#"if response.clicked() { self.pinned = true; }"#, "pinned"),
+        (r#"ui.button(label).clicked();"#, "draw"),
+        (r#"self.sized(ui, size, &self.labels.back).clicked();"#, "back"),
+        (r#"if self.sized(ui, size).clicked() { self.go_up(); }"#, "go_up"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn one_gesture_on_one_widget_is_one_site() {
+    check(&[
+        (r#"let a = ui.button("A"); a.clicked(); let a = a.highlight(); a.clicked();"#, "a"),
+        (r#"let a = ui.button("A"); a.clicked(); let a = ui.button("B"); a.clicked();"#, "a b"),
+        (r#"let mut a = ui.button("A"); a.clicked(); a = ui.button("B"); a.clicked();"#, "a b"),
+        (r#"let a = ui.button("A"); a.clicked(); rows.each(|a| a.clicked());"#, "a draw"),
+        (r#"let a = ui.button("A"); a.clicked(); a.double_clicked();"#, "a a"),
+        (r#"let a = ui.button("A"); a.drag_started(); a.drag_delta(); a.drag_stopped();"#, "a"),
+        (r#"let a = ui.button("A"); a.is_pointer_button_down_on(); a.clicked();"#, "a"),
+        (r#"ui.checkbox(on, "A").changed();"#, "a"),
+        (r#"ui.horizontal(|ui| ui.checkbox(on, "A")).inner.changed();"#, "a"),
+        (r#"let mut all = ui.label("L"); all |= ui.checkbox(on, "A"); all.changed();"#, "a"),
+        (r#"if eventcov::event!(ui.button("A"), name = "b").clicked() {}"#, "b"),
+        (r#"if !ui.button("A").clicked() {}"#, ""),
+        (r#"if !(a.clicked() || ui.input(|i| i.key_down(Key::A))) {}"#, ""),
+        (r#"if !(ready && !ui.button("A").clicked()) {}"#, "a"),
+        (r#"ui.button("A"); ui.add(Separator::default()); total.add(1);"#, ""),
+        (r#"ui.add(TextEdit::multiline(&mut code.as_str()));"#, ""),
+        (r#"event!(Level::INFO, name = "a log line");"#, ""),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn keys_are_named_by_their_shortcut() {
+    check(&[
+        ("i.consume_key(Modifiers::SHIFT | Modifiers::COMMAND, Key::Z);", "ctrl_shift_z"),
+        ("i.consume_shortcut(&SAVE_ALL);", "save_all"),
+        ("if i.modifiers.alt && i.key_pressed(Key::F4) {}", "alt_f4"),
+        ("if let Event::Key { key: Key::Tab, .. } = event {}", "tab"),
+        ("if *key == egui::Key::Home {}", "home"),
+        ("match key { Key::A => 1, _ => 0 };", ""),
+        ("let enter = ui.input(|i| i.key_pressed(Key::Enter)); if name.lost_focus() && enter {}", "name"),
+        ("let enter = i.key_pressed(Key::Enter); if name.lost_focus() && enter {} go(enter);", "enter name"),
+        ("if row.clicked() && ui.input(|i| i.key_down(Key::A)) {}", "row"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn sites_stand_in_the_scopes_around_them() {
+    check(&[
+        (r#"#[event(name = "m")] ui.menu_button("F", |ui| ui.menu_button("R", |ui| ui.checkbox(on, "A")));"#, "m m.r m.r.a"),
+        (r#"#[event(skip = "debug")] ui.menu_button("D", |ui| ui.checkbox(on, "A"));"#, "[skip d] d.[skip a]"),
+        (r#"ui.menu_button("F", |ui| { #[event(within = "e")] ui.checkbox(on, "A"); });"#, "f e.a"),
+        (r#"ui.collapsing("H", |ui| { #[scope(window = "t")] ui.checkbox(on, "A"); });"#, "h h.[window t] h.t.a"),
+        (r#"Window::new("W").show(ctx, |ui| ui.checkbox(on, "A"));"#, "a [unscoped Window]"),
+        (r#"Window::new("W").show(ctx, |ui| ui.label("A"));"#, ""),
+        (r#"self.styled(Popup::menu(&more)).gap(2).show(|ui| ui.checkbox(on, "A"));"#, "more more.a"),
+        (r#"Window::new("W").show(ctx, |ui| { #[scope(window = "w")] ui.checkbox(on, "A"); });"#, "[window w] w.a"),
+        (r#"ctx.show_viewport_immediate(id, builder, |ui, _| ui.checkbox(on, "A"));"#, "a [unscoped viewport]"),
+        (r#"#[scope(window = "v")] ctx.show_viewport_immediate(id, b, |ui, _| ui.input(|i| i.viewport().close_requested()));"#, "[window v] v.[dismiss]"),
+        ("ui.input(|i| i.viewport().close_requested());", ""),
+        (r#"#[scope(component = "D")] let m = Modal::new(id).show(ctx, f); m.should_close();"#, "D.[component] D.[dismiss]"),
+        (r#"#[scope(component = "D")] Modal::new(a).show(ctx, |ui| Modal::new(b).show(ctx, |ui| ui.checkbox(on, "A")));"#, "D.[component] D.a D.[unscoped Modal]"),
+    ]);
+}
+
+fn surveyed(source: &str) -> Vec<Function> {
+    survey(&syn::parse_str(source).unwrap()).functions
+}
+
+#[test]
+fn the_survey_lists_what_no_annotation_covers() {
+    let functions = surveyed(
+        r#"
+        fn plain() {
+            ui.menu_button("File", |ui| recent(ui));
+            eventcov::event!(ui.button("Marked")).clicked();
+        }
+        #[eventcov::component]
+        fn annotated() {
+            ui.checkbox(on, "Found");
+            row!(ui.button("Hidden").clicked());
+            #[event(skip = "a demonstration")]
+            row!(ui.button("Excused").clicked());
+            ui.input(|i| i.pointer.any_click());
+            Window::new(title).open(flag)
+        }
+        #[eventcov::handler(forwards)]
+        fn excused() { ui.button("Key").clicked(); }
+        #[test]
+        fn a_test() { ui.button("Key").clicked(); }
+        "#,
+    );
+    let summary = functions.iter().map(|function| {
+        let uncovered = function.uncovered.iter().map(|site| &*site.name);
+        let passed_over = function.passed_over.iter().map(|site| &*site.spelling);
+        (
+            function.events,
+            uncovered.chain(passed_over).collect::<Vec<_>>(),
+        )
+    });
+    let expected = [
+        (1, vec!["file"]),
+        (1, vec!["clicked", "any_click", "open"]),
+        (0, vec![]),
+    ];
+    assert_eq!(summary.collect::<Vec<_>>(), expected);
+    let helper = functions[0].calls.iter().find(|call| call.name == "recent");
+    assert_eq!(helper.unwrap().place.within, ["file"]);
+}

@@ -1,0 +1,256 @@
+//! Scratch copies of the two crates, and what their authors would do to annotate them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use eventcov_tests::{Outcome, cargo, eventcov_in, repository};
+
+/// Folder, package and version.
+const CRATES: [(&str, &str, &str); 3] = [
+    ("demo", "egui_demo_lib", "0.37.0"),
+    ("fd", "egui-file-dialog", "0.15.0"),
+    ("kittest", "egui_kittest", "0.37.0"),
+];
+
+const WORKSPACE: &str = r#"
+[workspace]
+resolver = "2"
+members = ["demo", "fd"]
+exclude = ["kittest", "fetch"]
+
+[profile.dev]
+debug = "line-tables-only"
+
+[profile.dev.package."*"]
+debug = false
+
+[profile.dev.package]
+"egui@0.37.0".opt-level = 2
+"epaint@0.37.0".opt-level = 2
+"emath@0.37.0".opt-level = 2
+
+[patch.crates-io]
+egui_kittest = { path = "kittest" }
+"#;
+
+/// The sections of the manifests that need a window, a GPU or a long build.
+const UNUSED: [&str; 7] = [
+    "[[bench]]",
+    "[[example]]",
+    "[dev-dependencies.criterion]",
+    "[dev-dependencies.mimalloc]",
+    "[dev-dependencies.rand]",
+    "[dev-dependencies.eframe]",
+    "[dev-dependencies.image]\nversion = \"0.25.5\"",
+];
+
+pub(crate) struct Copies {
+    pub(crate) root: PathBuf,
+}
+
+impl Copies {
+    /// Unannotated copies. Only the build folder and the lock file are kept from an earlier run.
+    pub(crate) fn fresh() -> Self {
+        let copies = Self {
+            root: std::env::temp_dir().join("eventcov-trial"),
+        };
+        for (source, (folder, ..)) in copies.fetch().iter().zip(CRATES) {
+            let copy = copies.root.join(folder);
+            if folder == "kittest" && copy.exists() {
+                continue;
+            }
+            let _ = fs::remove_dir_all(&copy);
+            for file in files(source)
+                .iter()
+                .filter(|file| !file.ends_with("Cargo.lock"))
+            {
+                copies.write(
+                    copy.join(file.strip_prefix(source).unwrap()),
+                    fs::read(file).unwrap(),
+                );
+            }
+            if folder == "kittest" {
+                copies.edit("kittest/src/lib.rs", |text| {
+                    text + include_str!("added/snapshots.rs")
+                });
+            }
+        }
+        copies.write("Cargo.toml", WORKSPACE);
+        let examples = [
+            ("demo", "demo", include_str!("added/demo.rs")),
+            ("fd", "dialog", include_str!("added/dialog.rs")),
+        ];
+        for (folder, example, source) in examples {
+            copies.write(
+                format!("{folder}/examples/census.rs"),
+                include_str!("added/census.rs"),
+            );
+            copies.write(format!("{folder}/examples/{example}.rs"), source);
+            copies.edit(format!("{folder}/Cargo.toml"), |manifest| {
+                let sections = manifest
+                    .split("\n[")
+                    .skip(1)
+                    .map(|section| format!("[{section}\n"));
+                let is_used = |section: &String| {
+                    let is_loaders = section.contains("all_loaders");
+                    !is_loaders && !UNUSED.iter().any(|unused| section.starts_with(unused))
+                };
+                let kept: String = sections.filter(is_used).collect();
+                let kept = kept.replace("\"wgpu\",", "").replace("\"snapshot\",", "");
+                format!("{kept}[[example]]\nname = \"{example}\"\ntest = false\n")
+            });
+        }
+        copies
+    }
+
+    /// Has cargo download the crates, and returns their folders.
+    fn fetch(&self) -> [PathBuf; 3] {
+        let wanted = CRATES
+            .map(|(_, name, version)| format!("{name} = \"={version}\"\n"))
+            .concat();
+        self.write(
+            "fetch/Cargo.toml",
+            format!("[package]\nname = \"fetch\"\n[workspace]\n[dependencies]\n{wanted}"),
+        );
+        self.write("fetch/src/lib.rs", "");
+        let metadata = [
+            "metadata",
+            "--format-version=1",
+            "--filter-platform=host-tuple",
+            "--manifest-path=fetch/Cargo.toml",
+        ];
+        let metadata = self.cargo(&metadata).exits(0).json();
+        CRATES.map(|(_, name, _)| {
+            let mut packages = metadata["packages"].as_array().unwrap().iter();
+            let package = packages.find(|package| package["name"] == name).unwrap();
+            Path::new(package["manifest_path"].as_str().unwrap())
+                .parent()
+                .unwrap()
+                .to_owned()
+        })
+    }
+
+    /// Annotates both crates, and returns the number of lines that this adds to each.
+    pub(crate) fn annotate(&self) -> [usize; 2] {
+        let before = ["demo", "fd"].map(|folder| self.lines(folder));
+        let mut init = eventcov_in(&self.root);
+        Outcome::of(
+            init.args(["init", "--workspace", "--write", "--path"])
+                .arg(repository()),
+        )
+        .exits(0);
+
+        // Every demo is a window of its own, which the list of demos shows and hides.
+        for file in self.sources("demo") {
+            let name = file.file_stem().unwrap().to_string_lossy().into_owned();
+            let scope = format!("component(\"Main\", window = \"{name}\", open_at_start)");
+            self.edit(&file, |text| text.replace("component(\"Main\")", &scope));
+        }
+        for (modal, name) in [("Modal A", "User"), ("Modal B", "Save")] {
+            let statement = format!("let modal = Modal::new(Id::unique(\"{modal}\"))");
+            self.replace(
+                "demo/src/demo/modals.rs",
+                &statement,
+                &format!("#[scope(component = \"{name}\", unprompted)]\n{statement}"),
+            );
+        }
+        // One helper reads every key binding, so its callers are the events.
+        self.replace(
+            "fd/src/config/keybindings.rs",
+            "component(\"Main\")",
+            "handler(forwards)",
+        );
+        for file in self.sources("fd") {
+            let read = "if FileDialogKeyBindings::any_pressed(";
+            self.edit(&file, |text| {
+                text.replace(read, &format!("#[event]\n{read}"))
+            });
+        }
+        [self.lines("demo") - before[0], self.lines("fd") - before[1]]
+    }
+
+    pub(crate) fn cargo(&self, arguments: &[&str]) -> Outcome {
+        let mut command = cargo();
+        command.args(arguments).current_dir(&self.root);
+        Outcome::of(command.env("CARGO_TARGET_DIR", self.root.join("target")))
+    }
+
+    /// Builds an example, and keeps it under a name of its own.
+    pub(crate) fn example(&self, example: &str, mode: &str, features: &[&str]) -> PathBuf {
+        self.cargo(&[&["build", "--workspace", "--example", example], features].concat())
+            .exits(0);
+        let program = |name: &str| {
+            self.root.join(format!(
+                "target/debug/examples/{name}{}",
+                std::env::consts::EXE_SUFFIX
+            ))
+        };
+        let kept = program(&format!("{example}_{mode}"));
+        fs::copy(program(example), &kept).unwrap();
+        kept
+    }
+
+    /// Runs an example, which records if it was built to.
+    pub(crate) fn run(&self, program: &Path, arguments: &[&str]) -> Outcome {
+        let traces = tempfile::tempdir().unwrap();
+        let mut command = Command::new(program);
+        Outcome::of(
+            command
+                .args(arguments)
+                .current_dir(&self.root)
+                .env("EVENTCOV_TRACES", traces.path()),
+        )
+        .exits(0)
+    }
+
+    pub(crate) fn sources(&self, folder: &str) -> Vec<PathBuf> {
+        let mut files = files(&self.root.join(folder).join("src"));
+        files.retain(|file| file.extension().is_some_and(|extension| extension == "rs"));
+        files
+    }
+
+    #[track_caller]
+    pub(crate) fn replace(&self, file: &str, old: &str, new: &str) {
+        self.edit(file, |text| {
+            assert!(text.contains(old), "{file} does not hold {old:?}");
+            text.replacen(old, new, 1)
+        });
+    }
+
+    fn lines(&self, folder: &str) -> usize {
+        let texts = self
+            .sources(folder)
+            .into_iter()
+            .map(|file| fs::read_to_string(file).unwrap());
+        texts.map(|text| text.lines().count()).sum()
+    }
+
+    fn edit(&self, file: impl AsRef<Path>, change: impl FnOnce(String) -> String) {
+        self.write(
+            &file,
+            change(fs::read_to_string(self.root.join(&file)).unwrap()),
+        );
+    }
+
+    fn write(&self, file: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        let path = self.root.join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
+}
