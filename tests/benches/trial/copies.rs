@@ -161,13 +161,33 @@ impl Copies {
             "component(\"Main\")",
             "handler(forwards)",
         );
-        for file in self.sources("fd") {
+        for file in [
+            "fd/src/file_dialog.rs",
+            "fd/src/modals/overwrite_file_modal.rs",
+        ] {
+            let caller = "fn update_keybindings(";
+            self.replace(file, caller, &format!("#[eventcov::component]\n{caller}"));
             let read = "if FileDialogKeyBindings::any_pressed(";
-            self.edit(&file, |text| {
+            self.edit(file, |text| {
                 text.replace(read, &format!("#[event]\n{read}"))
             });
         }
         [self.lines("demo") - before[0], self.lines("fd") - before[1]]
+    }
+
+    /// Puts the attribute on every other impl and free function too.
+    pub(crate) fn annotate_everything(&self) {
+        for file in [self.sources("demo"), self.sources("fd")].concat() {
+            self.edit(file, |mut text| {
+                for start in ["impl ", "impl<", "fn ", "pub fn ", "pub(crate) fn "] {
+                    text = text.replace(
+                        &format!("\n{start}"),
+                        &format!("\n#[eventcov::component] {start}"),
+                    );
+                }
+                text
+            });
+        }
     }
 
     pub(crate) fn cargo(&self, arguments: &[&str]) -> Outcome {

@@ -66,6 +66,7 @@ fn same_results(copies: &Copies) -> bool {
     );
 
     copies.annotate();
+    copies.annotate_everything();
     let differences = [("off", OFF), ("on", ON)].map(|(name, features)| {
         let annotated = results(features);
         let differences: Vec<_> = plain.symmetric_difference(&annotated).collect();
