@@ -7,7 +7,7 @@ use super::{
     ApplicationReport, CoveredSequence, EventReport, FailedTests, LengthFigure, MissedSequence,
     TestCounts, exclusions, gaps, unexpected,
 };
-use crate::{Coverage, Origin, Origins, Performed};
+use crate::{Coverage, Origin, Origins};
 
 /// The most tests that are named for one event or sequence.
 pub(super) const TEST_CAP: usize = 10;
@@ -112,25 +112,54 @@ fn test_counts(coverage: &Coverage) -> TestCounts {
     counts
 }
 
-fn written_tests(performed: &Performed) -> (Vec<String>, usize) {
-    let (tests, more) = performed.first_tests(Origins::WRITTEN, TEST_CAP);
-    (tests.into_iter().map(str::to_owned).collect(), more)
-}
-
+/// Goes through the recordings once, which is far quicker than asking about each event in turn.
 fn events(coverage: &Coverage) -> Vec<EventReport> {
+    #[derive(Clone, Default)]
+    struct Seen<'a> {
+        written: u64,
+        generated: u64,
+        last_test: Option<usize>,
+        tests: Vec<&'a str>,
+        more_tests: usize,
+    }
+    let model = coverage.model();
+    let mut seen = vec![Seen::default(); model.events().len()];
+    let mut passed: Vec<_> = coverage
+        .recordings()
+        .iter()
+        .filter(|recording| !recording.failed)
+        .collect();
+    passed.sort_unstable_by_key(|recording| &recording.test);
+    for (test, recordings) in passed.chunk_by(|a, b| a.test == b.test).enumerate() {
+        for recording in recordings {
+            let is_written = Origins::of(recording) == Origins::WRITTEN;
+            for event in &recording.events {
+                let seen = &mut seen[event.index()];
+                if !is_written {
+                    seen.generated += 1;
+                    continue;
+                }
+                seen.written += 1;
+                match seen.last_test.replace(test) {
+                    Some(last) if last == test => {}
+                    _ if seen.tests.len() < TEST_CAP => seen.tests.push(&recording.test),
+                    _ => seen.more_tests += 1,
+                }
+            }
+        }
+    }
     let report = |id| {
-        let (event, performed) = (coverage.model().event(id), coverage.sequence(&[id]));
-        let (tests, more_tests) = written_tests(&performed);
+        let (event, seen) = (model.event(id), &seen[id.index()]);
         EventReport {
             id: event.id().to_owned(),
             component: event.entry.component.clone(),
             kind: event.kind(),
             label: event.entry.label.clone(),
             location: event.location().cloned(),
-            count: performed.count(Origins::WRITTEN),
-            generated_count: performed.count(Origins::GENERATED | Origins::RANDOM),
-            tests,
-            more_tests,
+            count: seen.written,
+            generated_count: seen.generated,
+            tests: seen.tests.iter().map(|&test| test.to_owned()).collect(),
+            more_tests: seen.more_tests,
         }
     };
     coverage.flow().events().map(report).collect()
@@ -155,10 +184,10 @@ fn covered(
         written.take(at_most(options.cap, Some(figure.covered)))
     });
     let named = listed.map(|(events, performed)| {
-        let (tests, more_tests) = written_tests(&performed);
+        let (tests, more_tests) = performed.first_tests(Origins::WRITTEN, TEST_CAP);
         CoveredSequence {
             events: coverage.model().ids(&events),
-            tests,
+            tests: tests.into_iter().map(str::to_owned).collect(),
             more_tests,
         }
     });

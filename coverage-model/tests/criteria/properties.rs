@@ -263,6 +263,22 @@ fn named_sequences_and_their_tests_agree_with_enumeration() {
             let tests: BTreeSet<_> = written.map(|recording| recording.test.as_str()).collect();
             assert_eq!(performed.tests(Origins::WRITTEN), Vec::from_iter(tests));
         }
+        let report = ApplicationReport::new(
+            &coverage,
+            ReportOptions {
+                cap: 0,
+                all_missing: false,
+            },
+        );
+        for (id, event) in flow.events().zip(&report.events) {
+            let performed = coverage.sequence(&[id]);
+            assert_eq!(event.tests, performed.tests(Origins::WRITTEN));
+            assert_eq!(event.count, performed.count(Origins::WRITTEN));
+            assert_eq!(
+                event.count + event.generated_count,
+                performed.count(Origins::PASSED)
+            );
+        }
         occurrences.retain(|run, _| sequences.contains(run));
         for n in 1..=oracle.criteria.length {
             let (held, missed): (Vec<_>, Vec<_>) = sequences
