@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use eventcov_tests::{Outcome, cargo, isolated, release_executable, repository};
 
 const ROUNDS: usize = 9;
+/// The written tests. The generated ones run only under `cargo eventcov`, so they cannot be compared.
+const TESTS: [&str; 4] = ["-p", "wordpad", "--test", "wordpad"];
 
 fn main() -> ExitCode {
     let mut plain = cargo();
@@ -28,8 +30,8 @@ fn main() -> ExitCode {
 
     let extra = covered.saturating_sub(plain);
     let allowed = (plain / 10).max(Duration::from_millis(500));
-    println!("cargo test -p wordpad      {plain:.2?}");
-    println!("cargo eventcov -p wordpad  {covered:.2?}");
+    println!("cargo test      {plain:.2?}");
+    println!("cargo eventcov  {covered:.2?}");
     println!("{extra:.2?} longer, of {allowed:.2?} allowed (medians of {ROUNDS})");
     if extra <= allowed {
         ExitCode::SUCCESS

@@ -64,6 +64,14 @@ fn shards_merged_equal_one_whole_run() {
     );
     assert_ne!(merge(&[&second]).exits(0).stdout, whole);
 
+    project
+        .run("report whole --save-baseline whole.baseline")
+        .exits(0);
+    let gate = |folders: &str| project.run(&format!("report {folders} --baseline whole.baseline"));
+    project.run("--no-report --test ui").exits(0);
+    gate("first target/eventcov/run").exits(0);
+    gate("first").exits(2).stderr_has("--lib");
+
     if has_cargo_tool("nextest") {
         for part in [1, 2] {
             project
@@ -72,6 +80,8 @@ fn shards_merged_equal_one_whole_run() {
             project.keep_run(&format!("downloads/part-{part}"));
         }
         assert_eq!(merge(&[&project.path("downloads")]).exits(0).stdout, whole);
+        gate("downloads").exits(0);
+        gate("downloads/part-1").exits(2).stderr_has("--partition");
     }
 
     // The same model, though every site has moved.

@@ -12,6 +12,8 @@ const SHOWN: usize = 8;
 
 /// Checks what can be checked without assembling the models.
 pub(super) fn check_selections(runs: &[Run]) -> Result<()> {
+    let mut runs: Vec<_> = runs.iter().collect();
+    runs.sort_by_key(|run| &run.folder);
     runs.array_windows()
         .try_for_each(|[first, second]| check_selection(first, second))
 }
@@ -28,7 +30,11 @@ fn check_selection(first: &Run, second: &Run) -> Result<()> {
 }
 
 /// Where things stand in the source does not matter: another checkout may have other line ends.
-pub(super) fn check_models(runs: [&Run; 2], models: [&ModelFile; 2]) -> Result<()> {
+pub(super) fn check_models(mut runs: [&Run; 2], mut models: [&ModelFile; 2]) -> Result<()> {
+    if runs[0].folder > runs[1].folder {
+        runs.reverse();
+        models.reverse();
+    }
     let [first, second] = models.map(entries);
     let mut lines = Vec::new();
     if models[0].root != models[1].root {
