@@ -61,7 +61,7 @@ const SCREENS = [
   ["notes", { view: "pairs", event: "Main.find", next: "Main.type" }],
   ["sketch", { view: "events", event: "About.close" }],
   ["notes", { view: "tests", test: "opens" }],
-  ["broken", { view: "findings" }],
+  ["explored", { view: "findings" }],
 ];
 
 for (const [report, route] of SCREENS) {

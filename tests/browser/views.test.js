@@ -81,6 +81,17 @@ test("a cell shows its tests, its reason, or the steps and a skeleton to copy", 
   assert.deepEqual(code.match(/(?<=\/\/ )\w+\.\w+/g), steps);
 });
 
+test("a blocked cell says why, and a shrunk failure has its steps and its test", async (t) => {
+  const page = await open(t, "explored", { view: "pairs" });
+  await page.getByRole("gridcell", { name: "Blocked" }).click();
+  await shows(page.locator("aside h2"), ["undo → undo"]);
+  await page.locator("aside").getByText("Main.undo was disabled").waitFor();
+  await tab(page, "Findings").click();
+  await shows(page.locator("main h2"), ["Failures (1)", "Unannotated sites (2)", "Blocked (1)"]);
+  await shows(page.locator("main .trail").first().getByRole("link"), ["Main.redo", "Main.undo"]);
+  await shows(page.locator("main pre"), ["#[test]\nfn shrunk() {}\n"]);
+});
+
 test("a test shows its sequence and what it alone covers", async (t) => {
   const page = await open(t, "notes", { view: "tests" });
   await page.getByRole("link", { name: "cancels" }).click();

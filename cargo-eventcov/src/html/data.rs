@@ -154,11 +154,9 @@ pub(super) struct Picture {
 }
 
 #[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 pub(super) struct Image {
     pub(super) url: String,
     pub(super) size: [f32; 2],
-    pub(super) has_text: bool,
 }
 
 #[derive(Serialize)]

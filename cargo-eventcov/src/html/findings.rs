@@ -1,5 +1,7 @@
 //! Everything that a report says beside its figures, in one shape.
 
+use std::collections::BTreeMap;
+
 use eventcov_model::Location;
 use eventcov_model::report::{ApplicationReport, FailedTests};
 
@@ -37,6 +39,11 @@ pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) 
     };
     let mut sections = vec![
         urgent(
+            "Failures",
+            "What generated tests ran into, each shrunk to the fewest steps found.",
+            failures(report),
+        ),
+        urgent(
             "Failed tests",
             "A test that fails earns no coverage.",
             report.failed.iter().map(failed_tests).collect(),
@@ -57,6 +64,11 @@ pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) 
             warnings(report),
         ),
         noted(
+            "Blocked",
+            "Generated tests tried these events and pairs in vain.",
+            blocked(report),
+        ),
+        noted(
             "Exclusions",
             "Left out of both sides of every fraction.",
             exclusions(report),
@@ -74,6 +86,37 @@ pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) 
     ];
     sections.retain(|section| !section.entries.is_empty());
     sections
+}
+
+fn failures(report: &ApplicationReport) -> Vec<Finding> {
+    let failures = report.exploration.iter().flat_map(|it| &it.failures);
+    Vec::from_iter(failures.map(|failure| Finding {
+        title: format!("{}: {}", failure.kind, failure.message),
+        detail: (!failure.reproducible).then(|| "It did not happen again on replay.".to_owned()),
+        place: failure.place.clone(),
+        events: failure.events.clone(),
+        tests: failure.tests.clone(),
+        help: (failure.saved.as_ref()).map(|file| format!("Later runs replay it from {file}.")),
+        code: Some(failure.code.clone()),
+    }))
+}
+
+/// One entry for each reason, since one disabled button blocks many pairs. The matrix has them all.
+fn blocked(report: &ApplicationReport) -> Vec<Finding> {
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    let blocked = report.exploration.iter().flat_map(|it| &it.blocked);
+    for blocked in blocked.filter(|blocked| blocked.events.len() <= 2) {
+        by_reason
+            .entry(&blocked.reason)
+            .or_default()
+            .push(&blocked.events);
+    }
+    Vec::from_iter(by_reason.into_iter().map(|(reason, all)| Finding {
+        title: reason.clone(),
+        events: all[0].clone(),
+        help: (all.len() > 1).then(|| format!("and {}", counted(all.len() - 1, "other"))),
+        ..Finding::default()
+    }))
 }
 
 fn failed_tests(failed: &FailedTests) -> Finding {

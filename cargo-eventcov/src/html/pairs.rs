@@ -40,6 +40,14 @@ pub(super) fn of_each_event(
     let mut pairs = Vec::from_iter(catalog.events.iter().map(|_| Pairs::default()));
 
     let mut known = vec![Vec::new(); pairs.len()];
+    for blocked in report.exploration.iter().flat_map(|it| &it.blocked) {
+        if let [first, next] = &blocked.events[..]
+            && let Some((first, next)) = catalog.find(first).zip(catalog.find(next))
+        {
+            known[first].push((next, State::Blocked));
+            pairs[first].reasons.insert(next, blocked.reason.clone());
+        }
+    }
     let mut room = ROOM_FOR_TESTS;
     for state in [State::Written, State::Generated] {
         for (events, performed) in coverage.performed(2) {

@@ -5,6 +5,8 @@ eventcov_explore::main!(
     use egui_kittest::Harness;
 
     fn start(_folder: &std::path::Path) -> Harness<'static, Calculator> {
-        Harness::new_ui_state(|ui, app| app.ui(ui), Calculator::default())
+        Harness::builder()
+            .with_size([320.0, 480.0])
+            .build_ui_state(|ui, app| app.ui(ui), Calculator::default())
     }
 );

@@ -29,6 +29,7 @@ fn the_page_works_in_a_browser() {
     );
     write("markup", &full_of_markup(), FROM_FILES, 0);
     write("large", &large(), FROM_FILES, 0);
+    write("explored", &explored(), "report target/eventcov/run", 0);
     let broken = frozen_run();
     stored(&broken)
         .iter()
@@ -59,6 +60,29 @@ fn regressed() -> Project {
         json!({ "test": "cancels", "events": ["Main.file", "Main.open", "Open.cancel"] }),
         json!({ "test": "planned", "events": ["Main.type", "Main.type"], "origin": "generated" }),
     ]));
+    project
+}
+
+/// The frozen run, with what a generated test leaves when it is blocked once and fails once.
+fn explored() -> Project {
+    let project = frozen_run();
+    let blocked = json!({
+        "events": ["Main.undo", "Main.undo"],
+        "cause": "disabled", "event": "Main.undo", "reason": "Main.undo was disabled",
+    });
+    let failure = json!({
+        "id": "1", "kind": "panic", "message": MARKUP, "place": "src/lib.rs:69",
+        "events": ["Main.redo", "Main.undo"], "reproducible": true, "occurrences": 1,
+        "found_at_step": 2, "tests": ["pairs"], "code": "#[test]\nfn shrunk() {}\n",
+    });
+    let findings = json!({
+        "version": 1, "application": "pictured", "test": "pairs", "length": 2, "steps": 4,
+        "out_of_time": false, "blocked": [blocked], "failures": [failure],
+    });
+    let entries = fs::read_dir(project.path("target/eventcov/run/1")).unwrap();
+    let mut entries = entries.map(|entry| entry.unwrap().path());
+    let process = entries.find(|it| it.is_dir() && !it.ends_with("pictures"));
+    project.write(process.unwrap().join("1.explored"), findings.to_string());
     project
 }
 

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use eventcov_tests::{Project, has_cargo_tool, repository};
+use serde_json::{Value, json};
 
 use crate::page::{Page, REPORT};
 
@@ -139,6 +140,27 @@ fn the_first_version_of_the_files_is_still_read() {
     assert!(image.inside(outlines[1].1, 3).contains(&RED));
     let note = page.event("Main.draw")["source"]["note"].as_str().unwrap();
     assert!(note.contains("not found"), "{note}");
+}
+
+#[test]
+fn a_click_counts_in_a_window_of_another_size_but_not_on_another_screen() {
+    let project = frozen_run();
+    let files = fs::read_dir(stored(&project)[0].parent().unwrap()).unwrap();
+    let mut files = files.map(|entry| entry.unwrap().path());
+    let file = files.find(|it| it.extension().unwrap() == "click").unwrap();
+    let text = project.read(&file);
+    let (version, click) = text.split_once('\n').unwrap();
+    let mut click: Value = serde_json::from_str(click).unwrap();
+    for (field, value, outlined) in [
+        ("rect", json!([1, 2, 3, 4]), true),
+        ("screen", json!(0), false),
+    ] {
+        click[field] = value;
+        project.write(&file, format!("{version}\n{click}\n"));
+        let page = Page::of(&project, "report target/eventcov/run");
+        let (_, outlines) = page.picture("Main").unwrap();
+        assert_eq!(outlines.iter().any(|it| it.0 == "Main.undo"), outlined);
+    }
 }
 
 #[test]

@@ -27,8 +27,8 @@ pub(super) struct Film {
     pub(super) view: Bounds,
     pub(super) pixels_per_point: f32,
     pub(super) backdrop: Rgba,
-    /// False if the application has no fonts.
-    pub(super) has_text: bool,
+    /// The same for layers with the same clickable widgets.
+    pub(super) screen: u64,
     pub(super) widgets: Vec<Widget>,
     #[serde(rename = "atlas")]
     atlas_size: [usize; 2],
@@ -54,6 +54,7 @@ pub(super) struct Widget {
 /// A click on a widget ran a handler.
 #[derive(Debug, Deserialize)]
 pub(super) struct Click {
+    pub(super) screen: u64,
     pub(super) id: u64,
     pub(super) rect: Bounds,
     pub(super) site: SiteKey,

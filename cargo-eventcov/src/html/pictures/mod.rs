@@ -141,7 +141,6 @@ impl Album {
         self.images.push(Image {
             url: format!("data:image/png;base64,{encoded}"),
             size: size.map(|pixels| pixels as f32 / film.pixels_per_point),
-            has_text: film.has_text,
         });
         Some(self.images.len() - 1)
     }

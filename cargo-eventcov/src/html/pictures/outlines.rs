@@ -26,23 +26,23 @@ pub(super) fn find(
     for click in clicks.iter().filter(|click| !is_key(click, assembly)) {
         clicks_on.entry(click.id).or_default().push(click);
     }
-    let events_of = |widget: &Widget| -> Vec<&str> {
+    let events_of = |widget: &Widget, film: &Film| -> Vec<&str> {
         if let Some(site) = widget.site {
             // The text says which of a site's `each` this is.
             let mut labels = widget.texts.iter().map(|text| Some(&**text)).chain([None]);
             let event = labels.find_map(|label| assembly.event_of(site, label, &widget.uses));
             return event.into_iter().collect();
         }
-        // An `Id` may be another widget's on another screen.
+        // An `Id` may be another widget's on another screen, but hardly in the same place.
         let clicks = clicks_on.get(&widget.id).into_iter().flatten();
-        (clicks.filter(|click| click.rect == widget.rect))
+        (clicks.filter(|click| click.screen == film.screen || click.rect == widget.rect))
             .filter_map(|click| assembly.event_of(click.site, click.label.as_deref(), &click.uses))
             .collect()
     };
     let outlines_in = |film: &&Film| {
         let mut outlines = Vec::new();
         for widget in &film.widgets {
-            for event in events_of(widget)
+            for event in events_of(widget, film)
                 .iter()
                 .filter_map(|id| model.find_event(id))
             {

@@ -92,12 +92,12 @@ function scopeCard(scope) {
  * @param {NonNullable<Scope["picture"]>} picture
  */
 function picture(scope, { image, outlines }) {
-  const { url, size, hasText } = app().images[image];
+  const { url, size } = app().images[image];
   const seen = new Set();
   /** @param {[number, Rect]} outline */
   const outline = ([event, rect]) => {
     const [left, top, width, height] = rect.map((length, at) => (100 * length) / size[at % 2]);
-    const link = spot(event, !hasText);
+    const link = spot(event, false);
     // Small widgets lie on top of large ones.
     const zIndex = Math.round(100 - Math.sqrt(width * height));
     link.style.cssText = `left:${left}%;top:${top}%;width:${width}%;height:${height}%;z-index:${zIndex}`;

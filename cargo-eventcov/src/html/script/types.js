@@ -66,7 +66,7 @@
  * @property {{ image: number, outlines: [event: number, rect: Rect][] }} [picture]
  */
 
-/** @typedef {{ url: string, size: [number, number], hasText: boolean }} Image */
+/** @typedef {{ url: string, size: [number, number] }} Image */
 
 /**
  * @typedef {object} UiEvent

@@ -79,11 +79,11 @@ impl Camera {
         ) {
             let name = digest((clicked.id, event.site, &event.label, &event.uses));
             if album().claim_click(name) {
-                film::store_click(name, clicked, event);
+                let screen = screen(&survey, clicked.layer);
+                film::store_click(name, screen, clicked, event);
                 if !album().widgets.contains(&clicked.id) {
-                    let ids: Vec<_> = clickable(&survey, clicked.layer).map(|it| it.id).collect();
                     let drawn = layers.remove(&clicked.layer).unwrap_or_default();
-                    shoot(lens, context, &survey, clicked.layer, &drawn, digest(ids));
+                    shoot(lens, context, &survey, clicked.layer, &drawn, screen);
                 }
             }
         }
@@ -145,12 +145,18 @@ fn shoot<C>(lens: &Lens<C>, context: &C, survey: &Survey, layer: u64, drawn: &[&
         rect: placed.rect,
         site: None,
     });
-    film::store_picture(name, &exposure, annotated.chain(others));
+    let screen = screen(survey, layer);
+    film::store_picture(name, screen, &exposure, annotated.chain(others));
 }
 
 fn clickable(survey: &Survey, layer: u64) -> impl Iterator<Item = &Placed> {
     let widgets = survey.widgets.iter();
     widgets.filter(move |widget| widget.layer == layer && widget.clickable)
+}
+
+/// Names what a layer shows, whatever the size of the window.
+fn screen(survey: &Survey, layer: u64) -> u64 {
+    digest(Vec::from_iter(clickable(survey, layer).map(|it| it.id)))
 }
 
 /// A loop's rows are one site, so a list that grows needs no new picture.

@@ -32,6 +32,7 @@ pub(super) fn wants_picture(name: u64) -> bool {
 
 pub(super) fn store_picture<'a>(
     name: u64,
+    screen: u64,
     exposure: &Exposure,
     subjects: impl Iterator<Item = Subject<'a>>,
 ) {
@@ -39,13 +40,12 @@ pub(super) fn store_picture<'a>(
     let meshes: Vec<_> = exposure.meshes.iter().map(describe_mesh).collect();
     let mut bytes = format!(
         "{{\"picture\":1}}\n{{\"view\":{},\"pixels_per_point\":{},\"backdrop\":{},\"atlas\":[{},{}],\
-         \"has_text\":{},\"widgets\":{},\"meshes\":{}}}\n",
+         \"screen\":{screen},\"widgets\":{},\"meshes\":{}}}\n",
         List(&finite(exposure.view)),
         exposure.pixels_per_point,
         List(&exposure.backdrop),
         exposure.atlas_width,
         exposure.atlas.len() / exposure.atlas_width.max(1),
-        exposure.has_text,
         List(&widgets),
         List(&meshes),
     )
@@ -71,9 +71,9 @@ pub(super) fn store_picture<'a>(
 }
 
 /// Stores that a click on a widget ran a handler.
-pub(super) fn store_click(name: u64, widget: &Placed, event: &Occurrence) {
+pub(super) fn store_click(name: u64, screen: u64, widget: &Placed, event: &Occurrence) {
     let text = format!(
-        "{{\"click\":1}}\n{{\"id\":{},\"rect\":{},\"site\":{},\"uses\":{}{}}}\n",
+        "{{\"click\":1}}\n{{\"screen\":{screen},\"id\":{},\"rect\":{},\"site\":{},\"uses\":{}{}}}\n",
         widget.id,
         List(&finite(widget.rect)),
         event.site,

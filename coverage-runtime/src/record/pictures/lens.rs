@@ -57,8 +57,6 @@ pub struct Exposure {
     pub transform: [f32; 3],
     /// The layer's texts, each with its centre on the screen.
     pub texts: Vec<([f32; 2], String)>,
-    /// Some text has glyphs. From egui 0.37 an application may have no fonts.
-    pub has_text: bool,
     /// The triangles, back to front.
     pub meshes: Vec<Mesh>,
     /// The width of the font atlas.
@@ -162,7 +160,6 @@ macro_rules! __lens {
                 }
                 for clipped in copy.entry(subject).all_entries() {
                     if let epaint::Shape::Text(text) = &clipped.shape {
-                        exposure.has_text |= text.galley.num_vertices > 0;
                         let centre = transform * (text.pos + text.galley.rect.center().to_vec2());
                         exposure.texts.push(([centre.x, centre.y], text.galley.text().into()));
                     }
