@@ -2,7 +2,9 @@
 
 /// Drops what follows the path: a tab if it holds spaces, and from `diff -u` a date.
 pub(super) fn header_path(header: &str) -> &str {
-    header.split_once('\t').map_or(header, |(path, _)| path)
+    header
+        .split_once('\t')
+        .map_or(header.trim_end(), |(path, _)| path)
 }
 
 /// Undoes git's C-style quoting, as in `"caf\303\251.rs"`.

@@ -35,7 +35,14 @@ fn a_removal_touches_only_what_it_was_inside() {
     let no_context = "--- src/a.rs\t2026-01-01\n+++ src/a.rs\t2026-01-02\n\
         @@ -1,0 +2 @@\n+two\n@@ -4 +4,0 @@\n-gone\n\\ No newline at end of file";
     let mail = format!("From 1 Mon\nSubject: x\n\n- a list\n---\n a | 1 +\n\n{DIFF}-- \n2.47\n");
-    for diff in [DIFF, &DIFF.replace("\n \n", "\n\n"), no_context, &mail] {
+    let padded = DIFF.replace('\n', "  \n");
+    for diff in [
+        DIFF,
+        &padded,
+        &DIFF.replace("\n \n", "\n\n"),
+        no_context,
+        &mail,
+    ] {
         assert_eq!(touched(diff, &ranges).unwrap(), expected, "{diff}");
     }
 }
