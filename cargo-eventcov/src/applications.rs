@@ -276,14 +276,6 @@ fn no_annotations(build: &Build<'_>) -> Error {
     if targets.any(|target| target.is_example() && !target.test) {
         help += "\nan example counts only if it has `test = true`";
     }
-    if !build.records()
-        && build
-            .workspace
-            .selected()
-            .any(|package| package.edition < cargo_metadata::Edition::E2021)
-    {
-        help += "\nto record in a package other than the current one, cargo needs `resolver = \"2\"` or later";
-    }
     Error::new(
         Exit::NoAnnotations,
         "no annotations found in the selected packages",

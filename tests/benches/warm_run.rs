@@ -18,11 +18,7 @@ fn main() -> ExitCode {
     plain.arg("test");
     let mut commands = [plain, isolated(release_executable())];
     for command in &mut commands {
-        time(
-            command
-                .args(["-p", "wordpad", "--test", "wordpad"])
-                .current_dir(repository()),
-        );
+        time(command.args(TESTS).current_dir(repository()));
     }
     // In turns, so that both meet the same load.
     let rounds: Vec<_> = (0..ROUNDS).map(|_| commands.each_mut().map(time)).collect();

@@ -76,6 +76,18 @@ fn a_runtime_of_another_release() {
 }
 
 #[test]
+fn the_first_resolver_cannot_reach_another_package() {
+    let project = Project::new("workspace");
+    project.replace("Cargo.toml", "resolver = \"3\"\n", "");
+    project.append("Cargo.toml", "[package]\nname = 'root'\nedition = '2018'\n");
+    project.write("src/lib.rs", "");
+    project
+        .run("-p widgets")
+        .exits(2)
+        .stderr_has("resolver = \"2\"");
+}
+
+#[test]
 fn mistakes_on_the_command_line_are_refused_before_the_build() {
     let project = Project::new("lone-library");
     for (line, message) in [

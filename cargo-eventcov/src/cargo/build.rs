@@ -95,13 +95,6 @@ impl<'a> Build<'a> {
         super::workspace::metadata_json(&self.workspace.args, flags)
     }
 
-    /// Whether recording is on in any executable.
-    pub(crate) fn records(&self) -> bool {
-        self.executables
-            .iter()
-            .any(|(_, contents)| contents.records)
-    }
-
     /// Fails if the source changed between this build and the tests, whose traces would then name
     /// other sites.
     pub(crate) fn check_unchanged(&self) -> Result<()> {

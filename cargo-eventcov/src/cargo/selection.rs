@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use cargo_metadata::{Dependency, DependencyKind, Package};
+use cargo_metadata::{Dependency, DependencyKind, Edition, Package};
 
-use super::{Workspace, switches};
+use super::{Workspace, folder, switches};
 use crate::error::{Error, Exit, Result};
-use crate::terminal;
+use crate::{files, terminal};
 
 const RUNTIME: &str = "eventcov";
 
@@ -35,6 +35,7 @@ impl Selection {
             carrier: None,
         };
         if let Some(feature) = workspace.selected().find_map(record_feature) {
+            check_resolver(workspace)?;
             selection.features.insert(feature);
             return Ok(selection);
         }
@@ -47,6 +48,7 @@ impl Selection {
             .into_iter()
             .find_map(|package| Some((package, record_feature(package)?)))
             .ok_or_else(|| no_runtime(workspace))?;
+        check_resolver(workspace)?;
         selection.keep_features_to(workspace);
         selection.packages.insert(spec(carrier));
         selection.features.insert(feature);
@@ -127,6 +129,34 @@ fn runtime(package: &Package) -> impl Iterator<Item = &Dependency> {
         .dependencies
         .iter()
         .filter(|dependency| dependency.name == RUNTIME && dependency.kind != DependencyKind::Build)
+}
+
+/// Cargo's first resolver gives `--features` to the package of the current folder alone, unless the
+/// workspace's root is no package.
+fn check_resolver(workspace: &Workspace) -> Result<()> {
+    let Some(root) = (workspace.packages.iter()).find(|package| folder(package) == workspace.root)
+    else {
+        return Ok(());
+    };
+    let manifest = files::read_text(root.manifest_path.as_ref())?;
+    let manifest: toml::Table = toml::from_str(&manifest).unwrap_or_default();
+    let stated = ["workspace", "package"]
+        .iter()
+        .find_map(|table| manifest.get(*table)?.get("resolver")?.as_str());
+    let is_first = stated.map_or(root.edition < Edition::E2021, |resolver| resolver == "1");
+    let args = &workspace.args;
+    let is_alone = workspace.packages.len() == 1;
+    if !is_first
+        || is_alone
+        || !args.selects_packages() && workspace.selected().all(may_be_annotated)
+    {
+        return Ok(());
+    }
+    Err(Error::input(
+        "with cargo's resolver 1, recording can be turned on only in the current package",
+    )
+    .in_file(&root.manifest_path)
+    .help("set `resolver = \"2\"`, or run this without -p in a package that depends on eventcov"))
 }
 
 fn warn_if_always_recording(workspace: &Workspace) {
