@@ -41,6 +41,8 @@ pub(crate) enum Reply {
     /// This event is about to run, and it quits or is narrated. Another reply follows, unless the
     /// process ends.
     Firing(usize),
+    /// Frames are still being drawn, so this is no hang. Another reply follows.
+    Drawing,
     /// A line of the narration. Another reply follows.
     Code(String),
 }

@@ -89,7 +89,7 @@ impl<'a> Remote<'a> {
             let _ = requests.write_all(format!("{}\n", serde_json::to_string(request)?).as_bytes());
         }
         process.output.clear();
-        let deadline = Instant::now() + patience;
+        let mut deadline = Instant::now() + patience;
         self.firing = None;
         loop {
             let reply = match process.listen(deadline)? {
@@ -112,6 +112,7 @@ impl<'a> Remote<'a> {
                 }
             };
             match reply {
+                Reply::Drawing => deadline = Instant::now() + patience,
                 Reply::Code(line) => self.code.push(line),
                 Reply::Firing(event) => {
                     self.firing = self.firing.or(Some(EventId::from_index(event)))

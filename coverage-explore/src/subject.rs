@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use eventcov::driver::{Drawn, Occurrence};
+use eventcov::driver::{CAN_RECORD, Drawn, Occurrence};
 use eventcov_model::annotations::{Assembly, Form, Gesture, Role};
 use eventcov_model::exploration::{BriefedApplication, Briefing, ExploreSettings};
 use eventcov_model::{
@@ -31,7 +31,8 @@ pub(crate) struct Subject {
     pub(crate) settings: ExploreSettings,
     /// The folder of saved failures.
     pub(crate) failures: PathBuf,
-    pub(crate) traces: PathBuf,
+    /// There is none while the tests are only listed.
+    pub(crate) traces: Option<PathBuf>,
     /// The sequences that count.
     pub(crate) counted: Flow,
     /// The steps that may be taken: menus included, and forbidden events left out.
@@ -56,18 +57,19 @@ impl Subject {
                 .filter(|value| !value.is_empty())
                 .map(PathBuf::from)
         };
-        let (Some(path), Some(traces), true) = (
-            variable(Briefing::VARIABLE),
-            variable("EVENTCOV_TRACES"),
-            eventcov::driver::is_recording(),
-        ) else {
+        let Some(path) = variable(Briefing::VARIABLE).filter(|_| CAN_RECORD) else {
             return Ok(None);
         };
+        let traces = variable("EVENTCOV_TRACES");
         let application = choose(read_briefing(&path)?.applications, setup)?;
         Self::new(application, setup, traces).map(Some)
     }
 
-    fn new(application: BriefedApplication, setup: Setup, traces: PathBuf) -> Result<Self, String> {
+    fn new(
+        application: BriefedApplication,
+        setup: Setup,
+        traces: Option<PathBuf>,
+    ) -> Result<Self, String> {
         let BriefedApplication {
             name,
             sites,

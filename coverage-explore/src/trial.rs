@@ -51,6 +51,9 @@ impl Share {
 }
 
 pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completion, Failed> {
+    if subject.traces.is_none() {
+        return Err("this test was not started by `cargo eventcov`, so nothing is recorded".into());
+    }
     let mut findings = Findings {
         version: Briefing::VERSION,
         application: subject.name.clone(),
@@ -189,8 +192,11 @@ fn conclude(
 }
 
 fn hand_in(subject: &Subject, findings: &Findings) -> io::Result<()> {
+    let Some(traces) = &subject.traces else {
+        return Ok(());
+    };
     // The command sees the file whole or not at all.
-    let mut file = NamedTempFile::with_prefix_in("findings-", &subject.traces)?;
+    let mut file = NamedTempFile::with_prefix_in("findings-", traces)?;
     file.write_all(&serde_json::to_vec(findings)?)?;
     let path = file.path().with_extension(Findings::EXTENSION);
     file.persist(path)?;

@@ -72,11 +72,8 @@ macro_rules! ask {
     }};
 }
 
-/// Whether this process records.
-#[inline]
-pub fn is_recording() -> bool {
-    ask!(|_recorder| true)
-}
+/// Whether this binary was built to record.
+pub const CAN_RECORD: bool = cfg!(feature = "record");
 
 /// Ends the thread's recording. The next event begins another.
 #[inline]

@@ -1,5 +1,8 @@
 //! Writes a failure as a kittest test.
 
+use std::io::Write as _;
+use std::process::{Command, Stdio};
+
 use eventcov_model::exploration::FailureKind;
 
 /// `setup` is the items given to `main!`, and `steps` is what the worker narrated.
@@ -21,5 +24,23 @@ pub(super) fn test(setup: &[&str], name: &str, kind: FailureKind, steps: &[Strin
     for line in body {
         code.extend([if line.is_empty() { "" } else { "    " }, line, "\n"]);
     }
-    code + "}\n"
+    code += "}\n";
+    formatted(&code).unwrap_or(code)
+}
+
+/// The macro knows its items only as tokens, without their layout.
+fn formatted(code: &str) -> Option<String> {
+    let mut rustfmt = Command::new("rustfmt")
+        .arg("--edition=2024")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .ok()?;
+    // It reads all of its input before it writes.
+    let written = rustfmt.stdin.take()?.write_all(code.as_bytes());
+    let output = rustfmt.wait_with_output().ok()?;
+    String::from_utf8(output.stdout)
+        .ok()
+        .filter(|_| written.is_ok() && output.status.success())
 }

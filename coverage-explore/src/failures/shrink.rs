@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::Range;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use eventcov_model::exploration::FailureKind;
 use rustc_hash::FxHashSet;
@@ -13,11 +13,13 @@ use crate::protocol::{Fault, Purpose};
 use crate::remote::Remote;
 use crate::subject::Subject;
 
-/// Limits that do not depend on the clock, so that a seed always gives the same result.
+/// A limit that does not depend on the clock, so that a seed always gives the same result.
 const MOST_REPLAYS: usize = 1000;
+/// Replays that hang, or that wait as long for a deadlock to be noticed, are limited apart.
 const MOST_HANGS: usize = 12;
 /// A replay that hangs costs all of its patience. The result is confirmed with the full amount.
 const PATIENCE_WITH_HANGS: Duration = Duration::from_secs(2);
+const SLOW_REPLAY: Duration = Duration::from_secs(9);
 /// Sequences up to this long are worth the searches that take quadratic time.
 const SHORT: usize = 12;
 
@@ -70,12 +72,13 @@ impl Shrinker<'_> {
         {
             return Ok(false);
         }
+        let began = Instant::now();
         let replay = replay(&mut self.remote, Purpose::Rehearsal, &candidate)?;
         self.tried.insert(candidate);
         let Some(fault) = &replay.fault else {
             return Ok(false);
         };
-        self.hangs += usize::from(fault.kind == FailureKind::Hang);
+        self.hangs += usize::from(fault.kind == FailureKind::Hang || began.elapsed() > SLOW_REPLAY);
         let is_same = identity(fault, replay.actions.last()) == self.id;
         if is_same {
             self.best = replay;

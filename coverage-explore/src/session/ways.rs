@@ -342,7 +342,16 @@ impl<'a> Ways<'a> {
             (_, Shape::Slider) if rng.bool() => slides.into_iter().rev().collect(),
             (_, Shape::Slider) => slides.to_vec(),
             (Some(Gesture::Change) | None, Shape::Text) => {
-                vec![Input::Type(text), Input::Type("2".to_owned())]
+                // A field may take only numbers, or hold this text already.
+                let other = self.subject.value(
+                    event,
+                    if text == self.subject.value(event, 2) {
+                        1
+                    } else {
+                        2
+                    },
+                );
+                vec![Input::Type(text), Input::Type(other)]
             }
             (Some(Gesture::Change) | None, Shape::Handle) => {
                 drags.into_iter().chain([Input::Click]).collect()

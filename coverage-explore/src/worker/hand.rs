@@ -18,9 +18,9 @@ use crate::protocol::{Fault, Refusal, Reply};
 
 /// The frames that kittest's `run` allows by default.
 const USUAL_FRAMES: usize = 4;
-const MOST_FRAMES: usize = 200;
+const MOST_FRAMES: usize = 100;
 /// Slow frames give another thread the time to finish what a spinner waits for.
-const SLOW_FRAME: Duration = Duration::from_millis(5);
+const SLOW_FRAME: Duration = Duration::from_millis(10);
 const FAST_FRAMES: usize = 30;
 
 /// Why a gesture was not completed.
@@ -127,6 +127,9 @@ impl Hand<'_> {
                 && output.platform_output.num_completed_passes <= 1;
             if settled || frames == most {
                 break settled;
+            }
+            if frames > USUAL_FRAMES {
+                reply(&Reply::Drawing);
             }
             if frames > FAST_FRAMES {
                 thread::sleep(SLOW_FRAME);

@@ -155,7 +155,9 @@ impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
         static NEXT_IDENTITY: AtomicU64 = AtomicU64::new(0);
         let fresh = NEXT_IDENTITY.fetch_add(1, Ordering::Relaxed);
         let identity = (self.identify)(context, fresh);
-        if identity == fresh {
+        // An application that resets egui's memory loses the identity and keeps the hooks. Adding
+        // one from inside another would deadlock.
+        if identity == fresh && number.is_some() {
             (self.hook)(context);
         }
         let held = Box::new(context.clone());
