@@ -99,18 +99,14 @@ fn the_calculators_fault_is_found_and_shrunk_to_four_keys() {
 }
 
 #[test]
-fn the_explorers_own_tests_pass() {
+fn the_crates_that_need_egui_pass_their_own_tests() {
     // With an example selected too, cargo reuses the egui that was built for it.
-    let line = [
-        "test",
-        "--locked",
-        "--lib",
-        "-p",
-        "eventcov-explore",
-        "-p",
-        "calculator",
-    ];
-    Outcome::of(cargo().current_dir(repository()).args(line))
-        .exits(0)
-        .stdout_has("chords_are_read");
+    let line = "test --locked -p eventcov -p eventcov-explore -p calculator";
+    let test = |targets| {
+        let mut command = cargo();
+        command.current_dir(repository()).args(line.split(' '));
+        Outcome::of(command.arg(targets)).exits(0)
+    };
+    test("--lib").stdout_has("chords_are_read");
+    test("--doc").stdout_has("coverage-runtime/src/");
 }

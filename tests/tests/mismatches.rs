@@ -36,7 +36,7 @@ fn each_wrong_annotation_is_one_mismatch_and_its_fix_ends_it() {
         ("did-not-open", "\"Save\"", "`maybe`", 2),
         ("did-not-close", "\"OK\"", "`maybe`", 3),
         ("unexpected-pair", "\"About\"", "`opens = \"About\"`", 2),
-        ("unexpected-pair", "\"Cancel\"", "`closes_dialog`", 1),
+        ("unexpected-pair", "\"Cancel\"", "`closes_dialog`", 3),
         ("only-inside", "\"Print\"", "`forwards`", 1),
         ("not-a-widget", "timer.changed", "skip", 1),
         ("unlisted-label", "button(size)", "\"Huge\"", 1),

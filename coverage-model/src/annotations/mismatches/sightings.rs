@@ -107,6 +107,10 @@ impl<'a> Sightings<'a> {
                     && screens.all(|screen| self.shows(screen, &event.component)))
                 .then_some(Finding::DidNotClose(seen.event))
             }
+            _ if step.modal.is_some() && step.layer == step.modal && !same_modal => {
+                let is_gone = !screens.any(|screen| self.shows(screen, &event.component));
+                is_gone.then_some(Finding::UndeclaredClosing(seen.event))
+            }
             _ if step.modal.is_none() && !same_modal => {
                 let drawn = screens
                     .next_back()?
