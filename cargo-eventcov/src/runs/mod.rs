@@ -3,6 +3,7 @@
 //! A run folder holds `run.json`, and a folder for each process with its traces and whatever else
 //! it left there. It names no absolute path.
 
+mod draft;
 mod process;
 mod scope;
 mod store;
@@ -13,9 +14,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::draft::Draft;
 pub(crate) use self::process::{Binary, Harness, Process, Verdict};
 pub(crate) use self::scope::Scope;
-pub(crate) use self::store::{Draft, Keep, Store};
+pub(crate) use self::store::{Keep, Store};
 use crate::applications::Application;
 use crate::error::{Error, Result, check_version};
 use crate::files;

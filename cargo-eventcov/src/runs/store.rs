@@ -1,15 +1,11 @@
 //! The runs in cargo's target folder. A new one is written aside, and moved in when it is whole.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
+use super::{Draft, Run, Scope};
 use crate::applications::Application;
-use crate::cargo::{Build, Executable, Stamp, Workspace};
+use crate::cargo::{Build, Workspace};
 use crate::error::{Error, Result};
 use crate::{files, process, terminal};
 
@@ -35,18 +31,6 @@ pub(crate) enum Keep {
     /// The sessions that were recorded with `--no-report`.
     DeferredSessions,
     Everything,
-}
-
-/// A run that is being recorded.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Draft {
-    /// Holds the run's folder, and what its processes need only while they run.
-    pub(crate) folder: PathBuf,
-    scope: Scope,
-    applications: Vec<Application>,
-    executables: Vec<Stamp>,
-    test_binaries: BTreeSet<String>,
-    sources: BTreeMap<String, String>,
 }
 
 impl Store {
@@ -130,21 +114,7 @@ impl Store {
 
     /// Makes a draft the current run, unless it is damaged. Says whether its tests passed.
     pub(crate) fn commit(&self, draft: &Draft, passed: bool, keep: Keep) -> Result<bool> {
-        let mut run = Run {
-            version: VERSION,
-            id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
-
-            scope: draft.scope.clone(),
-            passed,
-            deferred: keep != Keep::Nothing,
-            applications: draft.applications.clone(),
-            test_binaries: draft.test_binaries.clone(),
-            sources: draft.sources.clone(),
-            processes: BTreeMap::new(),
-            folder: draft.processes(),
-        };
-        run.seal()?;
-
+        let run = draft.seal(passed, keep != Keep::Nothing)?;
         let _whole = process::uninterrupted();
         let next = draft.folder.join("next");
         files::remove_folder(&next)?;
@@ -192,24 +162,10 @@ impl Store {
             return Ok(());
         }
         let draft: Draft = files::read_json(&path)?;
-        let mut folders = files::entries(&draft.processes())?;
-        folders.retain(|folder| files::entries(folder).is_ok_and(|held| !held.is_empty()));
-        if folders.is_empty() {
-            return Ok(());
+        if let Some(passed) = draft.external_outcome()? {
+            self.commit(&draft, passed, Keep::Nothing)?;
         }
-        let again = "run `cargo eventcov show-env` again, and give cargo $EVENTCOV_CARGO_FLAGS";
-        let mut stamps = draft.executables.iter();
-        if let Some(old) = stamps.find(|old| Stamp::of(&old.path).ok().as_ref() != Some(old)) {
-            let cause = "a test binary was rebuilt after `show-env`, so its events may differ";
-            return Err(Error::input(cause).in_file(&old.path).help(again));
-        }
-        let Some(passed) = super::process::outcome_of(&folders)? else {
-            return Err(Error::input(
-                "the tests that ran under `show-env` were not built to record",
-            )
-            .help(again));
-        };
-        self.commit(&draft, passed, Keep::Nothing).map(drop)
+        Ok(())
     }
 
     /// Removes every run and report. What cargo built stays.
@@ -222,64 +178,6 @@ impl Store {
             }
         }
         Ok(())
-    }
-}
-
-impl Draft {
-    fn create(
-        folder: PathBuf,
-        build: &Build<'_>,
-        applications: Vec<Application>,
-        scope: Scope,
-    ) -> Result<Self> {
-        files::remove_folder(&folder)?;
-        Self::reset(&folder)?;
-        // Not the binaries: cargo replaces those whenever it builds with other features.
-        let tests = build
-            .executables
-            .iter()
-            .filter(|(executable, _)| executable.is_test);
-        let tests = tests.map(|(executable, _)| executable);
-        let executables = tests.clone().map(|executable| Stamp::of(&executable.path));
-        let selected = tests.filter(|executable| build.workspace.is_selected(&executable.package));
-        let sites = applications
-            .iter()
-            .flat_map(|application| &application.sites);
-        let annotated: BTreeSet<_> = sites.map(|site| &site.declaration.file).collect();
-        let sources = annotated.into_iter().filter_map(|file| {
-            Some((
-                file.clone(),
-                source_checksum(&build.workspace.root.join(file))?,
-            ))
-        });
-        Ok(Self {
-            folder,
-            scope,
-            test_binaries: selected.map(Executable::id).collect(),
-            sources: sources.collect(),
-            applications,
-            executables: executables.collect::<Result<_>>()?,
-        })
-    }
-
-    fn reset(folder: &Path) -> Result<()> {
-        files::remove_folder(&folder.join(CURRENT))?;
-        files::create_folder(&folder.join(CURRENT).join(UNKNOWN))
-    }
-
-    /// Where the folders of its processes go.
-    pub(crate) fn processes(&self) -> PathBuf {
-        self.folder.join(CURRENT)
-    }
-
-    /// Where processes that do not pass through our runner record.
-    pub(crate) fn unknown_processes(&self) -> PathBuf {
-        self.processes().join(UNKNOWN)
-    }
-
-    /// Whether any process has passed through our runner.
-    pub(crate) fn has_begun(&self) -> Result<bool> {
-        Ok(files::entries(&self.processes())?.len() > 1)
     }
 }
 
