@@ -123,13 +123,17 @@ test("the search and the filter narrow the views, and a link keeps them", async 
   assert.ok(await page.getByLabel("Gaps only").isChecked());
 });
 
-test("the filter hides what is covered or excluded", async (t) => {
+test("the filter hides what is excluded, and puts what was never performed first", async (t) => {
   const page = await open(t, "notes", { view: "findings" });
   await shows(page.locator("main h2"), ["Exclusions (1)"]);
   await page.getByLabel("Gaps only").check();
   await shows(page.locator("main h2"), []);
-  await tab(page, "Overview").click();
-  await eventually(() => page.locator(".verdict > ul > li:has(.covered)").count(), 0);
+  await tab(page, "Events").click();
+  await page.getByRole("searchbox").fill("open.");
+  await shows(page.locator("main .event"), ["Open.delete", "Open.pick", "Open.ok", "Open.cancel"]);
+  await tab(page, "Pairs").click();
+  await page.getByRole("searchbox").fill("main.type");
+  await shows(page.locator("[scope=col]"), ["file", "type"]);
 });
 
 test("a large matrix and a long list come in parts", async (t) => {

@@ -188,7 +188,15 @@ function sourcePart({ place, line, first, lines, note }) {
   );
   return part(
     "Source",
-    h("p", {}, h("code", {}, isolated(place))),
+    h(
+      "p",
+      {},
+      h(
+        "code",
+        {},
+        place.split(/(?<=\/)/).map((folder) => [folder, h("wbr")]),
+      ),
+    ),
     note ? hint(note) : h("pre", { class: "source", tabindex: 0 }, listing),
   );
 }

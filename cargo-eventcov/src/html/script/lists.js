@@ -16,7 +16,13 @@ import {
 } from "./marks.js";
 import { matches, route } from "./route.js";
 
-const shownEvents = () => [...app().events.keys()].filter(isShown);
+/** With the filter on, those that no test performed come first: most others lack some pair. */
+function shownEvents() {
+  const { events } = app();
+  const shown = [...events.keys()].filter(isShown);
+  const rank = (/** @type {number} */ at) => ["generated", "never"].indexOf(stateOf(events[at]));
+  return route.gaps ? shown.sort((a, b) => rank(b) - rank(a)) : shown;
+}
 
 /** With the filter on, the tests that failed: they leave the gaps that they were to close. */
 const shownTests = () =>

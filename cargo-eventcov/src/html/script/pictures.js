@@ -12,11 +12,11 @@ const SCOPE_KINDS = { root: "main window", dialog: "dialog", menu: "menu", windo
 /** @type {Record<PairState, string>} */
 const FOLLOWER_STATES = {
   written: "Followed",
-  generated: "Followed in a generated test",
+  generated: "Generated tests only",
   missed: "Never followed",
   blocked: "Blocked",
   excluded: "Excluded",
-  impossible: "Cannot follow",
+  impossible: "Impossible",
 };
 
 /** @returns {View} */
@@ -24,24 +24,25 @@ export function interfaceView() {
   const component = chosenComponent();
   const scopes = component.scopes.map((index) => app().scopes[index]);
   const shown = scopes.filter(({ events }) => events.some(isShown));
-  const key = h("div", { class: "key" });
+  const [caption, key] = [hint(), h("div", { class: "key" })];
   const element = h(
     "div",
     {},
-    heading(isolated(component.name)),
+    heading(isolated(component.name), caption),
     key,
     app().picturesNote && hint(app().picturesNote),
     shown.length > 0 ? h("div", { class: "scopes" }, shown.map(scopeCard)) : nothing("events"),
   );
-  return { element, select: () => showFollowers(element, key) };
+  return { element, select: () => showFollowers(element, caption, key) };
 }
 
 /**
  * While an event is selected, the others show whether they have followed it.
  * @param {HTMLElement} view
+ * @param {HTMLElement} caption
  * @param {HTMLElement} key
  */
-function showFollowers(view, key) {
+function showFollowers(view, caption, key) {
   const { events } = app();
   const selected = eventNamed(route.event);
   const states = selected === undefined ? undefined : followers(events[selected]);
@@ -54,8 +55,9 @@ function showFollowers(view, key) {
     spot.setAttribute("title", `${events[index].id}\n${label}`);
     spot.setAttribute("aria-label", `${events[index].name}: ${label}`);
   }
-  const after = selected !== undefined && hint("After ", isolated(events[selected].name), ":");
-  key.replaceChildren(...(after ? [after, legend(FOLLOWER_STATES)] : [legend(EVENT_STATES)]));
+  const after = selected === undefined ? [] : ["What came after ", isolated(events[selected].name)];
+  caption.replaceChildren(...after);
+  key.replaceChildren(legend(states ? FOLLOWER_STATES : EVENT_STATES));
 }
 
 /** @param {Scope} scope */
@@ -79,7 +81,7 @@ function scopeCard(scope) {
       h(
         "p",
         { class: "hint", title: "Events performed" },
-        `${performed.length}/${counting.length}`,
+        `${performed.length}/${counting.length} events`,
       ),
     ),
     scope.picture && picture(scope, scope.picture),
