@@ -7,6 +7,9 @@ use serde_json::Value;
 /// Where `--html` writes.
 pub(crate) const REPORT: &str = "target/eventcov/report.html";
 
+/// Left, top, width and height.
+type Rect = [f64; 4];
+
 /// The first application of a page.
 pub(crate) struct Page(pub(crate) Value);
 
@@ -59,10 +62,10 @@ impl Page {
     }
 
     /// A scope's picture, and each event that is outlined in it.
-    pub(crate) fn picture(&self, title: &str) -> Option<(Image, Vec<(&str, [f64; 4])>)> {
+    pub(crate) fn picture(&self, title: &str) -> Option<(Image, Vec<(&str, Rect)>)> {
         let scope = self.list("scopes").iter().find(|it| it["title"] == title);
         let picture = scope.unwrap().get("picture")?;
-        let outlines: Vec<(usize, [f64; 4])> =
+        let outlines: Vec<(usize, Rect)> =
             serde_json::from_value(picture["outlines"].clone()).unwrap();
         let outlines = outlines.into_iter().map(|(at, rect)| (self.id(at), rect));
         let url = &self.list("images")[picture["image"].as_u64().unwrap() as usize]["url"];
@@ -83,7 +86,7 @@ impl Image {
     }
 
     /// The pixels of a rectangle, without the `inset` next to its edges.
-    pub(crate) fn inside(&self, rect: [f64; 4], inset: usize) -> Vec<[u8; 3]> {
+    pub(crate) fn inside(&self, rect: Rect, inset: usize) -> Vec<[u8; 3]> {
         let [left, top, width, height] = rect.map(|length| length as usize);
         let rows = self.pixels.as_chunks().0.chunks(self.size[0]);
         let rows = rows.take(top + height - inset).skip(top + inset);

@@ -183,7 +183,6 @@ macro_rules! __lens {
                     }
                 }
 
-                #[allow(unused_imports)]
                 use $crate::__private::pictures::GlyphCoverage as _;
                 let atlas = context.fonts(|fonts| fonts.image());
                 exposure.atlas_width = atlas.width();
