@@ -241,6 +241,15 @@ pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(|error| Error::io("move", from, &error))
 }
 
+/// Whether two paths name one file, which need not exist yet.
+pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
+    let resolve = |path: &Path| {
+        let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        normalize(whole.as_deref().unwrap_or(path))
+    };
+    resolve(one) == resolve(other)
+}
+
 /// Spells a path the same on every machine: relative to `root` if it is inside, and with `/`.
 pub(crate) fn portable(path: &Path, root: &Path) -> String {
     let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy();

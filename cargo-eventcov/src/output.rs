@@ -1,6 +1,6 @@
 //! The formats of a report, and where each goes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
@@ -58,7 +58,8 @@ impl OutputArgs {
     }
 
     /// The files, then standard output. That shows the text if nothing else claims it.
-    pub(crate) fn outputs(&self) -> Result<Vec<Output>> {
+    /// None may replace a file that is `taken`.
+    pub(crate) fn outputs(&self, taken: &[&Path]) -> Result<Vec<Output>> {
         let format = self.format.unwrap_or_default();
         let mut outputs = self.write.clone();
         outputs.push(Output {
@@ -78,7 +79,9 @@ impl OutputArgs {
         for (index, path) in paths.iter().enumerate() {
             let cause = if path.is_dir() {
                 "this is a folder"
-            } else if paths[..index].contains(path) {
+            } else if taken.iter().any(|it| files::are_same(it, path)) {
+                "a report would replace this file, which the gates need"
+            } else if paths[..index].iter().any(|it| files::are_same(it, path)) {
                 "two reports would be written to this file"
             } else {
                 continue;

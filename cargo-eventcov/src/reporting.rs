@@ -4,13 +4,15 @@ use eventcov_model::Report;
 use eventcov_model::report::ReportOptions;
 
 use crate::analysis::{Analyses, Context};
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::gate::{self, GateArgs, Gates, Verdict};
 use crate::html::{self, HtmlArgs};
 use crate::output::{Format, Output, OutputArgs};
 use crate::render::{github, json, junit, lcov, markdown, text};
 use crate::settings::Settings;
 use crate::terminal;
+
+const MAX_MILLION_LISTED_PAIRS: usize = 5;
 
 /// The flags of every command that reports.
 #[derive(Debug, clap::Args)]
@@ -51,10 +53,11 @@ pub(crate) struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     /// Checks all that can be checked before the tests run.
     pub(crate) fn prepare(context: &'a Context, args: &'a ReportArgs) -> Result<Self> {
+        let taken = Vec::from_iter(args.gates.files().chain(context.settings.path.as_deref()));
         Ok(Self {
             context,
             args,
-            outputs: args.output.outputs()?,
+            outputs: args.output.outputs(&taken)?,
             gates: Gates::prepare(context, &args.gates)?,
         })
     }
@@ -64,6 +67,9 @@ impl<'a> Reporter<'a> {
     }
 
     pub(crate) fn report(&self, analyses: Analyses) -> Result<Exit> {
+        if self.args.output.show_missing && self.context.criteria.length > 1 {
+            check_listable(&analyses)?;
+        }
         let report = analyses.report(ReportOptions {
             all_missing: self.args.output.show_missing,
             ..ReportOptions::default()
@@ -117,6 +123,18 @@ impl<'a> Reporter<'a> {
             }
         }
     }
+}
+
+/// Refuses to name more pairs than memory should hold.
+fn check_listable(analyses: &Analyses) -> Result<()> {
+    let mut pairs = (analyses.applications.iter()).flat_map(|it| it.coverage.flow().pairs());
+    if pairs.nth(MAX_MILLION_LISTED_PAIRS * 1_000_000).is_none() {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "there are more than {MAX_MILLION_LISTED_PAIRS} million pairs, too many to list"
+    ))
+    .help("leave out `--show-missing`, or add `--length 1` to list the events"))
 }
 
 /// What a person at the terminal should not miss when the report goes elsewhere.

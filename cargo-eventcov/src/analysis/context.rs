@@ -96,6 +96,7 @@ fn exclusions(settings: &Settings, root: &Path) -> Vec<Exclusion> {
             pair,
             reason,
         } = entry.get_ref().clone();
+        let pair = pair.and_then(|ids| <[String; 2]>::try_from(ids).ok());
         let pair = pair.map(|[first, second]| Excluded::Pair(first, second));
         Some(Exclusion {
             target: event.map(Excluded::Event).or(pair)?,

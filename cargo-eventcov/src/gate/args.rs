@@ -1,6 +1,6 @@
 //! The flags of the gates.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::settings::{self, Percent};
 
@@ -48,6 +48,14 @@ pub(crate) struct GateArgs {
     /// Let the gates count planned tests beside written ones; random walks never count
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     pub(super) count_generated: Option<bool>,
+}
+
+impl GateArgs {
+    /// The files that the gates read or write.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let files = [&self.baseline, &self.save_baseline, &self.in_diff];
+        files.into_iter().filter_map(Option::as_deref)
+    }
 }
 
 fn parse_length_threshold(text: &str) -> Result<(usize, Percent), String> {

@@ -1,8 +1,7 @@
 //! Holds a run against a baseline, and saves the next one.
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use eventcov_model::{ModelFile, Origins};
 
@@ -12,7 +11,7 @@ use super::tested::Tested;
 use super::{Failure, Gate, GateArgs, Status, Verdict};
 use crate::analysis::{Analyses, Context};
 use crate::error::{Error, Exit, Result};
-use crate::terminal;
+use crate::{files, terminal};
 
 const PACKAGES: &str = "packages";
 
@@ -139,7 +138,7 @@ impl<'a> Ratchet<'a> {
             .args
             .baseline
             .as_ref()
-            .is_some_and(|it| same_file(it, file));
+            .is_some_and(|it| files::are_same(it, file));
         if is_compared && verdict.is_some_and(|verdict| !verdict.passed) {
             return Err(refuse(Exit::GateFailed, "a gate failed")
                 .help("to accept the changes, save it without `--baseline`"));
@@ -218,9 +217,4 @@ fn vanished(application: String) -> Gate {
         }],
         application,
     }
-}
-
-fn same_file(one: &Path, other: &Path) -> bool {
-    let other = fs::canonicalize(other).ok();
-    fs::canonicalize(one).is_ok_and(|one| Some(one) == other)
 }

@@ -62,6 +62,7 @@ pub(crate) struct Settings {
 /// The least coverage that passes, in percent.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
+#[serde(expecting = "a table such as `{ events = 100 }`")]
 pub(crate) struct Thresholds {
     /// Of events.
     pub(crate) events: Option<Percent>,
@@ -110,12 +111,14 @@ pub(crate) struct ApplicationSettings {
 
 /// An event or a pair that is left out, with every sequence through it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a table under `[[exclude]]`")]
 pub(crate) struct Exclusion {
     /// An event's id, or a pattern such as `Main.help.*`.
     pub(crate) event: Option<String>,
     /// Two ids or patterns.
-    pub(crate) pair: Option<[String; 2]>,
+    // TOML would fill an array from a longer list, and drop the rest.
+    #[schemars(with = "Option<[String; 2]>")]
+    pub(crate) pair: Option<Vec<String>>,
     /// Why no test needs to perform it.
     pub(crate) reason: String,
 }
@@ -197,6 +200,11 @@ impl Settings {
                     .error(entry, "an exclusion needs either `event` or `pair`")
                     .help(r#"write `event = "Main.help.*"` or `pair = ["Main.a", "Main.b"]`"#));
             }
+            if exclusion.pair.as_ref().is_some_and(|ids| ids.len() != 2) {
+                return Err(self
+                    .error(entry, "a `pair` needs exactly two ids")
+                    .help("write one exclusion for each pair"));
+            }
             if exclusion.reason.trim().is_empty() {
                 return Err(self
                     .error(entry, "this exclusion has an empty `reason`")
@@ -221,9 +229,14 @@ fn explain(message: &str) -> Error {
         .strip_prefix("unknown field `")
         .and_then(|rest| rest.rsplit_once("`, expected "))
     {
+        Some((key, _)) if key.starts_with("fail-under-") => {
+            Error::input(format!("`{key}` is a flag, not a key"))
+                .help("write thresholds under `[fail-under]`, such as `events = 100`")
+        }
         Some((key, known)) => Error::input(format!("unknown key `{key}`"))
             .suggest(key, known.split('`').skip(1).step_by(2)),
-        None => Error::input(message).help("correct the settings at this line"),
+        None => Error::input(message.replace("expected f64", "expected a number"))
+            .help("correct the settings at this line"),
     }
 }
 
@@ -295,6 +308,13 @@ mod tests {
                 "\n[[exclude]]\nreason = 'a'",
                 ":2: an exclusion needs either",
             ),
+            (
+                "[[exclude]]\npair = ['a', 'b', 'c']\nreason = 'a'",
+                ":1: a `pair` needs exactly two ids",
+            ),
+            ("fail-under = 90", "expected a table such as"),
+            ("fail-under.events = '90%'", "expected a number"),
+            ("fail-under-events = 90", "under `[fail-under]`"),
             ("length = 2\n<<<<<<< HEAD", ":2: "),
         ] {
             let error = parse(text).unwrap_err().to_string();

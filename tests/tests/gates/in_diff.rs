@@ -98,6 +98,20 @@ fn an_empty_diff_holds_nothing_against_the_thresholds() {
 }
 
 #[test]
+fn source_that_git_calls_binary_does_not_pass_for_untouched() {
+    let (editor, repository) = committed();
+    editor.project.write(".gitattributes", "*.rs -diff");
+    (editor.project).replace("src/app.rs", "on_Print.cancel", "cancel");
+    for options in ["diff", "diff --binary", "diff --relative=app --no-prefix"] {
+        write_diff(&repository, options);
+        (editor.report(FLAGS).exits(2))
+            .stderr_has("src/app.rs` holds events, and the diff calls it binary");
+    }
+    write_diff(&repository, "diff --text");
+    assert_eq!(touched(&editor, 1), json!(["Print.cancel"]));
+}
+
+#[test]
 fn a_diff_that_cannot_be_trusted_is_refused() {
     let (mut editor, repository) = committed();
     editor.project.replace("src/app.rs", "on_Main.undo", "undo");

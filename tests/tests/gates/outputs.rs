@@ -34,6 +34,35 @@ fn one_run_writes_every_format() {
 }
 
 #[test]
+fn no_report_replaces_a_baseline_the_settings_or_another_report() {
+    let editor = Editor::new();
+    editor.project.write("eventcov.toml", "");
+    editor.report("--save-baseline saved").exits(0);
+    let saved = editor.project.read("saved");
+    for flags in [
+        "--baseline saved --output-path ./saved",
+        "--save-baseline new --write json=new",
+        "--write junit=eventcov.toml",
+    ] {
+        (editor.report(flags).exits(2)).stderr_has("a report would replace this file");
+    }
+    assert_eq!(editor.project.read("saved"), saved);
+    (editor
+        .report("--write json=out --write junit=./out")
+        .exits(2))
+    .stderr_has("two reports");
+}
+
+#[test]
+fn more_pairs_than_memory_holds_are_not_listed() {
+    let mut editor = Editor::new();
+    for index in 0..2_300 {
+        editor.add(&format!("Main.{index}"), "system-interaction");
+    }
+    (editor.report("--length 2 --show-missing").exits(2)).stderr_has("more than 5 million pairs");
+}
+
+#[test]
 fn without_gates_the_untested_events_are_marked() {
     let report = Editor::new().report("--format github").exits(0);
     let warning = "::warning file=src/app.rs,line=19,title=Untested event::\

@@ -23,12 +23,12 @@ pub(super) struct Diff {
     files: HashMap<PathBuf, Edits>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Edits {
     added: BTreeSet<u32>,
     /// The lines that follow removed ones.
     cuts: BTreeSet<u32>,
-    /// How the file differs from the diff, which matters only if it holds an event.
+    /// Why the diff cannot be trusted on this file, which matters only if it holds an event.
     mismatch: Option<Error>,
 }
 
@@ -48,13 +48,18 @@ impl Diff {
 
     fn parse(text: &str, file: &Path, workspace: &Path) -> Result<Self> {
         let changed = parse::parse(text, file)?;
+        let (binary, changed): (Vec<_>, Vec<_>) = changed.into_iter().partition(|it| it.binary);
         let (deleted, present): (Vec<_>, Vec<_>) = (changed.iter())
             .filter(|change| !change.special)
             .partition(|change| change.deleted);
         let mut refusals = Vec::new();
         for placement in placements(workspace) {
             match placement.verify(&present, file) {
-                Ok(diff) => return placement.verify_deleted(&deleted, file).map(|()| diff),
+                Ok(mut diff) => {
+                    placement.verify_deleted(&deleted, file)?;
+                    diff.add_binary(&binary, file, workspace);
+                    return Ok(diff);
+                }
                 Err(refusal) => {
                     let exists = |change: &&&FileDiff| placement.path(change).exists();
                     refusals.push((present.iter().filter(exists).count(), refusal));
@@ -64,6 +69,27 @@ impl Diff {
         // Where most of the files are is where the author meant them to be.
         let likeliest = refusals.into_iter().rev().max_by_key(|(found, _)| *found);
         Err(likeliest.expect("the workspace itself is a placement").1)
+    }
+
+    /// Git calls source code binary too, if `.gitattributes` says so, and then hides its changes.
+    fn add_binary(&mut self, changes: &[FileDiff<'_>], file: &Path, workspace: &Path) {
+        // With no lines to compare, any reading of a path may be the right one.
+        for placement in placements(workspace) {
+            for change in changes {
+                let Ok(path) = fs::canonicalize(placement.path(change)) else {
+                    continue;
+                };
+                let name = placement.name(change);
+                let cause = format!("`{name}` holds events, and the diff calls it binary");
+                let error = Error::input(cause)
+                    .at(file, change.named_at)
+                    .help("let `.gitattributes` treat it as text, or use `git diff --text`");
+                self.files.entry(path).or_insert(Edits {
+                    mismatch: Some(error),
+                    ..Edits::default()
+                });
+            }
+        }
     }
 
     /// Whether a line in this range was added or changed, or removed from between two of them.

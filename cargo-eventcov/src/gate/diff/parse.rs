@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 use std::path::Path;
 
-use super::quoting::{header_path, unquote};
+use super::quoting::{header_path, last_path, unquote};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -19,6 +19,8 @@ pub(super) struct FileDiff<'a> {
     pub(super) deleted: bool,
     /// A symbolic link or a submodule, whose lines in the diff are not those of a file.
     pub(super) special: bool,
+    /// It changed, and the diff does not say where.
+    pub(super) binary: bool,
     /// The added and the unchanged lines that the diff shows.
     pub(super) lines: Vec<NewLine<'a>>,
     /// For each run of removed lines, the number of the line that now follows it.
@@ -60,7 +62,7 @@ const HEADERS: [&str; 18] = [
 /// Lines that begin free text: a commit's message, a binary patch or a mail's signature.
 const PROSE: [&str; 4] = ["commit ", "From ", "GIT binary patch", "Submodule "];
 
-/// Returns the files that have changed lines. Pure renames, modes and binary files have none.
+/// Returns the files whose contents changed, so not those that only got a new name or mode.
 pub(super) fn parse<'a>(text: &'a str, file: &Path) -> Result<Vec<FileDiff<'a>>> {
     files::check_lines(text, file, MAX_MILLION_LINES)?;
     let lines = (1..).zip(text.lines()).peekable();
@@ -79,11 +81,20 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'_, I> {
         let mut first_text = None;
         // A `diff --git` line whose file must still show a change of some kind.
         let mut unfinished = None;
+        // The two paths on that line, and the file's new name if it has one.
+        let (mut paths, mut new_name) = (None, None);
         while let Some((at, line)) = self.lines.next() {
             if line.trim().is_empty() {
                 continue;
             }
             first_text.get_or_insert(at);
+            if let Some(both) = line.strip_prefix("diff --git ") {
+                (paths, new_name) = (Some(both), None);
+            } else if let Some(("rename" | "copy", name)) = line.split_once(" to ") {
+                new_name = Some(name);
+            } else if line.starts_with("Binary files ") || line.starts_with("GIT binary patch") {
+                files.extend(binary_file(line, at, paths.take(), new_name));
+            }
             if let Some(old) = line.strip_prefix("--- ")
                 && let Some((at, new)) = self.lines.next_if(|(_, next)| next.starts_with("+++ "))
             {
@@ -197,6 +208,30 @@ impl<'a, I: Iterator<Item = (usize, &'a str)>> Parser<'_, I> {
             .at(self.file, line)
             .help("make the diff again, as in `git diff main... > changes.diff`")
     }
+}
+
+/// The file that `line` calls binary. Without git's header, only the line itself names it.
+fn binary_file<'a>(
+    line: &str,
+    at: usize,
+    paths: Option<&str>,
+    new_name: Option<&str>,
+) -> Option<FileDiff<'a>> {
+    let path = match paths {
+        Some(paths) => last_path(paths.trim_end(), new_name.map(str::trim_end))?,
+        None => {
+            line.trim_end()
+                .strip_suffix(" differ")?
+                .rsplit_once(" and ")?
+                .1
+        }
+    };
+    Some(FileDiff {
+        path: unquote(path)?,
+        named_at: at,
+        binary: true,
+        ..FileDiff::default()
+    })
 }
 
 /// Whether this header may be all that git says of a file.

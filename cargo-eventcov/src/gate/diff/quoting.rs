@@ -7,6 +7,17 @@ pub(super) fn header_path(header: &str) -> &str {
         .map_or(header.trim_end(), |(path, _)| path)
 }
 
+/// The second of the paths after `diff --git`. They may hold spaces, and are equally long unless
+/// the file has a `new_name`.
+pub(super) fn last_path<'a>(paths: &'a str, new_name: Option<&str>) -> Option<&'a str> {
+    let space = match new_name {
+        _ if paths.ends_with('"') => paths.rfind(" \"")?,
+        Some(name) => paths.strip_suffix(name)?.rfind(' ')?,
+        None => paths.len() / 2,
+    };
+    paths.get(space + 1..)
+}
+
 /// Undoes git's C-style quoting, as in `"caf\303\251.rs"`.
 pub(super) fn unquote(path: &str) -> Option<String> {
     let Some(quoted) = path.strip_prefix('"') else {
@@ -46,6 +57,15 @@ mod tests {
     fn escapes_are_undone() {
         let path = unquote(r#""b/caf\303\251 \"x\"\t\\.rs""#);
         assert_eq!(path.as_deref(), Some("b/café \"x\"\t\\.rs"));
+    }
+
+    #[test]
+    fn the_last_path_may_hold_spaces() {
+        assert_eq!(last_path("a/x b/y b/x b/y", None), Some("b/x b/y"));
+        assert_eq!(last_path("a/old b/x y", Some("x y")), Some("b/x y"));
+        assert_eq!(last_path("old x y", Some("x y")), Some("x y"));
+        let quoted = r#""b/x \"y""#;
+        assert_eq!(last_path(&format!("a/old {quoted}"), None), Some(quoted));
     }
 
     #[test]

@@ -127,6 +127,13 @@ fn each_fault_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_file_whose_changes_are_hidden_is_not_untouched() {
+    let diff = "Binary files old/src/a.rs and new/src/a.rs differ\n";
+    let error = touched(diff, &[1..=1]).unwrap_err().to_string();
+    assert!(error.contains("d:1: `src/a.rs` holds events"), "{error}");
+}
+
+#[test]
 fn too_many_lines_are_refused() {
     let error = touched(&"\n".repeat(5_000_001), &[]).unwrap_err();
     assert!(error.cause.contains("limit of 5 million lines"), "{error}");
