@@ -39,7 +39,12 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
                 unknown(&format!("{file}: {error}"))
                     .help("run this in the checkout that was tested, or exclude the event")
             })?;
-            if diff.touches(path, location.span())? {
+            let (site, body) = (location.line..=location.line, location.span());
+            if location.line == 0 || body.is_empty() {
+                return Err(unknown(&format!("its lines in {file} cannot exist"))
+                    .help("count lines from 1, and write `lines` as [first, last]"));
+            }
+            if diff.touches(path, site)? || diff.touches(path, body)? {
                 touched.insert(id);
             }
         }

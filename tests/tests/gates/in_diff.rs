@@ -112,6 +112,21 @@ fn source_that_git_calls_binary_does_not_pass_for_untouched() {
 }
 
 #[test]
+fn a_site_apart_from_its_handler_is_touched_too() {
+    let (mut editor, repository) = committed();
+    (editor.project).replace("src/app.rs", "on_Main.undo", "undo");
+    write_diff(&repository, "diff");
+    let place = |line, lines| json!([{ "file": "src/app.rs", "line": line, "lines": lines }]);
+    editor.set("cancel", "locations", place(5, [19, 21]));
+    assert_eq!(touched(&editor, 1), json!(["Main.undo", "Print.cancel"]));
+
+    for impossible in [place(19, [21, 4]), place(0, [0, 0])] {
+        editor.set("cancel", "locations", impossible);
+        (editor.report(FLAGS).exits(2)).stderr_has("its lines in src/app.rs cannot exist");
+    }
+}
+
+#[test]
 fn a_diff_that_cannot_be_trusted_is_refused() {
     let (mut editor, repository) = committed();
     editor.project.replace("src/app.rs", "on_Main.undo", "undo");
