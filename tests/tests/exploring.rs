@@ -34,6 +34,12 @@ fn every_gesture_is_performed_and_what_is_blocked_can_be_excluded() {
     assert_eq!(blocked(&report, 1), BTreeMap::from([never]));
     let mut pairs = blocked(&report, 2);
     pairs.retain(|pair, _| !pair.contains("wipe"));
+    // Unarmed, Fire is disabled. Armed, Ask opens its dialog. The last attempt gives the reason.
+    let ask = pairs.remove("Main.ask Main.fire").unwrap();
+    assert!(
+        ["Main.fire was disabled", "Main.ask opened Question"].contains(&ask),
+        "{ask}"
+    );
     let fire = ("Main.fire Main.fire".to_owned(), "Main.fire was disabled");
     assert_eq!(pairs, BTreeMap::from([fire]));
 

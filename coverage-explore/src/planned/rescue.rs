@@ -1,7 +1,7 @@
 //! Tries each remaining goal after prefixes that may enable it, before calling it blocked.
 
-use eventcov_model::EventId;
 use eventcov_model::exploration::BlockCause;
+use eventcov_model::{EventId, Kind};
 
 use super::Planned;
 use super::goals::State;
@@ -11,6 +11,8 @@ use crate::session::{Halt, Miss, Need};
 const MOST_SURVEYED: usize = 120;
 /// A goal gets an extra attempt for each need that turns up, up to this many.
 const MOST_NEEDS: usize = 4;
+/// How many recipes are tried for getting to a dialog's OK.
+const MOST_RANKS: usize = 3;
 
 /// What comes before an attempt at a goal.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -121,6 +123,9 @@ impl Planned<'_, '_> {
             }
         }
         if let Some(miss) = furthest {
+            if miss.done > 0 && self.vary_dialog(goal)? {
+                return Ok(());
+            }
             let events = &self.goals.0[goal].events;
             if let Some(&[first, second]) = miss
                 .done
@@ -132,6 +137,34 @@ impl Planned<'_, '_> {
             self.goals.0[goal].state = State::Blocked(miss);
         }
         Ok(())
+    }
+
+    /// What a dialog's OK does depends on its options, so a goal that begins with one is tried after
+    /// each of them. Says whether that performed it.
+    fn vary_dialog(&mut self, goal: usize) -> Result<bool, Halt> {
+        let (subject, first) = (self.session.subject, self.goals.0[goal].events[0]);
+        let kind = |event| subject.entry(event).kind;
+        if kind(first) != Kind::Termination || !subject.is_deed(first) {
+            return Ok(false);
+        }
+        let options = &subject.model().component(subject.component(first)).events;
+        for &option in options
+            .iter()
+            .filter(|&&option| kind(option) == Kind::SystemInteraction)
+        {
+            for rank in 0..MOST_RANKS {
+                self.session.restart()?;
+                let mut events = self.session.beliefs.recipe(Need::Live(first), rank);
+                events.push(option);
+                self.perform_each(&events)?;
+                match self.pursue(goal, 0)? {
+                    None => return Ok(true),
+                    Some(miss) if miss.done > 0 => break,
+                    Some(_) => {}
+                }
+            }
+        }
+        Ok(false)
     }
 
     /// What the goal is known to depend on.

@@ -86,6 +86,7 @@ pub(crate) struct Run {
     /// The events that do more than lead to others.
     deeds: Vec<EventId>,
     screen: Rc<[Sighting]>,
+    screen_before_last_event: Rc<[Sighting]>,
     /// The events that were offered and did not fire: why, and how often in a row.
     let_downs: FxHashMap<EventId, (Obstacle, u32)>,
     /// The worker holds an application whose recording has yet to end.
@@ -231,6 +232,7 @@ impl<'a> Session<'a> {
                 continue;
             };
             self.run.events.push(event);
+            self.run.screen_before_last_event = Rc::clone(&self.run.screen);
             self.run.let_downs.remove(&event);
             self.hopeless.remove(&event);
             if self.subject.is_deed(event) {

@@ -162,14 +162,18 @@ impl Session<'_> {
         );
         // What is known of the present is certain. The rest may have changed since it was seen.
         let is_open = |from: Place, next: &Move| from != here || is_in_front(from, next);
+        let doubtful = || {
+            let is_wanted = |from: Place, next: &Move| begins(next) && is_open(from, next);
+            // Where a `maybe` has just gone the other way, its own turn may be the only route. The
+            // step then names that as the obstacle.
+            (self.map.route(here, offset, is_open, is_wanted)).or_else(|| {
+                self.map
+                    .route(here, offset, |_, _| true, |_, next| begins(next))
+            })
+        };
         let (route, leg) = match trusted {
             Some(route) => (route, Leg::TrustedRoute),
-            None => (
-                self.map.route(here, offset, is_open, |from, next| {
-                    begins(next) && is_open(from, next)
-                })?,
-                Leg::DoubtfulRoute,
-            ),
+            None => (doubtful()?, Leg::DoubtfulRoute),
         };
         let leg = if route.len() == 1 { Leg::Sequence } else { leg };
         Some((route, leg))

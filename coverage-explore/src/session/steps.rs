@@ -31,18 +31,27 @@ impl Session<'_> {
             return Ok(Step::Blocked(obstacle));
         }
         let mut obstacle = Obstacle::new(event, BlockCause::Absent);
-        for _ in 0..MOST_DETOURS {
+        let mut detours = 0;
+        while detours < MOST_DETOURS {
             match self.ways.offer(event, &self.run.screen, &mut self.rng) {
                 Offer::Nothing(cause) => return Ok(Step::Blocked(Obstacle::new(event, cause))),
                 Offer::Probe(action) => {
                     self.ways.note_probe(event, &action, &self.run.screen);
                     let fired = self
                         .act(&action)?
-                        .is_ok_and(|response| response.fired == [Some(event)]);
-                    self.leave_interruption()?;
-                    return Ok(if fired { Step::Fired } else { Step::Probed });
+                        .map_or(Vec::new(), |response| response.fired);
+                    // A silent probe may have opened a menu, which any other step would close.
+                    if !fired.is_empty() || !self.run.is_live {
+                        self.leave_interruption()?;
+                        return Ok(if fired == [Some(event)] {
+                            Step::Fired
+                        } else {
+                            Step::Probed
+                        });
+                    }
                 }
                 Offer::Detour(action) => {
+                    detours += 1;
                     if !self
                         .act(&action)?
                         .is_ok_and(|response| response.fired.is_empty())
@@ -208,11 +217,22 @@ impl Session<'_> {
     /// Whether a `maybe` event opened or closed its dialog, if the screen tells.
     fn has_crossed(&self, event: EventId) -> Option<bool> {
         match self.subject.model().event(event).opens {
-            Some(dialog) => self.is_shown(dialog),
+            Some(dialog) => self
+                .is_shown(dialog)
+                .or_else(|| Some(self.has_other_layers())),
             None => self
                 .is_shown(self.subject.component(event))
                 .map(|shown| !shown),
         }
+    }
+
+    /// Whether the last event brought up a layer or blocked the others, as any dialog does.
+    fn has_other_layers(&self) -> bool {
+        let (before, now) = (&self.run.screen_before_last_event, &self.run.screen);
+        now.is_empty()
+            || now
+                .iter()
+                .any(|new| before.iter().all(|old| old.layer != new.layer))
     }
 
     fn is_shown(&self, component: ComponentId) -> Option<bool> {
