@@ -9,6 +9,9 @@ use eventcov_model::{Diagnostic, Location};
 
 use crate::{files, terminal};
 
+/// A longer line, such as a whole model's JSON, is slow to lay out and shows nothing by itself.
+const MAX_LINE_BYTES: usize = 2_000;
+
 /// The text holds styles. Places are relative to `root`.
 pub(crate) fn render(diagnostics: &[Diagnostic], root: &Path) -> String {
     let mut sources = Sources::new(root);
@@ -52,7 +55,7 @@ impl Sources {
         Renderer::styled().term_width(100).render(&[group]) + "\n\n"
     }
 
-    /// `None` if the file is not here, or has become too short.
+    /// `None` if the file is not here or has become too short, or if a place is too vague.
     fn snippet(
         &mut self,
         places: &[Location],
@@ -67,6 +70,12 @@ impl Sources {
         let numbers = || places.iter().map(|place| place.line as usize);
         let (first, last) = (numbers().min()?, numbers().max()?);
         let shown = lines.get(first.checked_sub(1)?..last)?;
+        let is_vague = |place: &Location| {
+            place.column.is_none() && shown[place.line as usize - first].len() > MAX_LINE_BYTES
+        };
+        if places.iter().any(is_vague) {
+            return None;
+        }
         let annotations = places.iter().map(|place| {
             let index = place.line as usize - first;
             let start: usize = shown[..index].iter().map(|line| line.len() + 1).sum();
@@ -124,6 +133,18 @@ error: bad\\u{1b}c
 ";
         assert_eq!(shown(2, Some(12)), expected);
         assert!(shown(2, Some(5)).contains("|     ^^^^^\n"));
+    }
+
+    #[test]
+    fn a_whole_file_on_one_line_is_named_and_not_quoted() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join("m.json"), "{},".repeat(1_000)).unwrap();
+        let error = Diagnostic::error("bad", "mend it").at(Location::new("m.json", 1));
+        let shown = render(&[error], root.path());
+        assert!(
+            shown.contains("m.json:1") && !shown.contains("{}"),
+            "{shown}"
+        );
     }
 
     #[test]
