@@ -128,10 +128,9 @@ fn text<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Option<Text> {
             let key = call.args.first().filter(|_| !is_fallback)?;
             string(key).map(Text::Words)
         }),
-        Expr::Tuple(atoms) => atoms
-            .elems
-            .iter()
-            .find_map(|atom| string(atom).map(Text::Literal)),
+        Expr::Tuple(atoms) => atoms.elems.iter().find_map(|atom| {
+            text(bindings, term.with(atom)).filter(|text| matches!(text, Text::Literal(_)))
+        }),
         _ => None,
     }
 }

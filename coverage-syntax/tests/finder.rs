@@ -43,6 +43,7 @@ fn the_name_is_the_first_clue_that_says_something() {
         (r#"ui.button(" Save as… ").clicked();"#, "save_as"),
         (r#"ui.button("Größe 日本").clicked();"#, "größe_日本"),
         (r#"ui.button("+").clicked();"#, "+"),
+        (r#"ui.button((icon, RichText::new("Atoms"), Atom::grow())).clicked();"#, "atoms"),
         (r#"ui.button(RichText::new("Red").color(tint)).clicked();"#, "red"),
         (r#"let label = "Bound"; let b = Button::new(label); ui.add(b).clicked();"#, "bound"),
         (r#"tool(ui, Icon::Cut, "Cut it").clicked();"#, "cut_it"),

@@ -106,7 +106,8 @@ fn wants_one(function: &Function) -> bool {
     has_sites && !function.is_component && function.position.start.is_some()
 }
 
-/// One attribute serves a whole impl, if all of its functions that draw would have the same.
+/// One attribute serves a whole impl, if most of its functions that draw would have the same.
+/// Those of the others override it.
 fn places(functions: &[(&Function, &Scope)]) -> BTreeMap<LineColumn, String> {
     let mut places = BTreeMap::new();
     for &(function, scope) in functions.iter().filter(|(function, _)| wants_one(function)) {
@@ -117,9 +118,19 @@ fn places(functions: &[(&Function, &Scope)]) -> BTreeMap<LineColumn, String> {
                 .iter()
                 .filter(|(it, _)| it.position.impl_start == impl_start)
         };
-        let mut drawing = siblings().filter(|(sibling, _)| wants_one(sibling));
-        let is_shared = drawing.clone().count() > 1
-            && drawing.all(|(sibling, scope)| sibling.arguments(scope) == arguments)
+        let drawing = siblings().filter(|(sibling, _)| wants_one(sibling));
+        let alike = drawing
+            .clone()
+            .filter(|(sibling, scope)| sibling.arguments(scope) == arguments)
+            .count();
+        // An attribute that names no component would inherit the impl's scope.
+        let can_override = |(sibling, scope): &(&Function, &Scope)| {
+            let own = sibling.arguments(scope);
+            own == arguments || own.starts_with('"')
+        };
+        let is_shared = alike > 1
+            && 2 * alike > drawing.clone().count()
+            && drawing.clone().all(can_override)
             && siblings().all(|(sibling, _)| {
                 !sibling.is_component && !sibling.is_handler && sibling.events == 0
             });

@@ -178,14 +178,17 @@ impl Copies {
     /// Puts the attribute on every other impl and free function too.
     pub(crate) fn annotate_everything(&self) {
         for file in [self.sources("demo"), self.sources("fd")].concat() {
-            self.edit(file, |mut text| {
-                for start in ["impl ", "impl<", "fn ", "pub fn ", "pub(crate) fn "] {
-                    text = text.replace(
-                        &format!("\n{start}"),
-                        &format!("\n#[eventcov::component] {start}"),
-                    );
+            self.edit(file, |text| {
+                let mut lines: Vec<_> = text.lines().map(str::to_owned).collect();
+                for item in syn::parse_file(&text).unwrap().items {
+                    let keyword = match item {
+                        syn::Item::Impl(item) => item.impl_token.span,
+                        syn::Item::Fn(item) => item.sig.fn_token.span,
+                        _ => continue,
+                    };
+                    lines[keyword.start().line - 1].insert_str(0, "#[eventcov::component] ");
                 }
-                text
+                lines.join("\n")
             });
         }
     }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::Command;
 
-use eventcov_model::annotations::{Role, parse_registry};
 use eventcov_syntax::survey;
-use eventcov_tests::Outcome;
 
 use crate::ON;
 use crate::copies::Copies;
@@ -23,18 +20,12 @@ pub(crate) fn compare(copies: &Copies, added_lines: [usize; 2]) -> bool {
 
 fn one(copies: &Copies, folder: &str, example: &str, added: usize) -> bool {
     let program = copies.example(example, "on", ON);
-    let registry = copies.root.join("registry");
-    Outcome::of(Command::new(&program).env("EVENTCOV_REGISTRY", &registry)).exits(0);
-    let sites = parse_registry(&fs::read_to_string(registry).unwrap()).unwrap();
-    let events = sites
-        .iter()
-        .filter(|site| matches!(site.declaration.role, Role::Event(_)))
-        .count();
-
+    let mut events = 0;
     let mut left = BTreeMap::<_, usize>::new();
     for file in copies.sources(folder) {
         let file = syn::parse_file(&fs::read_to_string(file).unwrap()).unwrap();
         for function in survey(&file).functions {
+            events += function.events;
             let uncovered = function.uncovered.into_iter().map(|site| site.spelling);
             for spelling in
                 uncovered.chain(function.passed_over.into_iter().map(|site| site.spelling))
