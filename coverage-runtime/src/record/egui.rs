@@ -68,7 +68,18 @@ impl<R, C: Clone + PartialEq + 'static> Egui<R, C> {
         let Some(response) = response else {
             return foreign(site);
         };
-        let fired = test(response);
+        let (fired, context) = (test(response), (self.context)(response));
+        // Nearly every call ends here, after a single visit to the recorder.
+        let is_done = |recorder: &mut Recorder| {
+            let is_known = recorder.is_in_hooked_pass(context);
+            if is_known {
+                recorder.draw(site, || (self.describe)(response));
+            }
+            is_known
+        };
+        if !fired && with_recorder(is_done) != Some(false) {
+            return;
+        }
         if fired {
             announce(site);
         }

@@ -12,6 +12,8 @@ enum State {
     /// Some menus open a pass after their click.
     Clicked,
     Open,
+    /// Open for one pass without a click. egui 0.31 reports a menu only in the pass that closes it.
+    Glimpsed,
     /// The click that a user makes anyway belongs to the same gesture.
     OpenByHover,
 }
@@ -28,7 +30,8 @@ impl Menus {
             (_, true, true) => (true, Some(State::Open)),
             (None, true, false) => (true, Some(State::Clicked)),
             (Some(_), true, false) => (true, None),
-            (None, false, true) => (true, Some(State::OpenByHover)),
+            (None, false, true) => (false, Some(State::Glimpsed)),
+            (Some(State::Glimpsed), false, true) => (true, Some(State::OpenByHover)),
             (Some(_), false, true) => (false, before),
             (_, false, false) => (false, None),
         };
