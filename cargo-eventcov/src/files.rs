@@ -44,7 +44,9 @@ pub(crate) fn for_each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<(
     let failed = |error| Error::io("read", path, &error);
     let mut reader = BufReader::with_capacity(1 << 16, File::open(path).map_err(failed)?);
     let mut bytes = Vec::new();
-    if let [0xfe | 0xff | 0, ..] | [_, 0, ..] = reader.fill_buf().map_err(failed)? {
+    if let [0xfe | 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] =
+        reader.fill_buf().map_err(failed)?
+    {
         reader
             .take(MAX_SIZE + 1)
             .read_to_end(&mut bytes)
