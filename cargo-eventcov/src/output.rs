@@ -80,7 +80,7 @@ impl OutputArgs {
             let cause = if path.is_dir() {
                 "this is a folder"
             } else if taken.iter().any(|it| files::are_same(it, path)) {
-                "a report would replace this file, which the gates need"
+                "a report would replace this file, which the command needs"
             } else if paths[..index].iter().any(|it| files::are_same(it, path)) {
                 "two reports would be written to this file"
             } else {

@@ -1,6 +1,6 @@
 //! The flags that say what to analyse, for the commands that run no tests.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{Analyses, Context, CriteriaArgs, Subject};
 use crate::applications::{self, Application};
@@ -95,6 +95,12 @@ impl ModelArgs {
 }
 
 impl InputArgs {
+    /// The model and the sequences, if files are named.
+    pub(crate) fn files(&self) -> Vec<&Path> {
+        let files = self.model.model.iter().chain(&self.sequences);
+        files.map(PathBuf::as_path).collect()
+    }
+
     pub(crate) fn load(&self) -> Result<(Context, Analyses)> {
         let (context, source) = self.open()?;
         let analyses = source.analyse(&context)?;

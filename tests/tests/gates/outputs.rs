@@ -43,6 +43,8 @@ fn no_report_replaces_a_baseline_the_settings_or_another_report() {
         "--baseline saved --output-path ./saved",
         "--save-baseline new --write json=new",
         "--write junit=eventcov.toml",
+        "--format json --output-path model.json",
+        "--write lcov=tests.jsonl",
     ] {
         (editor.report(flags).exits(2)).stderr_has("a report would replace this file");
     }
