@@ -10,6 +10,7 @@ use crate::error::{Error, Exit, Result};
 use crate::output::Destination;
 use crate::pool::Pool;
 use crate::render::text::style::counted;
+use crate::runs::Run;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
@@ -70,7 +71,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 .map(|name| format!("{}\n", terminal::escape(name)))
                 .collect()
         }
-        Format::Nextest => nextest_filter(&kept) + "\n",
+        Format::Nextest => {
+            check_runnable(&kept, &analyses)?;
+            nextest_filter(&kept) + "\n"
+        }
         Format::Jsonl => {
             let (analysis, pool) = &kept[0];
             pool.recordings()
@@ -162,6 +166,31 @@ impl Args {
             .zip(&pool.names)
             .map(|(cost, name)| cost.ok_or_else(|| untimed(name)))
             .collect()
+    }
+}
+
+/// `record_test` can give a recording a name that no harness knows. A filter would silently miss it.
+fn check_runnable(kept: &[(&Analysis, Pool<'_>)], analyses: &Analyses) -> Result<()> {
+    let mut known = BTreeMap::<_, BTreeSet<_>>::new();
+    for (process, _) in analyses.runs.iter().flat_map(Run::processes) {
+        for test in process.tests.keys() {
+            known.entry(&process.binary.id).or_default().insert(test);
+        }
+    }
+    let mut tests = kept
+        .iter()
+        .flat_map(|(analysis, pool)| pool.names.iter().filter_map(|name| analysis.test(name)));
+    match tests.find(|test| {
+        known
+            .get(&test.binary)
+            .is_some_and(|names| !names.contains(&test.name))
+    }) {
+        Some(test) => Err(Error::input(format!(
+            "`{}` names a recording and no test, so a filter cannot select it",
+            test.name
+        ))
+        .help("name the recording like its test, or use `--format text`")),
+        None => Ok(()),
     }
 }
 

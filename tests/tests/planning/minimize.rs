@@ -96,4 +96,12 @@ fn nextest_runs_exactly_the_kept_tests() {
         rerun.figures().tests_of("Main.up"),
         ["counts_twice", "drains"]
     );
+
+    let named = r#"#[test] fn outer() { eventcov::record_test("inner", || draw(true)); }"#;
+    project.append("tests/ui.rs", named);
+    project.run("nextest").exits(0);
+    project
+        .run("minimize --format nextest")
+        .exits(2)
+        .stderr_has("`inner` names a recording and no test");
 }
