@@ -13,7 +13,7 @@ const HEADER_ROWS: usize = 30;
 impl Matrix {
     /// Reads a matrix with a row for each test, or a row for each fault.
     pub(crate) fn from_csv(text: &str, path: &Path, known_tests: &BTreeSet<&str>) -> Result<Self> {
-        let layout = sheet::DELIMITERS.into_iter().find_map(|delimiter| {
+        let layouts = sheet::DELIMITERS.into_iter().filter_map(|delimiter| {
             let mut first: Vec<Row> = sheet::rows(text, delimiter).take(HEADER_ROWS).collect();
             let (index, corner) = find_header(&first, known_tests)?;
             Some((
@@ -22,7 +22,9 @@ impl Matrix {
                 sheet::rows(text, delimiter).skip(index + 1),
             ))
         });
-        let Some((header, corner, rows)) = layout else {
+        // Under the wrong delimiter, a title with a comma in it may pass for a narrow header.
+        let widest = layouts.rev().max_by_key(|(header, ..)| header.len());
+        let Some((header, corner, rows)) = widest else {
             return Err(Error::input("found no header row")
                 .at(path, 1)
                 .help("begin with `test` and the names of the faults, or `fault` and the names of the tests"));
