@@ -9,7 +9,7 @@ use crate::dialogs::Dialog;
 use crate::document::Document;
 use crate::folder::Folder;
 use crate::font::Font;
-use crate::page::{Grid, Page};
+use crate::page::{Grid, Orientation, Page};
 use crate::printout::{Job, paginate};
 use crate::search::Search;
 use crate::{sheet, theme};
@@ -98,7 +98,13 @@ impl Wordpad {
     /// # Errors
     /// Says which invariant is broken.
     pub fn check_invariants(&self) -> Result<(), String> {
-        let broken = if self.grid != self.page.grid() {
+        let upright = Page {
+            orientation: Orientation::Portrait,
+            ..self.page
+        };
+        let broken = if self.grid != self.page.grid() && self.grid == upright.grid() {
+            "the text is laid out upright on a landscape page"
+        } else if self.grid != self.page.grid() {
             "the text is laid out for another page than the one set up"
         } else if self.dialog.is_some() && self.document.revision() != self.revision_behind_dialog {
             "the document changed behind a dialog"
