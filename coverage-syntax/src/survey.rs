@@ -29,6 +29,8 @@ pub struct Function {
     pub place: Place,
     /// The number of its sites that annotations make events of.
     pub events: usize,
+    /// One of them is a widget with no literal label, for which the author gave no `name` or `each`.
+    pub has_unlabelled_widget: bool,
     /// The sites that `#[component]` would make events of.
     pub uncovered: Vec<Uncovered>,
     /// What looks like a site, and which `#[component]` passes over.
@@ -85,6 +87,8 @@ pub struct Call {
     pub name: syn::Ident,
     /// It is a method called on `self`.
     pub on_self: bool,
+    /// The words of its first argument that holds any, as a label would.
+    pub text: Option<String>,
     /// The scope that the call stands in.
     pub place: Place,
     /// The last of the place's `within` is a window or a header, not a menu.

@@ -29,6 +29,8 @@ pub(crate) struct Function {
     pub(crate) scope: Scope,
     /// How many of its sites are events.
     pub(crate) events: usize,
+    /// One of them may take its label from the caller.
+    pub(crate) has_unlabelled_widget: bool,
     /// The sites that are none.
     pub(crate) sites: Vec<Site>,
     /// The modals, windows and viewports that it shows without declaring a scope.
@@ -76,6 +78,8 @@ pub(crate) struct Container {
 pub(crate) struct Call {
     pub(crate) name: String,
     pub(crate) on_self: bool,
+    /// The first text among its arguments.
+    pub(crate) text: Option<String>,
     pub(crate) scope: Scope,
     pub(crate) container: Option<usize>,
 }
@@ -178,6 +182,7 @@ fn function(
     let call = |call: syntax::Call| Call {
         name: call.name.to_string(),
         on_self: call.on_self,
+        text: call.text,
         container: container_of(call.name.span()),
         scope: Scope::of(call.place, call.in_window),
     };
@@ -190,6 +195,7 @@ fn function(
         is_handler: found.is_handler,
         scope: Scope::of(found.place, false),
         events: found.events,
+        has_unlabelled_widget: found.has_unlabelled_widget,
         sites,
         containers: found.containers.into_iter().map(container).collect(),
         calls: found.calls.into_iter().map(call).collect(),

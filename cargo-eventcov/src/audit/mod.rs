@@ -10,7 +10,7 @@ mod scope;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
@@ -148,6 +148,7 @@ impl Audit {
         }
         let delegations = callers::delegations(&functions);
         warnings.extend(delegations.iter().filter_map(undeclared_container));
+        warnings.extend(callers::shared_widgets(&functions).map(shared_widget));
         unannotated.sort_by(|a, b| a.location.cmp(&b.location));
         Self {
             unannotated,
@@ -198,6 +199,20 @@ fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
         function.scope.describe()
     );
     Some(Diagnostic::warning(message, fix).at(function.location.clone()))
+}
+
+/// A test of any one of these widgets would cover them all.
+fn shared_widget((function, labels): (&Function, BTreeSet<&str>)) -> Diagnostic {
+    let examples = Vec::from_iter(labels.iter().take(2).map(|label| format!("{label:?}")));
+    let message = format!(
+        "`{}` is called with {} labels, such as {}, but all its calls share their events",
+        function.name,
+        labels.len(),
+        examples.join(" and ")
+    );
+    let fix = "annotate it `#[eventcov::handler(forwards)]` instead, and put `#[event]` on each \
+               call; if they are one event, give its widget a `name`";
+    Diagnostic::warning(message, fix).at(function.location.clone())
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.

@@ -158,3 +158,37 @@ fn a_method_called_on_self_is_found_though_its_name_is_shared() {
     let declared = r#"#[component("Main", window = "ruler")] fn show"#;
     assert_eq!(fixes(&source.replace("fn show", declared)), [""; 0]);
 }
+
+#[test]
+fn a_helper_that_draws_many_widgets_as_one_event_is_a_warning() {
+    let warnings = |helper: &str, second: &str| {
+        let callers = format!(
+            r#"#[component] fn bar(ui: &mut Ui) {{ tool(ui, "Play"); tool(ui, {second}); }}"#
+        );
+        audit(&format!("{callers} {helper}")).warnings
+    };
+    let helper = |body| format!("#[component] fn tool(ui: &mut Ui, label: &str) {{ {body} }}");
+    for body in [
+        "ui.add(Button::new(label).small()).clicked()",
+        "ui.checkbox(flag, label);",
+        "ui.label(label); ui.add(DragValue::new(number));",
+    ] {
+        for second in [r#""Stop""#, r#"tr("Stop")"#] {
+            let [warning] = &warnings(&helper(body), second)[..] else {
+                panic!("expected one warning for {body}");
+            };
+            let expected = r#"2 labels, such as "Play" and "Stop""#;
+            assert!(warning.to_string().contains(expected), "{warning}");
+        }
+        assert_eq!(warnings(&helper(body), r#""Play""#), []);
+    }
+    for fine in [
+        helper(r#"ui.label(label); ui.button("OK").clicked()"#),
+        helper(r#"#[event(name = "tool")] if ui.button(label).clicked() {}"#),
+        helper(r#"#[event(each = ["Play", "Stop"])] if ui.button(label).clicked() {}"#),
+        helper("#[event(forwards)] if ui.button(label).clicked() {}"),
+        helper("ui.button(label).clicked()").replace("component", "handler(forwards)"),
+    ] {
+        assert_eq!(warnings(&fine, r#""Stop""#), [], "{fine}");
+    }
+}

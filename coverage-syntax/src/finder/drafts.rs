@@ -321,7 +321,11 @@ impl Finder<'_> {
                 },
             );
             match draft.site.role {
-                Role::Event(_) if draft.is_covered => function.events += 1,
+                Role::Event(event) if draft.is_covered => {
+                    function.events += 1;
+                    function.has_unlabelled_widget |=
+                        place.part.is_none() && event.is_unlabelled_widget();
+                }
                 Role::Event(event) => {
                     let Event { name, spelling, .. } = *event;
                     function.uncovered.push(Uncovered {

@@ -75,6 +75,7 @@ impl<'ast> Finder<'ast> {
             is_container: false,
             place: Place::default(),
             events: 0,
+            has_unlabelled_widget: false,
             uncovered: Vec::new(),
             passed_over: Vec::new(),
             containers: Vec::new(),

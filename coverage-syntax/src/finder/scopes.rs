@@ -120,7 +120,7 @@ impl<'ast> Finder<'ast> {
                     finder.at.scope.place.parent = Some(parent);
                 }
                 if let Some(function) = function {
-                    finder.note_call(&function.ident, false);
+                    finder.note_call(&function.ident, false, []);
                 }
                 finder.visit_expr(argument);
             });

@@ -13,7 +13,7 @@ use crate::markers::Marker;
 use crate::site::{Anchor, Gesture, ProbeKind};
 use crate::survey::Call;
 use crate::tree::{attributes, bare, callee, conjuncts, ends, last_span, tail, variable};
-use crate::{keys, vocabulary};
+use crate::{keys, names, vocabulary};
 
 impl<'ast> Visit<'ast> for Finder<'ast> {
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
@@ -193,7 +193,7 @@ impl<'ast> Finder<'ast> {
 
     fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
         let on_self = matches!(&*call.receiver, Expr::Path(it) if it.path.is_ident("self"));
-        self.note_call(&call.method, on_self);
+        self.note_call(&call.method, on_self, &call.args);
         if !self.is_searching() {
             self.visit_expr(&call.receiver);
             return call
@@ -257,7 +257,7 @@ impl<'ast> Finder<'ast> {
         };
         self.visit_expr(&call.func);
         if let Some(name) = name {
-            self.note_call(name, false);
+            self.note_call(name, false, &call.args);
             let widget = vocabulary::widget(&self.bindings, self.term(expr));
             if let Some(widget) = widget.filter(|_| self.is_searching()) {
                 return self.widget(expr, name.span(), &widget, &call.args);
@@ -275,11 +275,19 @@ impl<'ast> Finder<'ast> {
         }
     }
 
-    pub(super) fn note_call(&mut self, name: &syn::Ident, on_self: bool) {
+    pub(super) fn note_call(
+        &mut self,
+        name: &syn::Ident,
+        on_self: bool,
+        arguments: impl IntoIterator<Item = &'ast Expr>,
+    ) {
         if let Some((function, _)) = self.at.function.filter(|_| self.is_survey) {
             let (name, place) = (name.clone(), self.at.scope.place.clone());
             let in_window = self.at.scope.closes == Some(Closes::Window);
+            let words = |argument| names::words(&self.bindings, self.term(argument));
+            let text = arguments.into_iter().find_map(words);
             self.functions[function].calls.push(Call {
+                text,
                 on_self,
                 name,
                 place,

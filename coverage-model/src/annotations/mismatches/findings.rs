@@ -20,6 +20,11 @@ pub(super) enum Finding {
     DidNotClose(Event),
     UndeclaredOpening(Event, String),
     UndeclaredClosing(Event),
+    /// A termination was followed by an event from beneath the dialog of its opener.
+    ClosedBoth {
+        event: Event,
+        opener: Event,
+    },
     UnexpectedPair(Event, Event),
     OnlyInside {
         inner: Event,
@@ -137,6 +142,20 @@ impl Finding {
                 ),
                 "add `closes_dialog`, or mark whatever else closed the dialog with `dismiss`",
             ),
+            Self::ClosedBoth { event, opener } => {
+                let outer = &entry(opener).component;
+                of_events(
+                    Cause::UnexpectedPair,
+                    &[event],
+                    format!("`{outer}` was closed too after `{}`", id(event)),
+                    &format!(
+                        "if it closes both dialogs, add `closes_dialog` to `{}`, and `opens = \
+                         {outer:?}` to each event that goes back to `{outer}`; or else annotate \
+                         what closed `{outer}`",
+                        id(opener)
+                    ),
+                )
+            }
             Self::UnexpectedPair(first, second) => of_events(
                 Cause::UnexpectedPair,
                 &[first, second],
