@@ -9,6 +9,9 @@ use std::ops::Range;
 
 use crate::{Crossing, EventId, Flow, Origins, Position, Recording};
 
+/// How many positions are fetched from memory at once.
+const BATCH: usize = 128;
+
 /// One recorded event.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
@@ -30,7 +33,7 @@ pub(super) struct Index {
 
 impl Index {
     /// Indexes the sequences up to `length`. `visit` gets the longest one at each position, in
-    /// sorted order, while it is still in the processor's cache.
+    /// sorted order.
     pub(super) fn new(
         flow: &Flow,
         recordings: &[Recording],
@@ -62,11 +65,11 @@ impl Index {
         for bucket in &buckets {
             let positions = &mut sorted[bucket.clone()];
             keyed.clear();
-            keyed.extend(
-                positions
-                    .iter()
-                    .map(|&position| (key(&window(&steps, position)[1..], packed, bits), position)),
-            );
+            for batch in positions.chunks(BATCH) {
+                fetch(&steps, batch, length);
+                let key = |position| key(&window(&steps, position)[1..], packed, bits);
+                keyed.extend(batch.iter().map(|&position| (key(position), position)));
+            }
             keyed.sort_unstable_by_key(|&(key, _)| key);
             if length > 1 + packed {
                 for tied in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
@@ -77,7 +80,12 @@ impl Index {
             }
             for (slot, &(_, position)) in positions.iter_mut().zip(&keyed) {
                 *slot = position;
-                visit(window(&steps, position));
+            }
+            for batch in positions.chunks(BATCH) {
+                fetch(&steps, batch, length);
+                for &position in batch {
+                    visit(window(&steps, position));
+                }
             }
         }
         Self {
@@ -123,6 +131,16 @@ impl Index {
             .chunk_by(move |&a, &b| prefix(a).eq(prefix(b)))
             .filter(move |group| self.window(group[0]).len() >= length)
     }
+}
+
+/// Brings the sequences at these positions into the processor's cache. In a loop that does nothing
+/// else the waits for memory overlap, where otherwise they would take most of the time.
+fn fetch(steps: &[Step], positions: &[u32], length: usize) {
+    let ends = |&position: &u32| {
+        let first = position as usize;
+        steps[first].reach ^ steps[(first + length - 1).min(steps.len() - 1)].reach
+    };
+    std::hint::black_box(positions.iter().map(ends).fold(0, |all, ends| all ^ ends));
 }
 
 fn window(steps: &[Step], position: u32) -> &[Step] {
