@@ -1,36 +1,34 @@
-//! What recording adds to a kittest click, in a form of 20 annotated widgets.
+//! Recording may add under 1% to a kittest click, in a form of 20 annotated widgets.
+//!
+//! Run it with `cargo bench --bench click`. It measures the profile that tests are built in.
 
 use std::fs;
+use std::process::ExitCode;
 
-use eventcov_tests::{Outcome, Project, cargo};
+use eventcov_tests::{Outcome, cargo, repository};
 
-fn main() {
-    let project = Project::new("click-cost");
-    let measure = |profile: &str| {
-        let traces = tempfile::tempdir().unwrap();
-        let mut run = project.prepare(cargo());
-        run.args(["run", "--features=eventcov/record"])
-            .env("EVENTCOV_TRACES", traces.path());
-        let ratio: f64 = Outcome::of(&mut run)
-            .exits(0)
-            .stdout
-            .trim()
-            .parse()
-            .unwrap();
-        assert_eq!(
-            fs::read_dir(&traces).unwrap().count(),
-            1,
-            "nothing was recorded"
-        );
-        println!(
-            "recording adds {:.2}% to a click, {profile} (target: under 1%)",
-            (ratio - 1.0) * 100.0
-        );
-    };
-    measure("in cargo's dev profile");
-    project.append(
-        "Cargo.toml",
-        "\n[profile.dev.package.\"*\"]\nopt-level = 2\n",
+const ALLOWED_PERCENT: f64 = 1.0;
+
+fn main() -> ExitCode {
+    let traces = tempfile::tempdir().unwrap();
+    let mut command = cargo();
+    command
+        .args("test -p wordpad --test click --features eventcov/record".split(' '))
+        .current_dir(repository())
+        .env("EVENTCOV_TRACES", traces.path());
+    let ratio: f64 = Outcome::of(&mut command)
+        .exits(0)
+        .stdout
+        .trim()
+        .parse()
+        .unwrap();
+    assert_eq!(
+        fs::read_dir(&traces).unwrap().count(),
+        1,
+        "nothing was recorded"
     );
-    measure("with dependencies optimised");
+
+    let percent = (ratio - 1.0) * 100.0;
+    println!("recording adds {percent:.2}% to a click, of {ALLOWED_PERCENT}% allowed");
+    ExitCode::from(u8::from(percent >= ALLOWED_PERCENT))
 }
