@@ -55,6 +55,22 @@ fn build(flag: &str) -> PathBuf {
         .expect("cargo names the executable")
 }
 
+/// Every file in a folder, at any depth.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_in(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
+}
+
 /// `cargo eventcov`, to be run in `folder`.
 pub fn eventcov_in(folder: impl AsRef<Path>) -> Command {
     let mut command = isolated(executable());

@@ -3,22 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eventcov_tests::{Outcome, Project, eventcov_in, has_cargo_tool, repository};
-
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_in(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
-}
+use eventcov_tests::{Outcome, Project, eventcov_in, files_in, has_cargo_tool, repository};
 
 fn file_ending_in(folder: &Path, ending: &str) -> PathBuf {
     let mut files = files_in(folder).into_iter();

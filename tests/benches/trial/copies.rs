@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use eventcov_tests::{Outcome, cargo, eventcov_in, repository};
+use eventcov_tests::{Outcome, cargo, eventcov_in, files_in, repository};
 
 /// Folder, package and version.
 const CRATES: [(&str, &str, &str); 3] = [
@@ -61,7 +61,7 @@ impl Copies {
                 continue;
             }
             let _ = fs::remove_dir_all(&copy);
-            for file in files(source)
+            for file in files_in(source)
                 .iter()
                 .filter(|file| !file.ends_with("Cargo.lock"))
             {
@@ -228,7 +228,7 @@ impl Copies {
     }
 
     pub(crate) fn sources(&self, folder: &str) -> Vec<PathBuf> {
-        let mut files = files(&self.root.join(folder).join("src"));
+        let mut files = files_in(&self.root.join(folder).join("src"));
         files.retain(|file| file.extension().is_some_and(|extension| extension == "rs"));
         files
     }
@@ -261,19 +261,4 @@ impl Copies {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
     }
-}
-
-fn files(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect()
 }
