@@ -14,6 +14,8 @@ const ALLOWED_SECONDS: f64 = 108.0;
 const LEAST_RATIO: f64 = 0.7;
 /// The shares of Main's sequences that hold about as many as the paper's.
 const SHARES: usize = 4;
+/// egui's generic code is compiled in the application's crate, so that must be optimised too.
+const OPTIMISED: &str = "--config profile.dev.package.wordpad.opt-level=2";
 
 fn main() -> ExitCode {
     let all = std::env::args().any(|arg| arg == "all");
@@ -29,9 +31,10 @@ fn main() -> ExitCode {
 fn triples(all: bool) -> bool {
     const LINE: &str = "--test explore --explore-length 3 --random-steps 0 --";
     let wordpad = Example::new("wordpad");
-    let listed = Outcome::of(&mut wordpad.command(&format!("{LINE} --list length_3::Main")))
-        .exits(0)
-        .stderr;
+    let listed =
+        Outcome::of(&mut wordpad.command(&format!("{OPTIMISED} {LINE} --list length_3::Main")))
+            .exits(0)
+            .stderr;
     let shares = listed
         .lines()
         .filter_map(|line| line.strip_suffix(": test"));
@@ -43,10 +46,11 @@ fn triples(all: bool) -> bool {
     };
 
     let began = Instant::now();
-    let report = Outcome::of(&mut wordpad.command(&format!("{LINE} {filter} --test-threads 2")))
-        .exits(0)
-        .figures()
-        .0;
+    let report =
+        Outcome::of(&mut wordpad.command(&format!("{OPTIMISED} {LINE} {filter} --test-threads 2")))
+            .exits(0)
+            .figures()
+            .0;
     let seconds = began.elapsed().as_secs_f64();
     for (cell, left) in items(&report["lengths"])
         .iter()
@@ -72,8 +76,9 @@ fn beside_a_bare_loop() -> bool {
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("seconds");
     let wordpad = Example::new("wordpad");
-    let mut command =
-        wordpad.command("--test bare_loop --explore-length 2 -- length_2::Main --test-threads 1");
+    let mut command = wordpad.command(&format!(
+        "{OPTIMISED} --test bare_loop --explore-length 2 -- length_2::Main --test-threads 1"
+    ));
     let outcome = Outcome::of(command.env("SECONDS_FILE", &file)).exits(0);
     let (_, finish) = outcome.stderr.rsplit_once("finished in ").unwrap();
     let both: f64 = finish.split('s').next().unwrap().parse().unwrap();
