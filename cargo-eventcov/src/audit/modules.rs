@@ -226,7 +226,7 @@ mod tests {
         let root = r#"
             mod flat;
             mod r#type;
-            #[path = "../shared/odd.rs"] mod moved;
+            #[path = "../common/odd.rs"] mod moved;
             #[cfg_attr(unix, path = "unix.rs")] #[cfg_attr(windows, path = "win.rs")] mod os;
             cfg_if! { if #[cfg(unix)] { mod picked; } else { mod absent; } }
             include!("pasted.rs");
@@ -244,8 +244,8 @@ mod tests {
             ("src/flat/inline/deep.rs", ""),
             ("src/flat/inline/named.rs", ""),
             ("src/type/mod.rs", r#"#[path = "../lib.rs"] mod circle;"#),
-            ("shared/odd.rs", "mod next;"),
-            ("shared/next.rs", ""),
+            ("common/odd.rs", "mod next;"),
+            ("common/next.rs", ""),
             ("src/unix.rs", ""),
             ("src/win.rs", ""),
             ("src/picked.rs", ""),
@@ -260,8 +260,8 @@ mod tests {
             "src/flat/inline/deep.rs is ::flat::inline::deep",
             "src/flat/inline/named.rs is ::flat::inline::named",
             "src/type/mod.rs is ::type",
-            "shared/odd.rs is ::moved",
-            "shared/next.rs is ::moved::next",
+            "common/odd.rs is ::moved",
+            "common/next.rs is ::moved::next",
             "src/unix.rs is ::os",
             "src/win.rs is ::os",
             "src/picked.rs is ::picked",
