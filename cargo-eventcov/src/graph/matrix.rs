@@ -50,7 +50,7 @@ impl Display for Matrix<'_> {
             )?;
         }
         for (index, node) in nodes.iter().enumerate() {
-            let (at, name) = (index * CELL, svg::escape(&node.name));
+            let (at, name) = (index * CELL, crate::render::xml::text(&node.name));
             let is_first = index > 0 && nodes[index - 1].component != node.component;
             let ink = if is_first { FAINT_INK } else { "white" };
             writeln!(

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use super::Graph;
 use super::layout::{self, Link, Point, Size};
+use crate::render::xml;
 use crate::terminal;
 
 const TITLE_FONT: f64 = 14.0;
@@ -57,7 +58,7 @@ impl Display for Svg<'_> {
         for (index, node) in graph.nodes.iter().enumerate() {
             let (Point { x, y }, Size { width, height }) = (layout.nodes[index], sizes[index]);
             let (fill, border) = node.kind.colours();
-            let events = Vec::from_iter(node.events.iter().map(|id| escape(id))).join("\n");
+            let events = Vec::from_iter(node.events.iter().map(|id| xml::text(id))).join("\n");
             writeln!(
                 f,
                 r#"<g><title>{events}</title><rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height}" rx="6" fill="{fill}" stroke="{border}"/>"#
@@ -103,7 +104,7 @@ fn centred(
     writeln!(
         f,
         r#"<text x="{x:.1}" y="{y:.1}" font-size="{font}" fill="{ink}" text-anchor="middle">{}</text>"#,
-        escape(text)
+        xml::text(text)
     )
 }
 
@@ -119,14 +120,6 @@ pub(super) fn begin(f: &mut fmt::Formatter<'_>, size: Size, title: &str) -> fmt:
         f,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="system-ui, sans-serif">"#
     )?;
-    writeln!(f, "<title>{}</title>", escape(title))?;
+    writeln!(f, "<title>{}</title>", xml::text(title))?;
     writeln!(f, r#"<rect width="100%" height="100%" fill="white"/>"#)
-}
-
-/// For the text of an element. XML has no way to spell controls, U+FFFE or U+FFFF.
-pub(crate) fn escape(text: &str) -> String {
-    let text = terminal::escape(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use eventcov_model::Report;
 
 use crate::gate::{Gate, Status, Verdict};
-use crate::terminal;
+use crate::render::xml::attribute;
 
 pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
     let gates = verdict.map_or(&[][..], |verdict| &verdict.gates);
@@ -68,15 +68,4 @@ fn test_case(gate: &Gate) -> String {
     let (class, name) = (attribute(&gate.application), attribute(&gate.title()));
     let start = format!(r#"<testcase classname="eventcov.{class}" name="{name}" time="0">"#);
     format!("    {start}\n      {result}\n    </testcase>\n")
-}
-
-/// One line of text. XML cannot hold most control characters, not even as references.
-fn attribute(text: &str) -> String {
-    escape(&terminal::escape(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
-}
-
-pub(super) fn escape(text: &str) -> String {
-    (text.replace('&', "&amp;").replace('"', "&quot;"))
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
 }

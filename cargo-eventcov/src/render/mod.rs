@@ -7,6 +7,7 @@ pub(crate) mod junit;
 pub(crate) mod lcov;
 pub(crate) mod markdown;
 pub(crate) mod text;
+pub(crate) mod xml;
 
 /// Cuts text to at most `most` characters, of which the last then says so.
 fn clip(text: &str, most: usize) -> String {

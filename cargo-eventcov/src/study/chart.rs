@@ -1,6 +1,6 @@
 //! A small SVG chart: two axes, and marks in the data's own units.
 
-use crate::graph::svg::escape;
+use crate::render::xml;
 
 const WIDTH: f64 = 860.0;
 const HEIGHT: f64 = 360.0;
@@ -140,7 +140,7 @@ impl Chart {
     }
 
     pub(super) fn dot(&mut self, colour: &str, point: (f64, f64), tooltip: &str) {
-        let ((x, y), tooltip) = (self.place(point), escape(tooltip));
+        let ((x, y), tooltip) = (self.place(point), xml::text(tooltip));
         self.marks.push(format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"><title>{tooltip}</title></circle>"#));
     }
 
@@ -152,7 +152,7 @@ impl Chart {
         tooltip: &str,
     ) {
         let ((x, y), (right, bottom)) = (self.place(top_left), self.place(bottom_right));
-        let (width, height, tooltip) = (right - x, bottom - y, escape(tooltip));
+        let (width, height, tooltip) = (right - x, bottom - y, xml::text(tooltip));
         self.marks.push(format!(
             r#"<rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" fill="{colour}" fill-opacity=".4" stroke="{colour}"><title>{tooltip}</title></rect>"#
         ));
@@ -166,7 +166,7 @@ impl Chart {
 {}
 </svg>
 "#,
-            escape(&self.title),
+            xml::text(&self.title),
             self.marks.join("\n")
         )
     }
@@ -181,7 +181,7 @@ impl Chart {
     fn text(&mut self, (x, y): (f64, f64), attributes: &str, text: &str) {
         self.marks.push(format!(
             r#"<text x="{x:.1}" y="{y:.1}" {attributes}>{}</text>"#,
-            escape(text)
+            xml::text(text)
         ));
     }
 }

@@ -5,7 +5,7 @@ use eventcov_model::study::{Level, Spread};
 use super::chart::{Axis, Chart};
 use super::findings::{Criterion, Findings};
 use super::tables::{Table, tables};
-use crate::graph::svg::escape;
+use crate::render::xml;
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
 const COLOURS: [&str; 7] = [
@@ -63,7 +63,7 @@ pub(crate) fn plots(findings: &Findings) -> Vec<(&'static str, String)> {
 }
 
 pub(crate) fn html(findings: &Findings) -> String {
-    let title = escape(&format!(
+    let title = xml::text(&format!(
         "Adequacy criteria compared on {}",
         findings.application
     ));
@@ -82,7 +82,7 @@ pub(crate) fn html(findings: &Findings) -> String {
         format!(
             "<details><summary>{} {}</summary>{}</details>",
             names.len(),
-            escape(label),
+            xml::text(label),
             list(names)
         )
     };
@@ -109,7 +109,7 @@ pub(crate) fn html(findings: &Findings) -> String {
 fn list(items: &[String]) -> String {
     let items: String = items
         .iter()
-        .map(|item| format!("<li>{}</li>", escape(item)))
+        .map(|item| format!("<li>{}</li>", xml::text(item)))
         .collect();
     format!("<ul>{items}</ul>")
 }
@@ -119,7 +119,7 @@ fn table(table: &Table) -> String {
         let tag = if index == 0 { "th" } else { "td" };
         let cells: String = row
             .iter()
-            .map(|cell| format!("<{tag}>{}</{tag}>", escape(cell)))
+            .map(|cell| format!("<{tag}>{}</{tag}>", xml::text(cell)))
             .collect();
         format!("<tr>{cells}</tr>\n")
     });
