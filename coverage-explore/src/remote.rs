@@ -79,6 +79,13 @@ impl<'a> Remote<'a> {
         self.process.is_some()
     }
 
+    /// Ends the worker before it can write its line counts.
+    pub(crate) fn kill(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            let _ = process.child.kill();
+        }
+    }
+
     pub(crate) fn ask(&mut self, request: &Request) -> io::Result<Result<Response, Loss>> {
         let (mut process, patience) = match self.process.take() {
             Some(process) => (process, self.patience),

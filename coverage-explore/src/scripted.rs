@@ -77,7 +77,7 @@ fn rehearse_and_perform(
     let mut is_rehearsed = events.iter().all(is_known);
     loop {
         if is_rehearsed {
-            session.end()?;
+            session.end_rehearsal()?;
             session.purpose = Purpose::Planned(name.to_owned());
         }
         session.restart()?;

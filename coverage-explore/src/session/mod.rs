@@ -157,6 +157,13 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Ends a rehearsal, so that the lines that it ran do not count.
+    pub(crate) fn end_rehearsal(&mut self) -> io::Result<()> {
+        self.end()?;
+        self.remote.kill();
+        Ok(())
+    }
+
     /// Drops the application without letting what it did count.
     pub(crate) fn abandon(&mut self) {
         self.run = Run::default();
