@@ -6,6 +6,7 @@ mod findings;
 mod matrix;
 mod mutants;
 mod page;
+mod plots;
 mod sheet;
 mod tables;
 
@@ -19,7 +20,8 @@ use eventcov_model::study::Design;
 
 use self::findings::Findings;
 use self::matrix::Matrix;
-pub(crate) use self::page::{html, plots};
+pub(crate) use self::page::html;
+pub(crate) use self::plots::plots;
 pub(crate) use self::tables::{csv, text};
 use crate::analysis::{Analyses, Analysis, Context};
 use crate::error::{Error, Result};
