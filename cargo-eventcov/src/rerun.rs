@@ -1,6 +1,6 @@
 //! Runs chosen tests of an earlier run again, on another build of the same code.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -42,7 +42,7 @@ pub(crate) fn code_changed() -> Error {
 pub(crate) struct Rerun<'a> {
     pub(crate) build: &'a Build<'a>,
     applications: Vec<Application>,
-    pub(crate) variables: Vec<(String, String)>,
+    pub(crate) variables: BTreeMap<String, String>,
     scratch: PathBuf,
 }
 
@@ -64,8 +64,13 @@ impl<'a> Rerun<'a> {
             .map_or(&applications, |run| &run.applications);
         let mut briefing = exploring::briefing(context, &ExploreArgs::default(), recorded)?;
         for briefed in &mut briefing.applications {
-            let built = applications.iter().find(|it| it.name == briefed.name);
-            briefed.sites = built.map(|it| it.sites.clone()).unwrap_or_default();
+            // Events that a mutant has only removed stay in the model, so that a generated test
+            // fails for their lack, as a written one does.
+            if let Some(built) = applications.iter().find(|it| it.name == briefed.name)
+                && !built.sites.iter().all(|site| briefed.sites.contains(site))
+            {
+                briefed.sites = built.sites.clone();
+            }
             // What fails here is not for the user to replay.
             briefed.failures = scratch.join("failures");
         }
@@ -175,9 +180,7 @@ impl<'a> Rerun<'a> {
                 .map_or(&*workspace.root, folder),
         );
         // Backtraces would cost more than the tests that fail.
-        command
-            .envs(self.variables.clone())
-            .env("RUST_BACKTRACE", "0");
+        command.envs(&self.variables).env("RUST_BACKTRACE", "0");
         command.stdin(Stdio::null()).stderr(Stdio::null());
         command
     }

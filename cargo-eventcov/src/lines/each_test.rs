@@ -78,7 +78,7 @@ pub(super) fn read(
     };
     for own in measured.into_iter().filter(|own| own.join(NOTE).exists()) {
         let (binary, test): (String, String) = files::read_json(&own.join(NOTE))?;
-        let mut counts = tools.read(build, &own, Some(&binary))?;
+        let mut counts = tools.read(build, &[(own, 1)], Some(&binary))?;
         counts.forget_lines_not_run();
         tests.insert(format!("{binary} {test}"), counts);
     }

@@ -47,33 +47,23 @@ impl Tools {
         self.scratch.path().join(name)
     }
 
-    /// Adds up the profiles in a folder: those of one test binary, or of all.
+    /// Adds up the profiles in some folders, each so many times: those of one test binary, or of all.
     pub(crate) fn read(
         &self,
         build: &Build<'_>,
-        folder: &Path,
+        folders: &[(PathBuf, usize)],
         binary: Option<&str>,
     ) -> Result<Counts> {
-        let mut profiles = if folder.exists() {
-            files::entries(folder)?
-        } else {
-            Vec::new()
-        };
-        profiles.retain(|path| {
-            path.extension()
-                .is_some_and(|extension| extension == "profraw")
-        });
-        let Some(first) = profiles.first() else {
+        let mut names = String::new();
+        for (folder, times) in folders.iter().filter(|(folder, _)| folder.exists()) {
+            let mut profiles = files::entries(folder)?;
+            profiles.retain(|path| path.extension() == Some("profraw".as_ref()));
+            names.extend((profiles.iter()).map(|path| format!("{times},{}\n", path.display())));
+        }
+        if names.is_empty() {
             return Ok(Counts::default());
-        };
-        let (list, merged) = (
-            first.with_extension("list"),
-            first.with_extension("profdata"),
-        );
-        let names: String = profiles
-            .iter()
-            .map(|path| format!("1,{}\n", path.display()))
-            .collect();
+        }
+        let (list, merged) = (self.folder("profiles.list"), self.folder("merged.profdata"));
         std::fs::write(&list, names).map_err(|error| Error::io("write", &list, &error))?;
         run(Command::new(&self.profdata)
             .args(["merge", "-sparse", "-f"])

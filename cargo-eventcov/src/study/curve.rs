@@ -3,6 +3,8 @@
 //! The explorer performs each sequence after the prefix that reaches it, and then the prefixes
 //! alone. A line belongs to the sequences if it ran more often the first time.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use eventcov_model::report::ReportOptions;
@@ -62,26 +64,13 @@ pub(super) fn measure(
     let mut random = fastrand::Rng::with_seed(seed);
     let (mut so_far, mut curve) = (Counts::default(), Vec::new());
     for cell in totals {
-        let sequences =
-            random.choose_multiple(flow.sequences(cell.n), sample.min(MAX_SEQUENCES as usize));
-        let tests: Vec<_> = sequences
-            .iter()
-            .filter_map(|sequence| Some((flow.route(sequence)?, sequence)))
-            .collect();
-        // The menus that lead to its first event belong to the prefix.
-        let prefixes = tests.iter().map(|(route, sequence)| {
-            let counted = (0..route.len())
-                .rev()
-                .filter(|&step| !flow.skips(route[step]));
-            &route[..counted.take(sequence.len()).last().unwrap_or(0)]
-        });
+        let sequences = random.choose_multiple(flow.sequences(cell.n), sample);
+        let routes: Vec<_> = sequences.iter().filter_map(|it| flow.route(it)).collect();
         terminal::status(
             "Performing",
-            format!("{} of length {}", counted(tests.len(), "sequence"), cell.n),
+            format!("{} of length {}", counted(routes.len(), "sequence"), cell.n),
         );
-        let (mut counts, passed) =
-            replay.perform(explorer, tests.iter().map(|(route, _)| &route[..]))?;
-        counts.subtract(&replay.perform(explorer, prefixes)?.0);
+        let (counts, passed) = replay.without_prefixes(explorer, &routes, cell.n)?;
         so_far.add(own_lines(counts, &workspace, application));
         curve.push(CurvePoint {
             length: cell.n,
@@ -95,6 +84,13 @@ pub(super) fn measure(
     Ok(curve)
 }
 
+/// The steps of a route before its last `length` events. The skipped menus that lead to the first
+/// of those are among them.
+fn prefix<'r>(flow: &Flow, route: &'r [EventId], length: usize) -> &'r [EventId] {
+    let counted = (0..route.len()).filter(|&step| !flow.skips(route[step]));
+    &route[..counted.rev().take(length).last().unwrap_or(0)]
+}
+
 struct Replay<'a> {
     rerun: Rerun<'a>,
     tools: &'a Tools,
@@ -105,7 +101,7 @@ struct Replay<'a> {
 impl<'a> Replay<'a> {
     /// The test binary that takes its tests from our file.
     fn find_explorer(&mut self, is_wanted: impl Fn(&Executable) -> bool) -> Result<&'a Executable> {
-        let names = self.script([&[][..]])?;
+        let names = self.script(&[&[]])?;
         for (executable, contents) in &self.rerun.build.executables {
             if executable.is_test
                 && contents.records
@@ -122,36 +118,62 @@ impl<'a> Replay<'a> {
         )
     }
 
-    /// The lines that the tests ran, and how many passed.
-    fn perform<'t>(
+    /// The lines that the last `length` events of the routes ran, and how many routes could be
+    /// performed. The others add nothing.
+    fn without_prefixes(
         &mut self,
         explorer: &Executable,
-        tests: impl Iterator<Item = &'t [EventId]>,
+        routes: &[Vec<EventId>],
+        length: usize,
     ) -> Result<(Counts, usize)> {
-        let names = self.script(tests)?;
-        self.rounds += 1;
-        let profiles = self.tools.folder(&format!("round-{}", self.rounds));
-        self.rerun.variables.push(profile_in(&profiles));
-        let names: Vec<_> = names.iter().map(String::as_str).collect();
-        let passed = self
-            .rerun
-            .run(explorer, &names, Duration::MAX)?
-            .unwrap_or_default();
-        let counts = self
-            .tools
-            .read(self.rerun.build, &profiles, Some(&explorer.id()))?;
+        let routes = Vec::from_iter(routes.iter().map(Vec::as_slice));
+        let (whole, passed) = self.perform(explorer, &routes)?;
+        let mut unwanted = BTreeMap::<_, usize>::new();
+        for (&route, &passed) in routes.iter().zip(&passed) {
+            let steps = if passed {
+                prefix(self.flow, route, length)
+            } else {
+                route
+            };
+            *unwanted.entry(steps).or_default() += 1;
+        }
+        // Many routes share a prefix, which is performed once and counted for each.
+        let mut by_times = BTreeMap::<_, Vec<_>>::new();
+        for (steps, times) in unwanted {
+            by_times.entry(times).or_default().push(steps);
+        }
+        let mut profiles = Vec::new();
+        for (times, tests) in by_times {
+            profiles.push((self.perform(explorer, &tests)?.0, times));
+        }
+        let read = |profiles| (self.tools).read(self.rerun.build, profiles, Some(&explorer.id()));
+        let whole = [(whole, 1)];
+        let mut counts = read(&whole)?;
+        counts.subtract(&read(&profiles)?);
         Ok((counts, passed.into_iter().filter(|&passed| passed).count()))
     }
 
-    /// Gives the explorer these tests, and returns their names.
-    fn script<'t>(
+    /// The folder in which the tests counted their lines, and whether each passed.
+    fn perform(
         &mut self,
-        tests: impl IntoIterator<Item = &'t [EventId]>,
-    ) -> Result<Vec<String>> {
-        let recording = |(number, steps): (usize, &[EventId])| {
+        explorer: &Executable,
+        tests: &[&[EventId]],
+    ) -> Result<(PathBuf, Vec<bool>)> {
+        let names = self.script(tests)?;
+        self.rounds += 1;
+        let profiles = self.tools.folder(&format!("round-{}", self.rounds));
+        self.rerun.variables.extend([profile_in(&profiles)]);
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let passed = self.rerun.run(explorer, &names, Duration::MAX)?;
+        Ok((profiles, passed.unwrap_or_default()))
+    }
+
+    /// Gives the explorer these tests, and returns their names.
+    fn script(&mut self, tests: &[&[EventId]]) -> Result<Vec<String>> {
+        let recording = |(number, steps): (usize, &&[EventId])| {
             Recording::new(format!("s{number}"), steps.to_vec())
         };
-        let recordings: Vec<_> = tests.into_iter().enumerate().map(recording).collect();
+        let recordings: Vec<_> = tests.iter().enumerate().map(recording).collect();
         let lines = recordings
             .iter()
             .map(|recording| sequences_line(self.flow.model(), recording));
@@ -159,7 +181,7 @@ impl<'a> Replay<'a> {
         files::write_atomic(&path, lines.collect::<String>())?;
         self.rerun
             .variables
-            .push((REPLAY_VARIABLE.into(), path.to_string_lossy().into()));
+            .insert(REPLAY_VARIABLE.into(), path.to_string_lossy().into());
         Ok(recordings
             .into_iter()
             .map(|recording| recording.test)
