@@ -46,9 +46,27 @@ impl<'a> Build<'a> {
             args.push("--bins".to_owned());
         }
         args.extend_from_slice(also);
+        Self::with_args(workspace, selection, &args, warnings)
+    }
+
+    /// Builds only these integration tests, with their binaries. The model may then lack events.
+    pub(crate) fn of_tests(
+        workspace: &'a Workspace,
+        tests: &[String],
+        warnings: Warnings,
+    ) -> Result<Self> {
+        let args = [vec!["build".to_owned()], super::valued("--test", tests)].concat();
+        Self::with_args(workspace, Selection::of(workspace)?, &args, warnings)
+    }
+
+    fn with_args(
+        workspace: &'a Workspace,
+        selection: Selection,
+        args: &[String],
+        warnings: Warnings,
+    ) -> Result<Self> {
         let (artifacts, platform) = std::thread::scope(|scope| {
-            let artifacts =
-                scope.spawn(|| Artifacts::build(workspace, &selection, &args, warnings));
+            let artifacts = scope.spawn(|| Artifacts::build(workspace, &selection, args, warnings));
             let platform = Platform::load(&workspace.args);
             (
                 artifacts.join().expect("the build does not panic"),

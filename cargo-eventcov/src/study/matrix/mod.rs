@@ -51,7 +51,7 @@ pub(super) struct Fault {
 }
 
 #[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Matrix {
+pub(super) struct Matrix {
     /// Tells apart matrices of different code or tests.
     pub(super) run: Option<String>,
     pub(super) tests: Vec<String>,

@@ -12,7 +12,11 @@ const HEADER_ROWS: usize = 30;
 
 impl Matrix {
     /// Reads a matrix with a row for each test, or a row for each fault.
-    pub(crate) fn from_csv(text: &str, path: &Path, known_tests: &BTreeSet<&str>) -> Result<Self> {
+    pub(in crate::study) fn from_csv(
+        text: &str,
+        path: &Path,
+        known_tests: &BTreeSet<&str>,
+    ) -> Result<Self> {
         let layouts = sheet::DELIMITERS.into_iter().filter_map(|delimiter| {
             let mut first: Vec<Row> = sheet::rows(text, delimiter).take(HEADER_ROWS).collect();
             let (index, corner) = find_header(&first, known_tests)?;

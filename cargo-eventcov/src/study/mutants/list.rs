@@ -99,12 +99,12 @@ impl Mutant {
                 .chain([source.len()])
                 .nth(place.column.checked_sub(1)?)
         };
-        let (before, after) = (
-            &source[..offset(self.span.start)?],
-            &source[offset(self.span.end)?..],
-        );
+        let (start, end) = (offset(self.span.start)?, offset(self.span.end)?);
+        // Code that stays on its lines keeps its sites, and need not be compiled again.
+        let breaks = "\n".repeat(source.get(start..end)?.matches('\n').count());
+        let (before, after) = (&source[..start], &source[end..]);
         // The space keeps an operator from fusing with its operand, as `<` and `-1` would.
-        Some(format!("{before}{} {after}", self.replacement))
+        Some(format!("{before}{}{breaks} {after}", self.replacement))
     }
 }
 
@@ -113,7 +113,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn columns_count_characters() {
+    fn columns_count_characters_and_later_lines_keep_their_numbers() {
         let place = |line, column| Place { line, column };
         let mutant = |start, end| Mutant {
             name: String::new(),
@@ -128,7 +128,7 @@ mod tests {
         );
         assert_eq!(
             mutant(place(1, 1), place(2, 10)).apply(source).unwrap(),
-            "< "
+            "<\n "
         );
         assert_eq!(mutant(place(2, 1), place(9, 2)).apply(source), None);
     }
