@@ -7,6 +7,7 @@ use eventcov_model::report::{ApplicationReport, FailedTests};
 
 use super::data::{Finding, Gate, Section};
 use crate::gate::{self, Verdict};
+use crate::lines::beside;
 use crate::render::text::style::counted;
 
 pub(super) fn gates(verdict: &Verdict, application: &str) -> Vec<Gate> {
@@ -69,6 +70,11 @@ pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) 
             blocked(report),
         ),
         noted(
+            beside::MISLEADING,
+            "Line coverage shows these events as tested.",
+            run_but_not_performed(report),
+        ),
+        noted(
             "Exclusions",
             "Left out of both sides of every fraction.",
             exclusions(report),
@@ -115,6 +121,15 @@ fn blocked(report: &ApplicationReport) -> Vec<Finding> {
         title: reason.clone(),
         events: all[0].clone(),
         help: (all.len() > 1).then(|| format!("and {}", counted(all.len() - 1, "other"))),
+        ..Finding::default()
+    }))
+}
+
+fn run_but_not_performed(report: &ApplicationReport) -> Vec<Finding> {
+    Vec::from_iter(beside::misleading(report).map(|event| Finding {
+        title: event.id.clone(),
+        place: place(&event.location),
+        events: vec![event.id.clone()],
         ..Finding::default()
     }))
 }

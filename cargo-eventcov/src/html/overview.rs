@@ -9,6 +9,7 @@ use super::data::{
 };
 use crate::gate::{Changes, Item, ItemKind};
 use crate::graph::layout::{self, Link, Size, text_width};
+use crate::lines::beside;
 use crate::render::text::style::counted;
 
 const MOST_CHANGES: usize = 1000;
@@ -191,11 +192,30 @@ pub(super) fn tables(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<T
             columns: vec!["Returns".to_owned(), "Pairs".to_owned()],
             rows: returns.collect(),
         },
+        lines_beside_events(report, catalog),
     ];
     tables
         .into_iter()
         .filter(|table| !table.rows.is_empty())
         .collect()
+}
+
+fn lines_beside_events(report: &ApplicationReport, catalog: &Catalog<'_>) -> Table {
+    let lengths = beside::lengths(report);
+    let rows = beside::rows(report).into_iter().map(|row| {
+        let events = lengths.clone().map(|n| figure(row.length(n)?));
+        Row {
+            name: row.name.to_owned(),
+            component: catalog.component(row.name).filter(|_| row.is_component),
+            cells: std::iter::once(figure(&row.lines)).chain(events).collect(),
+        }
+    });
+    let columns = &["Component", "Lines", "Events", "Pairs"][..2 + lengths.end()];
+    Table {
+        title: beside::TITLE,
+        columns: columns.iter().map(|&title| title.to_owned()).collect(),
+        rows: rows.collect(),
+    }
 }
 
 pub(super) fn graph(report: &ApplicationReport, catalog: &Catalog<'_>) -> Graph {

@@ -1,6 +1,7 @@
 //! Line coverage of the same tests, through cargo-llvm-cov. A run folder keeps it as LCOV.
 
 mod attribute;
+pub(crate) mod beside;
 mod counts;
 mod each_test;
 mod tools;
@@ -86,7 +87,9 @@ impl Measurement {
         run: &Path,
     ) -> Result<()> {
         let _progress = terminal::progress("reading the lines");
-        let total = self.tools.read(build, &self.tools.folder("total"), None)?;
+        let total = self
+            .tools
+            .read(build, &[(self.tools.folder("total"), 1)], None)?;
         let tests = each_test::read(&self.tools, build, &self.tools.folder("tests"))?;
         for (index, application) in applications.iter().enumerate() {
             let own = |counts: &Counts| own_lines(counts.clone(), build.workspace, application);

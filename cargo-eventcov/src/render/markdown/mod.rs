@@ -1,5 +1,6 @@
 //! The report for a comment or a job summary: the verdict, then the changes, and the rest folded.
 
+mod lines;
 mod page;
 
 use eventcov_model::report::{Figure, LengthFigure};
@@ -39,6 +40,7 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
         let name = code_in_html(&application.name);
         page.folded(format!("Details of {name}"), |page| {
             rows(page, application);
+            lines::write(page, application);
             findings(page, application);
         });
     }

@@ -1,6 +1,6 @@
 //! Lines beside events.
 
-use eventcov_model::report::{ApplicationReport, Figure, LineFigure, LineReport};
+use eventcov_model::report::ApplicationReport;
 
 use super::Options;
 use super::line::Line;
@@ -8,6 +8,7 @@ use super::page::Page;
 use super::rows::{Detail, column, length_title, titled};
 use super::style::{self, FAINT};
 use super::table::Align;
+use crate::lines::beside;
 
 /// How many events and tests are named, unless all are asked for.
 const LISTED: usize = 10;
@@ -16,7 +17,7 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Option
     let Some(lines) = &report.lines else {
         return;
     };
-    figures(page, report, lines);
+    figures(page, report);
     let limit = if options.show_missing {
         usize::MAX
     } else {
@@ -37,13 +38,11 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Option
     let misleading = &lines.run_but_not_performed;
     if !misleading.is_empty() {
         page.heading(format!(
-            "All their lines ran, but nobody performed them: {}",
+            "{}: {}",
+            beside::MISLEADING,
             style::counted(misleading.len(), "event")
         ));
-        let events = report
-            .events
-            .iter()
-            .filter(|event| misleading.contains(&event.id));
+        let events = beside::misleading(report);
         page.list(
             1,
             events.take(limit).map(|event| {
@@ -80,40 +79,15 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Option
     }
 }
 
-fn figures(page: &mut Page, report: &ApplicationReport, lines: &LineReport) {
-    let figure = |lines: LineFigure| Figure {
-        covered: lines.covered,
-        with_generated: None,
-        total: lines.total.into(),
-    };
-    let mut components = Vec::from_iter(report.components.iter().zip(&lines.components));
-    components.sort_by_key(|(row, _)| row.name != report.root);
-    let components = components
-        .into_iter()
-        .map(|(row, lines)| (row.name.as_str(), figure(lines.figure), &row.lengths[..]));
-    let others = [
-        ("(other code)", figure(lines.elsewhere), &[][..]),
-        ("Total", figure(lines.all), &report.lengths[..]),
-    ];
-    let rows = Vec::from_iter(components.chain(others));
-
-    let mut columns = vec![column(
-        "Lines",
-        rows.iter().map(|row| Some(&row.1)),
-        Detail::Written,
-    )];
-    for n in 1..=report.lengths.len().min(2) {
-        let figures = rows.iter().map(|row| Some(&row.2.get(n - 1)?.figure));
+fn figures(page: &mut Page, report: &ApplicationReport) {
+    let rows = beside::rows(report);
+    let lines = rows.iter().map(|row| Some(&row.lines));
+    let mut columns = vec![column("Lines", lines, Detail::Written)];
+    for n in beside::lengths(report) {
+        let figures = rows.iter().map(|row| row.length(n));
         columns.push(column(&length_title(n), figures, Detail::Both));
     }
+    let names = rows.iter().map(|row| Line::plain(row.name));
     page.gap();
-    page.figures(
-        0,
-        titled(
-            "Lines beside events",
-            Align::Left,
-            rows.iter().map(|row| Line::plain(row.0)),
-        ),
-        columns,
-    );
+    page.figures(0, titled(beside::TITLE, Align::Left, names), columns);
 }

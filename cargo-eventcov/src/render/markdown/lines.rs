@@ -1,0 +1,34 @@
+//! Lines beside events.
+
+use eventcov_model::ApplicationReport;
+
+use super::page::{Page, code};
+use super::{FOLDED, cell, located};
+use crate::lines::beside;
+
+pub(super) fn write(page: &mut Page, application: &ApplicationReport) {
+    if application.lines.is_none() {
+        return;
+    }
+    let lengths = beside::lengths(application);
+    let headings = &["Lines", "Events", "Interactions"][..=*lengths.end()];
+    page.line(format!("| {} | {} |", beside::TITLE, headings.join(" | ")));
+    page.line(format!("|---|{}", "--:|".repeat(headings.len())));
+    for row in beside::rows(application) {
+        let name = if row.is_component {
+            code(row.name)
+        } else {
+            row.name.to_owned()
+        };
+        let events = lengths.clone().map(|n| cell(row.length(n)));
+        page.row([name, cell(Some(&row.lines))].into_iter().chain(events));
+    }
+    page.line("");
+    let misleading = beside::misleading(application)
+        .map(|event| located(&format!("`{}`", event.id), event.location.as_ref()));
+    let misleading = Vec::from_iter(misleading);
+    if !misleading.is_empty() {
+        page.paragraph(format!("**{} ({})**", beside::MISLEADING, misleading.len()));
+        page.list(FOLDED, misleading.into_iter());
+    }
+}
