@@ -83,13 +83,16 @@ pub fn cargo() -> Command {
     isolated(env!("CARGO"))
 }
 
-/// Whether a tool such as `nextest` is installed. If it is not, says that the test is skipped.
+/// Whether a tool such as `nextest` is installed. If it is not, says that the test is skipped,
+/// or fails it where `EVENTCOV_TESTS_SKIP_NOTHING` is set.
 pub fn has_cargo_tool(tool: &str) -> bool {
     let installed = cargo()
         .args([tool, "--version"])
         .output()
         .is_ok_and(|output| output.status.success());
     if !installed {
+        let may_skip = std::env::var_os("EVENTCOV_TESTS_SKIP_NOTHING").is_none();
+        assert!(may_skip, "cargo-{tool} is not installed");
         // The test harness would hide `eprintln!`.
         let notice = format!("skipped `{}`: cargo-{tool} is not installed\n", test_name());
         let _ = std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes());
