@@ -149,7 +149,7 @@ pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> R
 }
 
 fn read_matrix(path: &Path, known_tests: &BTreeSet<&str>) -> Result<Matrix> {
-    Matrix::from_csv(&files::read_text(path)?, path, known_tests)
+    Matrix::from_csv(&files::read_text(path)?, path, known_tests).map(Matrix::sorted)
 }
 
 /// Fails with a test whose lines are not known.

@@ -72,11 +72,14 @@ pub(super) fn is_ticked(cell: &str) -> Option<bool> {
         "verdadero",
     ];
     const NO: &[&str] = &["0", "", "false", "no", "n", "-", "falsch", "faux", "falso"];
-    let whole = match cell.split_once(['.', ',']) {
-        Some((whole @ ("0" | "1"), "0" | "00")) => whole,
+    // A cell may be formatted as any kind of number: 1,0 or 1.00E+00.
+    let number = cell.replace(',', ".").parse::<f64>();
+    let word = match number {
+        Ok(0.0) => "0",
+        Ok(1.0) => "1",
         _ => cell,
     };
-    let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(whole));
+    let among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
     if among(NO) {
         Some(false)
     } else {

@@ -96,6 +96,7 @@ fn a_matrix_reads_the_same_however_it_was_saved() {
     .replace('\n', "\r\n");
     for bytes in [
         saved.clone().into_bytes(),
+        b"fault,idle,back,saves,forth\nnone,0,0,0,0\nany,0,1,0,1\n<b>order</b>,0,1,0,0\n".into(),
         saved.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
         project.write("faults.csv", bytes);

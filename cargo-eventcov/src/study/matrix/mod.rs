@@ -59,6 +59,18 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
+    /// Orders the tests and the faults by name, so that a seed draws the same suites however the
+    /// rows and columns were arranged.
+    pub(super) fn sorted(mut self) -> Self {
+        let unsorted = self.tests.clone();
+        self.tests.sort();
+        for test in self.faults.iter_mut().flat_map(|fault| &mut fault.found_by) {
+            *test = self.tests.partition_point(|name| *name < unsorted[*test]);
+        }
+        self.faults.sort_by(|a, b| a.name.cmp(&b.name));
+        self
+    }
+
     /// For each test, the faults that it finds, numbered among those that some test finds.
     pub(super) fn by_test(&self) -> Vec<Vec<usize>> {
         let mut finds = vec![Vec::new(); self.tests.len()];

@@ -217,7 +217,7 @@ impl<'a> Reader<'a> {
             let (cell, heading) = (row.cell(column), self.header.cell(column));
             let unclear = || {
                 Error::input(format!("`{cell}` under `{heading}` is neither yes nor no"))
-                    .help("write 1, x or TRUE; or 0, FALSE or nothing")
+                    .help("write 1, x or TRUE; or 0, FALSE or nothing\na column of other things must be named `notes`")
             };
             if sheet::is_ticked(cell).ok_or_else(unclear)? {
                 ticked.push(index);

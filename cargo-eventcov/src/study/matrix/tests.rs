@@ -26,6 +26,7 @@ fn spreadsheet_habits_read_like_clean_csv() {
         "\tf1\tf2\na\t1\t0\nb\t1\t0",
         ",test,f1,f2\n,a,1,0\n,b,1,0",
         "f1,Notes,f2,Test\n1,slow,0,a\n1,,0,b",
+        "test,f1,f2\na,1.00E+00,0.00E+00\nb,1.0,0",
         "name,f1,f2\na,1,0\nb,1,0",
         "fault,a,b\nf1,1,1\nf2,0,0",
         "Results\n,a,b\nf1,X,yes\nf2,,",

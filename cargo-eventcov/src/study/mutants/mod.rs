@@ -104,8 +104,7 @@ pub(super) fn matrix(
 
     let wanted: BTreeSet<_> = mutants.iter().map(|mutant| &mutant.name).collect();
     matrix.faults.retain(|fault| wanted.contains(&fault.name));
-    matrix.faults.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(matrix)
+    Ok(matrix.sorted())
 }
 
 fn lock(folder: &Path) -> Result<File> {
