@@ -1,6 +1,8 @@
 //! What is legal in a model, but probably a mistake.
 
-use super::{Component, Scope, Structure};
+use std::collections::BTreeSet;
+
+use super::{Component, Event, Scope, Structure, Window};
 use crate::flow::Relation;
 use crate::{Diagnostic, Kind};
 
@@ -39,23 +41,30 @@ pub(super) fn warnings(structure: &Structure, relation: &Relation) -> Vec<Diagno
         .filter(|(index, dialog)| dialog.unprompted || unopened[*index]);
     let reached =
         relation.reachable(entrances.map(|(index, _)| crate::ComponentId::from_index(index)));
+    let shown = structure.events.iter().zip(&reached);
+    let shown = BTreeSet::from_iter(shown.filter_map(|(event, &is)| event.shows.filter(|_| is)));
+    let mut hidden = BTreeSet::new();
     for (event, _) in structure
         .events
         .iter()
         .zip(&reached)
         .filter(|(_, reached)| !**reached)
     {
+        // The outermost window that is never shown gets one warning for all that it holds.
+        let windows = structure.outwards(event.parent).filter_map(|it| match it {
+            Scope::Window(id) => Some((id, &structure.windows[id.index()])),
+            _ => None,
+        });
+        let unshown = windows.filter(|(id, it)| !it.open_at_start && !shown.contains(id));
+        if let Some((id, window)) = unshown.last() {
+            warnings.extend(hidden.insert(id).then(|| never_shown(window, event)));
+            continue;
+        }
         let fix = match event.parent {
             _ if structure.graph.is_some() => {
                 "add a way to it from a start event, or exclude it".to_owned()
             }
             Scope::Menu(menu) if !reached[menu.index()] => continue,
-            Scope::Window(window) => {
-                format!(
-                    "let an event show the window `{}`, or declare the window `open_at_start`",
-                    structure.windows[window.index()].name
-                )
-            }
             _ => format!(
                 "let an event that can be reached open `{}`",
                 event.entry.component
@@ -68,6 +77,18 @@ pub(super) fn warnings(structure: &Structure, relation: &Relation) -> Vec<Diagno
         warnings.push(Diagnostic::warning(message, fix).at(event.location().cloned()));
     }
     warnings
+}
+
+fn never_shown(window: &Window, inside: &Event) -> Diagnostic {
+    let name = &window.name;
+    let path = (name.strip_prefix(&inside.entry.component))
+        .and_then(|rest| rest.strip_prefix('.'))
+        .unwrap_or(name);
+    let message = format!("no event that can be reached shows the window `{name}`");
+    let fix =
+        format!("add `shows = {path:?}` to the event that shows it, or declare it `open_at_start`");
+    let location = window.location.as_ref().or(inside.location());
+    Diagnostic::warning(message, fix).at(location.cloned())
 }
 
 fn can_close(structure: &Structure, dialog: &Component) -> bool {

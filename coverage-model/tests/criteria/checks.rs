@@ -387,12 +387,13 @@ fn unreachable_events_get_a_warning() {
                 json!({"within": "Log", "opens": "About"}),
             ),
             closer("About.ok"),
+            event("Main.clear", "system-interaction", json!({"within": "Log"})),
         ],
     );
     let expected = [
         (
-            "m.json:2: `Main.about` cannot be reached from the start of the application",
-            "show the window `Log`",
+            "m.json:1: no event that can be reached shows the window `Log`",
+            "add `shows = \"Log\"`",
         ),
         (
             "m.json:3: `About.ok` cannot be reached from the start of the application",
