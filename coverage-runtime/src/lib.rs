@@ -80,6 +80,10 @@ pub use boundaries::{new_recording, record_test};
 ///
 /// The dialog opens by itself, as an error message does. No pair into or out of it is required.
 ///
+/// ## `helpers = [entry, pressed]`
+///
+/// Each call of these functions is an event when it returns `true`. They are marked `forwards`.
+///
 /// ## `container`
 ///
 /// The function wraps a `Modal` or `Window` around a closure. Its callers declare the scope.

@@ -1,7 +1,9 @@
 //! The variables in scope, so that a widget can be followed through a `let`.
 
 use std::cell::Cell;
+use std::collections::HashSet;
 
+use syn::visit::{self, Visit};
 use syn::{Expr, ExprMethodCall, Ident};
 
 use crate::tree::{referent, variable};
@@ -83,10 +85,34 @@ impl<'ast> Bindings<'ast> {
 
     /// The variable that a term is, with its index.
     pub(crate) fn find(&self, term: Term<'ast>) -> Option<(usize, &Binding<'ast>)> {
-        let name = variable(referent(term.expr))?;
-        std::iter::successors(term.env.0, |&index| self.0[index].outer.0)
+        self.named(&variable(referent(term.expr))?.to_string(), term.env)
+    }
+
+    fn named(&self, name: &str, env: Env) -> Option<(usize, &Binding<'ast>)> {
+        std::iter::successors(env.0, |&index| self.0[index].outer.0)
             .map(|index| (index, &self.0[index]))
             .find(|(_, binding)| binding.name == name)
+    }
+
+    /// The parameters and the variables of loops and arms that a term is made from.
+    pub(crate) fn inputs(&self, term: Term<'ast>) -> Vec<usize> {
+        let (mut inputs, mut seen, mut pending) = (Vec::new(), HashSet::new(), vec![term]);
+        while let Some(term) = pending.pop() {
+            let mut words = Words::default();
+            words.visit_expr(term.expr);
+            let named = words.0.iter().filter_map(|word| self.named(word, term.env));
+            for (index, binding) in named.filter(|(index, _)| seen.insert(*index)) {
+                match binding.value {
+                    Some(value) => pending.push(value),
+                    None => inputs.push(index),
+                }
+            }
+        }
+        inputs
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn get(&self, index: usize) -> &Binding<'ast> {
@@ -111,5 +137,27 @@ impl<'ast> Bindings<'ast> {
         }
         calls.reverse();
         Chain { root, calls }
+    }
+}
+
+/// What may be a variable in an expression, outside its blocks and closures.
+#[derive(Default)]
+struct Words(Vec<String>);
+
+impl Visit<'_> for Words {
+    fn visit_expr(&mut self, expr: &Expr) {
+        self.0.extend(variable(expr).map(Ident::to_string));
+        if !matches!(expr, Expr::Closure(_)) {
+            visit::visit_expr(self, expr);
+        }
+    }
+
+    fn visit_block(&mut self, _: &syn::Block) {}
+
+    // A format string may name a variable too.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let tokens = call.tokens.to_string();
+        let words = tokens.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        self.0.extend(words.map(str::to_owned));
     }
 }

@@ -34,12 +34,7 @@ pub(crate) fn read<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Option<
         _ => return None,
     };
     let spelling = call.method.to_string();
-    let gesture = match (spelling.as_str(), call.args.len()) {
-        ("key_pressed" | "key_released" | "num_presses" | "consume_shortcut", 1)
-        | ("consume_key" | "count_and_consume_key", 2) => Gesture::Key,
-        ("key_down", 1) => Gesture::KeyDown,
-        _ => return None,
-    };
+    let gesture = gesture(&spelling, call.args.len())?;
     let arguments: Vec<_> = call.args.iter().map(|arg| term.with(arg)).collect();
     let identifier = identifier(call.args.last()?).filter(|_| key(call.args.last()).is_none());
     Some(KeyRead {
@@ -49,6 +44,16 @@ pub(crate) fn read<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Option<
         identifier,
         witness: is_place(&call.receiver).then(|| Witness::Input(call.receiver.clone())),
     })
+}
+
+/// What a method of `InputState` with this many arguments asks for.
+pub(crate) fn gesture(method: &str, count: usize) -> Option<Gesture> {
+    match (method, count) {
+        ("key_pressed" | "key_released" | "num_presses" | "consume_shortcut", 1)
+        | ("consume_key" | "count_and_consume_key", 2) => Some(Gesture::Key),
+        ("key_down", 1) => Some(Gesture::KeyDown),
+        _ => None,
+    }
 }
 
 /// Recognises a pattern that matches the press of a key.

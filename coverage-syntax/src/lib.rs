@@ -13,6 +13,8 @@ mod keys;
 mod markers;
 mod names;
 mod options;
+mod reads;
+mod relay;
 mod site;
 mod survey;
 mod tree;
@@ -22,11 +24,12 @@ pub use finder::Found;
 pub use markers::{EventCall, Expose, restore_call, strip_attributes};
 pub use names::slug;
 pub use options::{Choice, EventOptions, ScopeOptions};
+pub use relay::Relay;
 pub use site::{
     Anchor, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject, Test,
     Witness,
 };
-pub use survey::{Call, Container, Function, PassedOver, Survey, Uncovered, survey};
+pub use survey::{Call, Choices, Container, Function, PassedOver, Uncovered, survey};
 pub use tree::{Awaits, attributes_mut, is_place};
 
 /// egui, and the crates that re-export it under that name.

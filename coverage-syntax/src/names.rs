@@ -54,6 +54,8 @@ pub(crate) struct Clues {
     /// A helper's literal argument, the words of a format string or a translation key.
     pub(crate) words: Option<String>,
     pub(crate) field: Option<String>,
+    /// The variable whose value it would give that field, which says little alone.
+    pub(crate) choice: Option<String>,
     pub(crate) variable: Option<String>,
     /// The hover text, hint or id salt.
     pub(crate) aside: Option<String>,
@@ -74,6 +76,7 @@ impl Clues {
             &self.aside,
             &self.preceding,
             &self.identifier,
+            &self.choice,
         ];
         let mut names = all.into_iter().flatten().map(|clue| slug(clue));
         names.find(|name| !name.is_empty())
@@ -94,6 +97,9 @@ impl Clues {
     /// Takes in the value that a widget edits, and the one that it would set.
     pub(crate) fn read_field(&mut self, bound: &Expr, alternative: Option<&Expr>) {
         let variant = alternative.and_then(variant);
+        self.choice = alternative
+            .filter(|_| variant.is_none())
+            .and_then(identifier);
         let mut parts: Vec<_> = identifier(bound).into_iter().chain(variant).collect();
         parts.dedup();
         self.field = (!parts.is_empty()).then(|| parts.join("_"));
@@ -226,24 +232,17 @@ fn chain_root(expr: &Expr) -> &Expr {
     }
 }
 
-/// The value that a radio button sets, as a name.
+/// The variant, constant or literal that a radio button sets, as a name.
 fn variant(expr: &Expr) -> Option<String> {
     match referent(expr) {
         Expr::Lit(literal) => Some(slug(&quote::ToTokens::to_token_stream(literal).to_string())),
         Expr::Path(path) => {
             let (_, name) = path_end(&path.path);
-            if name.starts_with(char::is_uppercase) {
-                Some(name)
-            } else {
-                telling(&name)
-            }
+            name.starts_with(char::is_uppercase).then_some(name)
         }
-        Expr::Call(call) => call
-            .args
-            .first()
-            .and_then(variant)
-            .or_else(|| variant(&call.func)),
-        other => identifier(other),
+        Expr::Call(call) => (call.args.first().and_then(variant))
+            .or_else(|| variant(&call.func).filter(|name| name != "Some")),
+        _ => None,
     }
 }
 

@@ -90,15 +90,6 @@ pub struct Event {
     pub options: EventOptions,
 }
 
-impl Event {
-    pub(crate) fn is_unlabelled_widget(&self) -> bool {
-        let is_declared = self.options.name.is_some()
-            || !self.options.each.is_empty()
-            || self.options.is_silent();
-        self.form == Form::Widget && self.label.is_none() && !is_declared
-    }
-}
-
 /// The kind of code that an event stands on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[expect(missing_docs, reason = "`eventcov-model` documents the registry")]

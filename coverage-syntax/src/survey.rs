@@ -5,14 +5,8 @@ use syn::visit_mut::VisitMut;
 
 use crate::finder;
 use crate::markers::Expose;
+use crate::relay::Relay;
 use crate::site::Place;
-
-/// What a file holds that `#[component]` would find, or cannot.
-#[derive(Debug, Default)]
-pub struct Survey {
-    /// Every function with a body, in the order of the source. Tests are left out.
-    pub functions: Vec<Function>,
-}
 
 /// One function, without the functions that are declared inside it.
 #[derive(Debug)]
@@ -23,21 +17,23 @@ pub struct Function {
     pub is_component: bool,
     /// It is a handler, or is marked `forwards` or `skip`.
     pub is_handler: bool,
-    /// It is `#[component(container)]`.
-    pub is_container: bool,
+    /// What it hands on to its callers, if it returns only that.
+    pub relay: Option<Relay>,
     /// The scope of its body.
     pub place: Place,
     /// The number of its sites that annotations make events of.
     pub events: usize,
-    /// One of them is a widget with no literal label, for which the author gave no `name` or `each`.
-    pub has_unlabelled_widget: bool,
+    /// One of them takes its label or key from a variable, and has no `name` or `each`.
+    pub has_varying_event: bool,
+    /// Those of them that a loop over fixed choices makes so.
+    pub choices: Vec<Choices>,
     /// The sites that `#[component]` would make events of.
     pub uncovered: Vec<Uncovered>,
     /// What looks like a site, and which `#[component]` passes over.
     pub passed_over: Vec<PassedOver>,
     /// The modals, windows and viewports that have no declared scope.
     pub containers: Vec<Container>,
-    /// The functions and methods that it calls.
+    /// The functions and methods that it calls, and the variants that it names.
     pub calls: Vec<Call>,
 }
 
@@ -50,8 +46,19 @@ pub struct Uncovered {
     pub name: String,
     /// The method or widget that gave it away, such as `clicked`, `checkbox` or `key_pressed`.
     pub spelling: String,
-    /// Where it would stand.
-    pub place: Place,
+    /// It reads whichever key a variable holds.
+    pub is_any_key: bool,
+}
+
+/// One event that stands for all the fixed choices of a loop.
+#[derive(Debug)]
+pub struct Choices {
+    /// The token that makes it a site.
+    pub span: Span,
+    /// The last part of its id.
+    pub name: String,
+    /// The choices, if the loop lists them as strings.
+    pub labels: Vec<String>,
 }
 
 /// Code that takes input in a way that the finder cannot observe.
@@ -80,7 +87,7 @@ pub struct Container {
     pub holds_sites: bool,
 }
 
-/// A call of a function or method.
+/// A call of a function or method, or a capitalised path such as a variant's.
 #[derive(Debug)]
 pub struct Call {
     /// The last segment of its name.
@@ -93,12 +100,15 @@ pub struct Call {
     pub place: Place,
     /// The last of the place's `within` is a window or a header, not a menu.
     pub in_window: bool,
+    /// If the function is a helper that reads a click, this call needs no further annotation.
+    pub is_covered: bool,
 }
 
-/// Surveys a file. Mistakes in its annotations are left for the compiler to report.
-pub fn survey(file: &syn::File) -> Survey {
+/// Every function of a file that has a body and is no test, in the order of the source.
+///
+/// Mistakes in annotations are left for the compiler to report.
+pub fn survey(file: &syn::File) -> Vec<Function> {
     let mut file = file.clone();
     Expose.visit_file_mut(&mut file);
-    let functions = finder::survey(&file);
-    Survey { functions }
+    finder::survey(&file)
 }

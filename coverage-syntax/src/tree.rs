@@ -49,6 +49,16 @@ pub(crate) fn referent(expr: &Expr) -> &Expr {
     }
 }
 
+pub(crate) fn boolean(expr: &Expr) -> Option<bool> {
+    match bare(expr) {
+        Expr::Lit(syn::ExprLit {
+            lit: syn::Lit::Bool(flag),
+            ..
+        }) => Some(flag.value),
+        _ => None,
+    }
+}
+
 pub(crate) fn variable(expr: &Expr) -> Option<&Ident> {
     match expr {
         Expr::Path(path) => path.path.get_ident(),

@@ -1,11 +1,10 @@
-//! How egui spells its widgets, menus and reads, from 0.31 on.
+//! How egui spells its widgets and menus, from 0.31 on.
 
-use syn::{Expr, ExprMethodCall};
+use syn::Expr;
 
 use crate::bindings::{Bindings, Chain, Term};
 use crate::names::{self, Clues};
-use crate::site::{Gesture, Test};
-use crate::tree::{bare, callee, is_place, name_of, path_end, referent};
+use crate::tree::{boolean, callee, is_place, name_of, path_end, referent};
 
 /// What a widget does without any code that reads its response.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,6 +39,8 @@ pub(crate) enum Response {
     Value,
     /// It is the field `response` of the value.
     Field,
+    /// It is that field of the value's `text_edit`.
+    OfTextEdit,
     /// Only from egui, by the id that is given or else by the next one of the `Ui`.
     Lookup {
         ui: Box<Expr>,
@@ -50,6 +51,7 @@ pub(crate) enum Response {
 /// The positions of a widget's arguments: its label, its value, and the value that it sets.
 type Arguments = (Option<usize>, Option<usize>, Option<usize>);
 
+const NONE: Arguments = (None, None, None);
 const LABELLED: Arguments = (Some(0), None, None);
 const BOUND: Arguments = (None, Some(0), None);
 
@@ -81,10 +83,12 @@ fn widget_type(owner: &str, constructor: &str) -> Option<(Behaviour, Arguments)>
         ("Button", "selectable" | "image_and_text" | "opt_image_and_text")
         | ("RadioButton" | "SelectableLabel", _) => (Inert, (Some(1), None, None)),
         ("Button" | "ImageButton" | "Label" | "Link" | "Image", _) => (Inert, LABELLED),
-        ("Separator" | "Spinner" | "ProgressBar", _) => (Inert, (None, None, None)),
+        ("Separator" | "Spinner" | "ProgressBar", _) => (Inert, NONE),
         ("Checkbox", _) => (Clicks, (Some(1), Some(0), None)),
         ("Hyperlink", _) => (Clicks, LABELLED),
-        ("Slider" | "DragValue" | "TextEdit" | "DatePickerButton", _) => (Edits, BOUND),
+        ("Slider" | "RangeSlider" | "DragValue" | "TextEdit" | "DatePickerButton", _) => {
+            (Edits, BOUND)
+        }
         _ => return None,
     })
 }
@@ -103,13 +107,18 @@ pub(crate) fn widget<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Optio
     }
     match (name.as_str(), arguments.as_slice()) {
         ("dnd_drag_source", [id, payload, _]) if is_place(&call.receiver) && is_place(id.expr) => {
-            let mut source = described(bindings, name, (Behaviour::Drags, (None, None, None)), &[]);
+            let mut source = described(bindings, name, (Behaviour::Drags, NONE), &[]);
             source.clues.identifier = names::identifier(payload.expr);
             let (ui, id) = (call.receiver.clone(), Some(Box::new(id.expr.clone())));
             Some(Widget {
                 response: Response::Lookup { ui, id },
                 ..source
             })
+        }
+        ("show_toggle_button", [ui, _]) if is_ui(ui.expr) => {
+            let mut toggle = described(bindings, name, (Behaviour::Clicks, NONE), &[]);
+            toggle.clues.identifier = names::identifier(&call.receiver);
+            Some(toggle)
         }
         ("add", [added])
         | ("add_sized" | "add_enabled" | "add_visible" | "put" | "place", [_, added]) => {
@@ -164,7 +173,7 @@ fn shown<'ast>(
 ) -> Option<Widget> {
     let (owner, constructor) = callee(chain.root.expr)?;
     let given = chain.arguments();
-    let is_true = |term: Term<'_>| matches!(bare(term.expr), Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }) if flag.value);
+    let is_true = |term: Term<'_>| boolean(term.expr) == Some(true);
     let mut widget = match (owner.as_str(), method) {
         ("ComboBox", "show_ui" | "show_index") => {
             let label = match constructor.as_str() {
@@ -203,18 +212,17 @@ fn shown<'ast>(
         }
         ("CollapsingState", "body" | "body_unindented") => {
             let open = given.get(2).copied().is_some_and(is_true);
-            let mut header = described(
-                bindings,
-                owner,
-                (Behaviour::Header { open }, (None, None, None)),
-                &[],
-            );
+            let mut header = described(bindings, owner, (Behaviour::Header { open }, NONE), &[]);
             header.clues.aside = given.get(1).and_then(|id| names::words(bindings, *id));
             header
         }
         ("TextEdit", "show") => Widget {
             response: Response::Field,
             ..built(bindings, chain)?
+        },
+        ("CompletionPopup", "show") => Widget {
+            response: Response::OfTextEdit,
+            ..built(bindings, &bindings.chain(*arguments.get(1)?))?
         },
         (_, "ui") if arguments.len() == 1 => built(bindings, chain)?,
         _ => return None,
@@ -234,7 +242,7 @@ fn built<'ast>(bindings: &Bindings<'ast>, chain: &Chain<'ast>) -> Option<Widget>
     }
     widget.clues.aside = aside(bindings, chain);
     let interactive = chain.argument_of(&["interactive"]);
-    let is_fixed = |term: Term<'_>| matches!(bare(term.expr), Expr::Lit(syn::ExprLit { lit: syn::Lit::Bool(flag), .. }) if !flag.value);
+    let is_fixed = |term: Term<'_>| boolean(term.expr) == Some(false);
     // `&mut text.as_str()` is how egui shows text that can be selected but not edited.
     let is_read_only = chain.arguments().first().is_some_and(|text| {
         matches!(bindings.value(*text).expr, Expr::MethodCall(call) if call.method == "as_str")
@@ -306,12 +314,15 @@ pub(crate) fn helper<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Clues
         .iter()
         .filter_map(|arg| names::words(bindings, term.with(arg)));
     clues.words = clues.words.or_else(|| words.next());
-    let is_bound =
-        |arg: &&&Expr| matches!(arg, Expr::Reference(to) if to.mutability.is_some() && !is_ui(arg));
-    if let Some(bound) = arguments.iter().find(is_bound) {
+    if let Some(bound) = arguments.iter().find(|argument| lends_value(argument)) {
         clues.read_field(bound, None);
     }
     clues
+}
+
+/// Whether an argument is a value for a widget to edit.
+pub(crate) fn lends_value(argument: &Expr) -> bool {
+    matches!(argument, Expr::Reference(to) if to.mutability.is_some() && !is_ui(argument))
 }
 
 fn described<'ast>(
@@ -356,88 +367,6 @@ pub(crate) fn is_ui(expr: &Expr) -> bool {
     }
 }
 
-/// A method of `Response` that tells of a gesture.
-pub(crate) struct Read {
-    pub(crate) gesture: Gesture,
-    /// `None` if the method takes a button that is not spelled out, so that only its value tells.
-    pub(crate) test: Option<Test>,
-    /// Code also reads it to draw a widget that another gesture operates.
-    pub(crate) is_weak: bool,
-}
-
-pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
-    use Gesture::*;
-    const PRESS: &[&str] = &["is_pointer_button_down_on"];
-    let name = call.method.to_string();
-    let (gesture, methods): (_, &'static [&'static str]) = match (name.as_str(), call.args.len()) {
-        ("clicked", 0) => (Click, &["clicked"]),
-        ("clicked_by", 1) => (Click, &["clicked_by"]),
-        ("double_clicked", 0) => (DoubleClick, &["double_clicked"]),
-        ("double_clicked_by", 1) => (DoubleClick, &["double_clicked_by"]),
-        ("triple_clicked", 0) => (TripleClick, &["triple_clicked"]),
-        ("triple_clicked_by", 1) => (TripleClick, &["triple_clicked_by"]),
-        ("secondary_clicked", 0) => (SecondaryClick, &["secondary_clicked"]),
-        ("long_touched", 0) => (SecondaryClick, &["long_touched"]),
-        ("middle_clicked", 0) => (MiddleClick, &["middle_clicked"]),
-        ("changed", 0) => (Change, &["changed"]),
-        (
-            "dragged" | "drag_started" | "drag_stopped" | "drag_delta" | "drag_motion"
-            | "total_drag_delta",
-            0,
-        )
-        | ("dnd_set_drag_payload", 1) => (Drag, &["dragged", "drag_stopped"]),
-        ("dragged_by" | "drag_started_by" | "drag_stopped_by", 1) => {
-            (Drag, &["dragged_by", "drag_stopped_by"])
-        }
-        ("is_pointer_button_down_on" | "interact_pointer_pos", 0) => (Drag, PRESS),
-        ("gained_focus", 0) => (Focus, &["gained_focus"]),
-        ("lost_focus", 0) => (LostFocus, &["lost_focus"]),
-        _ => return None,
-    };
-    let mut read = Read {
-        gesture,
-        test: Some(Test::of(methods)),
-        is_weak: methods == PRESS,
-    };
-    if name.ends_with("_by") {
-        let button = match bare(&call.args[0]) {
-            Expr::Path(path) if path_end(&path.path).0 == "PointerButton" => path
-                .path
-                .segments
-                .last()
-                .map(|segment| segment.ident.clone()),
-            _ => None,
-        };
-        match &button {
-            Some(button) if gesture == Click && button == "Secondary" => {
-                read.gesture = SecondaryClick
-            }
-            Some(button) if gesture == Click && button == "Middle" => read.gesture = MiddleClick,
-            _ => {}
-        }
-        read.test = button.is_some().then_some(Test { methods, button });
-    }
-    Some(read)
-}
-
-/// Whether a method hands back the `Response` that it is called on.
-pub(crate) fn decorates(method: &str) -> bool {
-    method.starts_with("on_hover_")
-        || method.starts_with("on_disabled_hover_")
-        || [
-            "highlight",
-            "labelled_by",
-            "accessible_name",
-            "with_new_rect",
-            "union",
-            "clone",
-            "unwrap",
-            "expect",
-            "as_ref",
-        ]
-        .contains(&method)
-}
-
 /// Whether a method runs its closure while it holds the lock of egui's `Context`.
 pub(crate) fn locks(method: &str) -> bool {
     let stem = method.strip_suffix("_mut").unwrap_or(method);
@@ -447,44 +376,13 @@ pub(crate) fn locks(method: &str) -> bool {
     .contains(&stem)
 }
 
-/// Whether a method's name alone says that it is a site.
-pub(crate) fn takes_input(method: &str) -> bool {
-    let is_widget = (1..=3)
-        .filter_map(|count| ui_method(method, count))
-        .any(|(behaviour, _)| behaviour != Behaviour::Inert);
-    let is_read = ["clicked", "changed", "dragged", "_focus"]
-        .iter()
-        .any(|end| method.ends_with(end));
-    let is_key = [
-        "key_pressed",
-        "key_released",
-        "key_down",
-        "consume_key",
-        "consume_shortcut",
-    ]
-    .contains(&method);
-    is_widget
-        || is_key
-        || is_read && !["has_focus", "request_focus", "surrender_focus"].contains(&method)
+/// Whether a method of `Ui` draws a widget that acts without being read.
+pub(crate) fn is_active_widget(method: &str) -> bool {
+    let mut known = (1..=3).filter_map(|count| ui_method(method, count));
+    known.any(|(behaviour, _)| behaviour != Behaviour::Inert)
 }
 
-/// Why a function or method that takes input cannot be observed, if it is one of egui's.
-pub(crate) fn unobservable(owner: &str, name: &str) -> Option<&'static str> {
-    match name {
-        "custom" if owner == "CollapsingHeader" => Some("it hands back no response"),
-        "global_theme_preference_buttons"
-        | "global_theme_preference_switch"
-        | "zoom_menu_buttons"
-        | "color_picker_color32"
-        | "color_picker_hsva_2d"
-        | "settings_ui"
-        | "style_ui" => Some("egui draws its widgets, and hands back no response"),
-        "primary_clicked"
-        | "button_clicked"
-        | "button_double_clicked"
-        | "button_triple_clicked"
-        | "any_click" => Some("it reads the pointer, not a widget"),
-        "dnd_drag_source" => Some("its id is not a variable or a field"),
-        _ => None,
-    }
+/// The same of a type.
+pub(crate) fn is_active_type(name: &str) -> bool {
+    widget_type(name, "new").is_some_and(|(behaviour, _)| behaviour != Behaviour::Inert)
 }

@@ -1,6 +1,6 @@
 //! Which sites the finder sees in a function, and what it calls them.
 
-use eventcov_syntax::{Expose, Found, Function, Role, survey};
+use eventcov_syntax::{Expose, Found, Function, Relay, Role, survey};
 use syn::visit_mut::VisitMut;
 
 /// The sites of a component's body: events by their path, the others in brackets.
@@ -54,6 +54,8 @@ fn the_name_is_the_first_clue_that_says_something() {
         (r#"ui.add(DragValue::new(&mut self.offset.x));"#, "offset_x"),
         (r#"ui.add(Slider::new(&mut self.gain, 0..=1).text("Loudness"));"#, "loudness"),
         (r#"ui.radio_value(&mut self.side, Side::Left, text);"#, "side_left"),
+        (r#"for option in all { ui.radio_value(&mut self.side, option, text); }"#, "side"),
+        (r#"ui.selectable_value(&mut self.owner, Some(user.id), text);"#, "owner"),
         (r#"let zoom_response = ui.add(DragValue::new(x));"#, "zoom"),
         (r#"let response = ui.button(label).on_hover_text("Reload"); response.clicked();"#, "reload"),
         (r#"ui.add(TextEdit::singleline(text).hint_text("Search"));"#, "search"),
@@ -83,6 +85,7 @@ fn one_gesture_on_one_widget_is_one_site() {
         (r#"ui.horizontal(|ui| ui.checkbox(on, "A")).inner.changed();"#, "a"),
         (r#"let mut all = ui.label("L"); all |= ui.checkbox(on, "A"); all.changed();"#, "a"),
         (r#"if eventcov::event!(ui.button("A"), name = "b").clicked() {}"#, "b"),
+        (r#"let out = CompletionPopup::new(id).show(ui, TextEdit::multiline(note), f); out.text_edit.response.changed();"#, "note"),
         (r#"if !ui.button("A").clicked() {}"#, ""),
         (r#"if !(a.clicked() || ui.input(|i| i.key_down(Key::A))) {}"#, ""),
         (r#"if !(ready && !ui.button("A").clicked()) {}"#, "a"),
@@ -128,8 +131,77 @@ fn sites_stand_in_the_scopes_around_them() {
     ]);
 }
 
+#[test]
+#[rustfmt::skip]
+fn each_call_of_a_listed_helper_is_a_site() {
+    let listed = |body| format!("#[scope(helpers = [entry])] {{ {body} }}");
+    for (body, expected) in [
+        (r#"if entry(ui, "Cut") {} if self.entry(ui, tr("Copy")) {} other(ui, "No");"#, "cut copy"),
+        ("if Keys::entry(ctx, &keys.back) && ready { self.go_back() }", "go_back"),
+        (r#"#[event(name = "both")] if entry(ui, "A") || entry(ui, "B") {}"#, "both"),
+        (r#"let hit = entry(ui, "A"); if hit {} if !entry(ui, "B") {}"#, "a"),
+        (r#"let _ = entry(ui, "A"); let _ = entry(ui, &mut on, "B"); entry(ui, "C");"#, "b c"),
+        (r#"ui.menu_button("M", |ui| entry(ui, "A"));"#, "m m.a"),
+    ] {
+        check(&[(&listed(body), expected)]);
+    }
+    let item = syn::parse_quote!(#[component(helpers = [entyr])] fn draw() { entry(ui); });
+    let error = Found::in_item(&item).errors[0].to_string();
+    assert_eq!(error, "nothing here calls `entyr`; remove it from `helpers`");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_relay_returns_a_click_or_a_key_and_nothing_else() {
+    let (input, call) = (Some(Relay::Input), Some(Relay::Call("down".to_owned())));
+    for (body, expected) in [
+        ("ui.button(label).clicked()", &input),
+        ("let row = ui.button(label); enabled && row.clicked()", &input),
+        ("let mut hit = false; ui.scope(|ui| { hit = ui.button(label).clicked(); }); hit", &input),
+        ("if ui.button(label).clicked() { ui.close(); return true; } false", &input),
+        ("if ui.button(label).clicked() { true } else { false }", &input),
+        ("ui.horizontal(|ui| ui.button(label).clicked()).inner", &input),
+        ("match self { A(k) => ui.input(|i| i.key_pressed(*k)), B => false }", &input),
+        ("for key in keys { if key.down(ui) { return true; } } false", &call),
+        ("keys.iter().any(|key| down(ui, key))", &call),
+        ("if ui.button(label).clicked() { *open = !*open; } *open", &None),
+        ("let mut open = stored; open |= ui.button(label).clicked(); open", &None),
+        ("if empty { return true; } ui.button(label).clicked()", &None),
+        ("ui.button(label).clicked() || self.is_forced()", &None),
+        ("ui.button(label).clicked(); true", &None),
+        ("!ui.button(label).clicked()", &None),
+        ("ui.add(slider).changed()", &None),
+        ("ui.input(|i| i.key_down(key))", &None),
+        ("ui.input(|i| i.modifiers.shift)", &None),
+    ] {
+        let functions = surveyed(&format!("fn f(ui: &mut Ui, label: &str) -> bool {{ {body} }}"));
+        assert_eq!(&functions[0].relay, expected, "{body}");
+    }
+}
+
+#[test]
+fn the_editors_of_egui_s_settings_are_passed_over_and_the_application_s_are_not() {
+    for (body, count) in [
+        ("let mut bars = ui.style().spacing.scroll; bars.ui(ui);", 1),
+        ("ui.visuals_mut().ui(ui);", 1),
+        (
+            "let mut all = ui.ctx().options(|it| it.clone()); all.ui(ui);",
+            1,
+        ),
+        ("let mut theme = CodeTheme::dark(12.0); theme.ui(ui);", 1),
+        ("self.style.ui(ui); self.options().ui(ui);", 0),
+        (
+            "let mut own = ui.data(|it| it.get_temp(id)); own.ui(ui);",
+            0,
+        ),
+    ] {
+        let functions = surveyed(&format!("#[component] fn f() {{ {body} }}"));
+        assert_eq!(functions[0].passed_over.len(), count, "{body}");
+    }
+}
+
 fn surveyed(source: &str) -> Vec<Function> {
-    survey(&syn::parse_str(source).unwrap()).functions
+    survey(&syn::parse_str(source).unwrap())
 }
 
 #[test]
@@ -147,6 +219,9 @@ fn the_survey_lists_what_no_annotation_covers() {
             #[event(skip = "a demonstration")]
             row!(ui.button("Excused").clicked());
             ui.input(|i| i.pointer.any_click());
+            (self.settings_ui(ui), ui.ctx().style_ui(ui, theme), row.clicked_elsewhere());
+            ui.add(&mut self.stroke);
+            ui.add(&mut self.gauge).changed();
             Window::new(title).open(flag)
         }
         #[eventcov::handler(forwards)]
@@ -165,7 +240,17 @@ fn the_survey_lists_what_no_annotation_covers() {
     });
     let expected = [
         (1, vec!["file"]),
-        (1, vec!["clicked", "any_click", "open"]),
+        (
+            2,
+            vec![
+                "clicked",
+                "any_click",
+                "style_ui",
+                "clicked_elsewhere",
+                "add",
+                "open",
+            ],
+        ),
         (0, vec![]),
     ];
     assert_eq!(summary.collect::<Vec<_>>(), expected);

@@ -208,6 +208,78 @@ fn each_package_of_a_workspace_gets_the_attribute_that_it_can_compile() {
     (project.run("init --path core").exits(2)).stderr_has("is not in this folder");
 }
 
+#[test]
+fn init_makes_an_event_of_each_call_of_a_helper() {
+    let project = Project::new("unannotated");
+    let source = r#"
+pub struct Player(pub u8);
+impl Player {
+    pub fn buttons(&mut self, ui: &mut egui::Ui) {
+        if self.tool(ui, "Play") { self.0 = 1 }
+        if self.tool(ui, "Stop") { self.0 = 0 }
+    }
+    pub fn keys(&mut self, ui: &egui::Ui) {
+        if any_pressed(ui, &[egui::Key::N]) { self.next() }
+        if any_pressed(ui, &[egui::Key::P]) { self.previous() }
+    }
+    fn tool(&self, ui: &mut egui::Ui, label: &str) -> bool { ui.button(label).clicked() }
+    fn next(&mut self) {}
+    fn previous(&mut self) {}
+}
+fn any_pressed(ui: &egui::Ui, keys: &[egui::Key]) -> bool { keys.iter().any(|key| pressed(ui, *key)) }
+fn pressed(ui: &egui::Ui, key: egui::Key) -> bool { ui.input(|input| input.key_pressed(key)) }
+"#;
+    project.write("src/lib.rs", source);
+    fs::remove_dir_all(project.path("tests")).unwrap();
+    project.replace("Cargo.toml", "test = false\n", "");
+    (project.run("init --write").exits(0)).stderr_has("4 annotations for 4 sites");
+    let attribute = "#[eventcov::component(\"Main\", helpers = [any_pressed, tool])]\nimpl";
+    assert!(project.read("src/lib.rs").contains(attribute));
+    project.run("init").exits(0).stderr_has("nothing to add");
+    project.run("check --deny-warnings").exits(0);
+    let expected = ["Main.next", "Main.play", "Main.previous", "Main.stop"];
+    assert_eq!(ids(&project), expected);
+}
+
+#[test]
+fn an_optional_egui_is_named_with_its_feature_and_may_be_left_out() {
+    let project = Project::new("unannotated");
+    let manifest = r#"
+[package]
+name = "meter"
+edition = "2024"
+[workspace]
+[features]
+gui = ["dep:egui"]
+all = ["gui"]
+[dependencies]
+egui = { version = "0.38.1", features = ["default_fonts"], optional = true }
+"#;
+    project.write("Cargo.toml", manifest);
+    let method = |name| {
+        format!(
+            "#[cfg(feature = \"gui\")]\npub fn {name}(&mut self, ui: &mut egui::Ui) {{ \
+             ui.checkbox(&mut self.0, {name:?}); }}\n"
+        )
+    };
+    let methods = method("peak") + &method("hold");
+    let source = format!("pub struct Meter(pub bool);\nimpl Meter {{\n{methods}}}\n");
+    project.write("src/lib.rs", source);
+    fs::remove_dir_all(project.path("tests")).unwrap();
+    (project.run("init --write").exits(0)).stderr_has("`--features meter/gui`");
+    (project.run("check --features meter/gui").exits(0)).stdout_has("meter: 2 events, 0 errors");
+    project.cargo(["check"]).exits(0);
+    (project.cargo(["check", "--features", "eventcov/record"])).exits(0);
+}
+
+fn ids(project: &Project) -> Vec<String> {
+    let model = project.run("list --format json").exits(0).json();
+    let events = model["events"].as_array().unwrap().iter();
+    let mut ids = Vec::from_iter(events.map(|event| event["id"].as_str().unwrap().to_owned()));
+    ids.sort_unstable();
+    ids
+}
+
 /// The recipes compile, leave nothing to declare, and give the ids that their comments name.
 #[test]
 fn the_recipes_of_the_manual_are_true() {
@@ -229,12 +301,8 @@ fn the_recipes_of_the_manual_are_true() {
 
     let comments = code.lines().filter_map(|line| line.split_once("// "));
     let mut named = Vec::from_iter(comments.flat_map(|(_, ids)| ids.split(' ')));
-    let model = project.run("list --format json").exits(0).json();
-    let events = model["events"].as_array().unwrap().iter();
-    let mut ids = Vec::from_iter(events.filter_map(|event| event["id"].as_str()));
     named.sort_unstable();
-    ids.sort_unstable();
-    assert_eq!(ids, named);
+    assert_eq!(ids(&project), named);
 }
 
 #[test]

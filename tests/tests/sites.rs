@@ -128,31 +128,26 @@ fn off_a_release_binary_holds_no_trace_of_eventcov() {
     );
 }
 
-/// The fixture on another egui.
-fn on_egui(version: &str) -> Project {
+/// Runs the fixture on another egui, without the tests of what that lacks.
+fn check_on_egui(version: &str, feature: &str, lacking: &[&str]) {
     let project = Project::new("annotations");
     let manifest = project.read("Cargo.toml").replace("0.38.1", version);
-    project.write("Cargo.toml", manifest);
-    project
-}
-
-#[test]
-#[ignore = "builds another egui"]
-fn egui_0_31() {
-    let project = on_egui("0.31.1");
-    project.replace(
-        "Cargo.toml",
-        "[features]",
-        "[features]\ndefault = [\"old-egui\"]",
-    );
+    let features = format!("[features]\ndefault = [{feature:?}]");
+    project.write("Cargo.toml", manifest.replace("[features]", &features));
     let mut expected = expected(&project);
-    expected.remove("popups");
+    expected.retain(|test, _| !lacking.iter().any(|word| test.contains(word)));
     assert_same(&recorded(&project), &expected);
 }
 
 #[test]
 #[ignore = "builds another egui"]
+fn egui_0_31() {
+    let lacking = ["completions", "of_a_container", "popups", "viewports"];
+    check_on_egui("0.31.1", "old-egui", &lacking);
+}
+
+#[test]
+#[ignore = "builds another egui"]
 fn egui_0_34() {
-    let project = on_egui("0.34.3");
-    assert_same(&recorded(&project), &expected(&project));
+    check_on_egui("0.34.3", "before-0-38", &["completions", "of_a_container"]);
 }

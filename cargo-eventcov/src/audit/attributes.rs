@@ -1,5 +1,6 @@
 //! What the attributes of an item say, seen through `cfg_attr`.
 
+use proc_macro2::{TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Lit, Meta, MetaList, Token};
 
@@ -53,6 +54,31 @@ fn possible(attributes: &[Attribute]) -> Vec<Meta> {
     }
     let metas = attributes.iter().map(|attribute| attribute.meta.clone());
     metas.flat_map(unfold).collect()
+}
+
+/// The last name of each trait that an item may derive.
+pub(super) fn derives(attributes: &[Attribute]) -> Vec<String> {
+    let lists = possible(attributes)
+        .into_iter()
+        .flat_map(|meta| match meta {
+            Meta::List(list) if list.path.is_ident("derive") => arguments(&list),
+            _ => Vec::new(),
+        });
+    lists.map(|derived| last_name(derived.path())).collect()
+}
+
+/// Whether the options of an event say where it stands, or that it stands nowhere.
+pub(super) fn places_event(attribute: &Attribute) -> bool {
+    const PLACING: [&str; 5] = ["component", "within", "global", "forwards", "skip"];
+    matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING))
+}
+
+pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
+    tokens.into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
+        TokenTree::Group(group) => mentions(group.stream(), words),
+        _ => false,
+    })
 }
 
 pub(super) fn last_name(path: &syn::Path) -> String {

@@ -3,7 +3,7 @@
 //! Calls are matched by name alone, so there is an answer only for a function whose name is its
 //! own and whose callers all agree.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::functions::{Call, Container, Function};
@@ -77,19 +77,8 @@ pub(super) fn delegations(functions: &[Function]) -> Vec<Delegation<'_>> {
     delegations
 }
 
-/// Each helper whose one widget stands for several, with the labels that its callers give it.
-pub(super) fn shared_widgets(
-    functions: &[Function],
-) -> impl Iterator<Item = (&Function, BTreeSet<&str>)> {
-    let called = functions.iter().zip(callers(functions));
-    called.filter_map(|(function, calls)| {
-        let labels = BTreeSet::from_iter(calls.iter().filter_map(|(_, call)| call.text.as_deref()));
-        (function.has_unlabelled_widget && labels.len() > 1).then_some((function, labels))
-    })
-}
-
 /// The position of each function whose key no other has.
-fn unique<'a, K: Eq + Hash>(
+pub(super) fn unique<'a, K: Eq + Hash>(
     functions: &'a [Function],
     key: impl Fn(&'a Function) -> K,
 ) -> HashMap<K, usize> {
@@ -103,7 +92,7 @@ fn unique<'a, K: Eq + Hash>(
 }
 
 /// For each function, the others that call it.
-fn callers(functions: &[Function]) -> Vec<Vec<(usize, &Call)>> {
+pub(super) fn callers(functions: &[Function]) -> Vec<Vec<(usize, &Call)>> {
     let by_name = unique(functions, |function| &function.name);
     let mut callers = vec![Vec::new(); functions.len()];
     for (caller, function) in functions.iter().enumerate() {

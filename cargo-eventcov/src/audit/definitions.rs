@@ -4,13 +4,12 @@
 //! definition that is still there.
 
 use eventcov_model::Location;
-use quote::ToTokens;
 use serde::{Deserialize, Serialize};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Ident};
 
 use super::attributes::{self, last_name};
-use super::outline::{mentions, type_name};
+use super::outline::type_name;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Definition {
@@ -69,8 +68,7 @@ impl Visit<'_> for Finder<'_> {
     }
 
     fn visit_item_enum(&mut self, item: &syn::ItemEnum) {
-        let mut attributes = item.attrs.iter();
-        let annotated = attributes.any(|it| mentions(it.to_token_stream(), &["Events"]));
+        let annotated = attributes::derives(&item.attrs).contains(&"Events".to_owned());
         for variant in &item.variants {
             self.add(Some(&item.ident.to_string()), &variant.ident, annotated);
         }

@@ -1,5 +1,6 @@
 //! What each function of a crate draws and calls, as plain data.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -7,6 +8,7 @@ use eventcov_model::{Diagnostic, Location};
 use eventcov_syntax as syntax;
 use proc_macro2::{LineColumn, Span};
 
+use super::commands::Commands;
 use super::definitions::{self, Definition};
 use super::modules::{Module, Reader, Unread};
 use super::outline::{self, Position};
@@ -25,12 +27,17 @@ pub(crate) struct Function {
     pub(crate) position: Position,
     pub(crate) is_component: bool,
     pub(crate) is_handler: bool,
+    /// It reads a click or a key for its callers, and each call is an event.
+    pub(crate) is_helper: bool,
+    pub(super) relay: Option<syntax::Relay>,
     /// The scope that annotations give its body.
     pub(crate) scope: Scope,
     /// How many of its sites are events.
     pub(crate) events: usize,
-    /// One of them may take its label from the caller.
-    pub(crate) has_unlabelled_widget: bool,
+    /// One of them may take its label or key from the caller.
+    pub(super) has_varying_event: bool,
+    /// Those of them that stand for all the fixed choices of a loop.
+    pub(super) choices: Vec<Choices>,
     /// The sites that are none.
     pub(crate) sites: Vec<Site>,
     /// The modals, windows and viewports that it shows without declaring a scope.
@@ -45,6 +52,11 @@ impl Function {
         self.position.takes_closure && !self.containers.is_empty()
     }
 
+    /// The helpers whose calls in it no annotation covers.
+    pub(crate) fn helpers(&self) -> impl Iterator<Item = &str> {
+        self.sites.iter().filter_map(|site| site.helper.as_deref())
+    }
+
     /// The arguments of the `#[component]` that would give it this scope.
     pub(crate) fn arguments(&self, scope: &Scope) -> String {
         if self.is_wrapper() {
@@ -55,12 +67,29 @@ impl Function {
     }
 }
 
+/// The option of `#[component]` that makes events of the calls of these functions.
+pub(crate) fn helpers_option<'a>(helpers: impl Iterator<Item = &'a str>) -> Option<String> {
+    let names = Vec::from_iter(BTreeSet::from_iter(helpers));
+    (!names.is_empty()).then(|| format!("helpers = [{}]", names.join(", ")))
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Choices {
+    pub(super) location: Location,
+    pub(super) name: String,
+    /// Empty unless the loop spells them out.
+    pub(super) labels: Vec<String>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
     pub(crate) location: Location,
     pub(crate) name: String,
     /// Why `#[component]` cannot find it, if it cannot.
     pub(crate) obstacle: Option<&'static str>,
+    /// The helper that it is a call of.
+    pub(super) helper: Option<String>,
+    pub(super) is_any_key: bool,
     /// The index of the container that it is in.
     pub(crate) container: Option<usize>,
 }
@@ -77,7 +106,10 @@ pub(crate) struct Container {
 #[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub(crate) name: String,
+    pub(crate) location: Location,
     pub(crate) on_self: bool,
+    /// As a call of a helper, it would need no further annotation.
+    pub(crate) is_covered: bool,
     /// The first text among its arguments.
     pub(crate) text: Option<String>,
     pub(crate) scope: Scope,
@@ -89,6 +121,7 @@ pub(crate) struct Call {
 pub(crate) struct Code {
     pub(crate) functions: Vec<Function>,
     pub(crate) definitions: Vec<Definition>,
+    pub(super) commands: Commands,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -100,8 +133,9 @@ impl Code {
             for module in Reader::default().read(first_file) {
                 match module {
                     Ok(mut module) => {
-                        code.functions.extend(functions(&mut module, name, root));
                         let file = files::portable(&module.file, root);
+                        code.commands.read(&module.syntax, &file);
+                        code.functions.extend(functions(&mut module, name, root));
                         (code.definitions).extend(definitions::find(&module.syntax, &file));
                     }
                     Err(unread) => code.warnings.push(warning(&unread, root)),
@@ -140,8 +174,15 @@ fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
         });
         function(found, position, module.file.clone(), &name)
     };
-    let found = syntax::survey(&module.syntax).functions;
+    let found = syntax::survey(&module.syntax);
     found.into_iter().map(convert).collect()
+}
+
+pub(super) fn locate(file: &str, span: Span) -> Location {
+    Location {
+        column: Some(span.start().column as u32 + 1),
+        ..Location::new(file, span.start().line as u32)
+    }
 }
 
 fn function(
@@ -150,10 +191,7 @@ fn function(
     file: PathBuf,
     file_name: &str,
 ) -> Function {
-    let locate = |span: Span| Location {
-        column: Some(span.start().column as u32 + 1),
-        ..Location::new(file_name, span.start().line as u32)
-    };
+    let locate = |span| locate(file_name, span);
     let body = |container: &syntax::Container| container.body.start()..container.body.end();
     let bodies: Vec<Range<LineColumn>> = found.containers.iter().map(body).collect();
     let container_of = |span: Span| {
@@ -164,12 +202,17 @@ fn function(
         location: locate(span),
         name,
         obstacle,
+        helper: None,
+        is_any_key: false,
         container: container_of(span),
     };
     let uncovered = found.uncovered.into_iter();
     let passed_over = found.passed_over.into_iter();
     let mut sites: Vec<_> = uncovered
-        .map(|found| site(found.span, found.name, None))
+        .map(|found| Site {
+            is_any_key: found.is_any_key,
+            ..site(found.span, found.name, None)
+        })
         .chain(passed_over.map(|found| site(found.span, found.spelling, Some(found.reason))))
         .collect();
     sites.sort_by(|a, b| a.location.cmp(&b.location));
@@ -181,10 +224,17 @@ fn function(
     };
     let call = |call: syntax::Call| Call {
         name: call.name.to_string(),
+        location: locate(call.name.span()),
         on_self: call.on_self,
+        is_covered: call.is_covered,
         text: call.text,
         container: container_of(call.name.span()),
         scope: Scope::of(call.place, call.in_window),
+    };
+    let choices = |found: syntax::Choices| Choices {
+        location: locate(found.span),
+        name: found.name,
+        labels: found.labels,
     };
     Function {
         name: found.name.to_string(),
@@ -193,9 +243,12 @@ fn function(
         position,
         is_component: found.is_component,
         is_handler: found.is_handler,
+        is_helper: false,
+        relay: found.relay,
         scope: Scope::of(found.place, false),
         events: found.events,
-        has_unlabelled_widget: found.has_unlabelled_widget,
+        has_varying_event: found.has_varying_event,
+        choices: found.choices.into_iter().map(choices).collect(),
         sites,
         containers: found.containers.into_iter().map(container).collect(),
         calls: found.calls.into_iter().map(call).collect(),

@@ -1,16 +1,19 @@
 //! Reads the source for interactive sites that no annotation covers.
 
+mod advice;
 mod attributes;
 mod callers;
+mod commands;
 mod definitions;
 mod functions;
+mod helpers;
 mod modules;
 mod outline;
 mod scope;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
@@ -18,10 +21,10 @@ use eventcov_model::Diagnostic;
 use eventcov_model::report::UnannotatedSite;
 use serde::{Deserialize, Serialize};
 
-use self::callers::Delegation;
 pub(crate) use self::callers::scopes;
 pub(crate) use self::definitions::Definition;
-pub(crate) use self::functions::{Code, Function};
+pub(crate) use self::functions::{Code, Function, helpers_option};
+pub(crate) use self::helpers::find_helpers;
 pub(crate) use self::scope::Scope;
 use crate::cargo::{Workspace, is_library};
 
@@ -30,7 +33,7 @@ use crate::cargo::{Workspace, is_library};
 pub(crate) struct Audit {
     /// In the order of their places. A site's `function` and `name` survive moved lines.
     pub(crate) unannotated: Vec<UnannotatedSite>,
-    /// Files that could not be searched, and helpers that seem to lack a scope.
+    /// Files that could not be searched, and annotations that seem to give a wrong total.
     pub(crate) warnings: Vec<Diagnostic>,
     /// Those of the warnings that are about code that could not be searched.
     #[serde(default)]
@@ -96,6 +99,7 @@ impl<'a> Auditor<'a> {
             let unseen = functions.filter(|function| seen.insert(function.location.clone()));
             all.functions.extend(unseen.cloned());
             all.definitions.extend_from_slice(&code.definitions);
+            all.commands.extend(&code.commands);
             all.warnings.extend_from_slice(&code.warnings);
         }
         all
@@ -133,113 +137,20 @@ pub(crate) fn uses_egui(workspace: &Workspace, package: &Package) -> bool {
 }
 
 impl Audit {
-    fn of(code: Code) -> Self {
-        let Code {
-            functions,
-            mut warnings,
-            ..
-        } = code;
-        let unsearched = warnings.clone();
-        let scopes = scopes(&functions);
-        let mut unannotated = Vec::new();
-        for (function, scope) in functions.iter().zip(&scopes) {
-            unannotated.extend(sites(function, scope));
-            warnings.extend(missing_scope(function, scope));
-        }
-        let delegations = callers::delegations(&functions);
-        warnings.extend(delegations.iter().filter_map(undeclared_container));
-        warnings.extend(callers::shared_widgets(&functions).map(shared_widget));
+    fn of(mut code: Code) -> Self {
+        find_helpers(&mut code.functions);
+        let scopes = scopes(&code.functions);
+        let functions = code.functions.iter().zip(&scopes);
+        let mut unannotated =
+            Vec::from_iter(functions.flat_map(|(function, scope)| advice::sites(function, scope)));
         unannotated.sort_by(|a, b| a.location.cmp(&b.location));
+        let mut warnings = code.warnings.clone();
+        warnings.extend(advice::warnings(&code.functions, &scopes));
+        warnings.extend(commands::misplaced(&code, &scopes));
         Self {
             unannotated,
             warnings,
-            unsearched,
+            unsearched: code.warnings,
         }
     }
-}
-
-fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = UnannotatedSite> {
-    function.sites.iter().map(move |site| UnannotatedSite {
-        location: site.location.clone(),
-        function: Some(function.position.path.clone()),
-        name: site.name.clone(),
-        fix: match site.obstacle {
-            Some(obstacle) => format!(
-                "`#[component]` passes this over, since {obstacle}: mark it with \
-                 `eventcov::event!`, or its statement with `#[event(skip = \"why\")]`"
-            ),
-            None => format!(
-                "put `#[eventcov::component({})]` on `{}`",
-                function.arguments(scope),
-                function.name
-            ),
-        },
-    })
-}
-
-/// A helper inherits nothing from its callers, so its events are in the wrong place.
-fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
-    if function.events == 0 || *scope == function.scope {
-        return None;
-    }
-    let fix = if function.position.is_unplaced_handler {
-        format!("add `{}` to its `#[handler]`", scope.as_handler()?)
-    } else if function.is_component {
-        format!(
-            "annotate it `#[eventcov::component({})]`",
-            scope.as_component()
-        )
-    } else {
-        return None;
-    };
-    let message = format!(
-        "`{}` is only called from inside {}, but its events are directly in {}",
-        function.name,
-        scope.describe(),
-        function.scope.describe()
-    );
-    Some(Diagnostic::warning(message, fix).at(function.location.clone()))
-}
-
-/// A test of any one of these widgets would cover them all.
-fn shared_widget((function, labels): (&Function, BTreeSet<&str>)) -> Diagnostic {
-    let examples = Vec::from_iter(labels.iter().take(2).map(|label| format!("{label:?}")));
-    let message = format!(
-        "`{}` is called with {} labels, such as {}, but all its calls share their events",
-        function.name,
-        labels.len(),
-        examples.join(" and ")
-    );
-    let fix = "annotate it `#[eventcov::handler(forwards)]` instead, and put `#[event]` on each \
-               call; if they are one event, give its widget a `name`";
-    Diagnostic::warning(message, fix).at(function.location.clone())
-}
-
-/// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.
-fn undeclared_container(delegation: &Delegation<'_>) -> Option<Diagnostic> {
-    let Delegation {
-        caller,
-        container,
-        helper: function,
-    } = delegation;
-    if caller.is_component && container.holds_sites {
-        // That is an error of the model already.
-        return None;
-    }
-    let name = callers::dialog_name(container, caller);
-    let mut fix = format!(
-        "annotate both `{}` and `{}` with `#[eventcov::component({name:?})]`",
-        caller.name, function.name
-    );
-    if container.kind != "Modal" {
-        let window = eventcov_syntax::slug(container.title.as_deref().unwrap_or(&name));
-        fix += &format!(
-            " if it is used modally, or else with `#[eventcov::component(\"Main\", window = {window:?})]`"
-        );
-    }
-    let message = format!(
-        "`{}` draws events inside this {}, which has no scope",
-        function.name, container.kind
-    );
-    Some(Diagnostic::warning(message, fix).at(container.location.clone()))
 }

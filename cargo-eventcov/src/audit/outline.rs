@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Item, Meta};
+use syn::{Attribute, Item};
 
-use super::attributes::{self, is_test_only, last_name};
+use super::attributes::{self, is_test_only, last_name, mentions, places_event};
 use super::modules::items_in;
 
 /// Where a function stands.
@@ -74,7 +74,9 @@ impl Outline {
             takes_closure: mentions(head.clone(), &["Fn", "FnMut", "FnOnce"]),
             start: start(head),
             impl_start: self.impl_start,
-            is_unplaced_handler: attributes.iter().any(is_unplaced_handler),
+            is_unplaced_handler: attributes
+                .iter()
+                .any(|it| last_name(it.path()) == "handler" && !places_event(it)),
             ..Position::default()
         };
         self.note(name, position);
@@ -204,19 +206,4 @@ pub(super) fn type_name(ty: &syn::Type) -> String {
         syn::Type::Reference(reference) => type_name(&reference.elem),
         _ => "_".to_owned(),
     }
-}
-
-fn is_unplaced_handler(attribute: &Attribute) -> bool {
-    const PLACING: [&str; 5] = ["component", "within", "global", "forwards", "skip"];
-    let is_placed =
-        matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING));
-    last_name(attribute.path()) == "handler" && !is_placed
-}
-
-pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
-    tokens.into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
-        TokenTree::Group(group) => mentions(group.stream(), words),
-        _ => false,
-    })
 }

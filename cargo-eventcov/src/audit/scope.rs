@@ -81,8 +81,8 @@ impl Scope {
         }
     }
 
-    /// The options of `#[handler]`, which cannot name a part.
-    pub(super) fn as_handler(&self) -> Option<String> {
+    /// The options of an event, which cannot name a part.
+    pub(super) fn as_event(&self) -> Option<String> {
         let mut options = match &self.owner {
             Owner::Main => Vec::new(),
             Owner::Component(name) => vec![format!("component = {name:?}")],

@@ -192,3 +192,114 @@ fn a_helper_that_draws_many_widgets_as_one_event_is_a_warning() {
         assert_eq!(warnings(&fine, r#""Stop""#), [], "{fine}");
     }
 }
+
+const ENTRY: &str = "fn entry(ui: &mut Ui, label: &str) -> bool { ui.button(label).clicked() }";
+
+fn site_fixes(source: &str) -> Vec<String> {
+    let sites = audit(source).unannotated.into_iter();
+    sites.map(|site| site.fix).collect()
+}
+
+#[test]
+fn each_call_of_a_helper_that_forwards_is_a_site_until_it_is_covered() {
+    let helper = format!("#[handler(forwards)] {ENTRY}");
+    let source =
+        |attribute: &str, body: &str| format!("{attribute} fn bar() {{ {body} }} {helper}");
+    let call = r#"if entry(ui, "Cut") {}"#;
+    assert_eq!(identities(&source("", call)), ["my_app::bar cut"]);
+    assert_eq!(
+        site_fixes(&source("", call)),
+        [r#"put `#[eventcov::component("Main", helpers = [entry])]` on `bar`"#]
+    );
+    assert_eq!(
+        site_fixes(&source("#[component]", call)),
+        ["add `helpers = [entry]` to the `#[component]` of `bar`"]
+    );
+    let beneath = format!("#[event] if ready {{ {call} }}");
+    assert_eq!(site_fixes(&source("#[component]", &beneath)).len(), 1);
+    for (attribute, body) in [
+        ("#[component(helpers = [entry])]", call),
+        ("#[handler(forwards)]", call),
+        ("#[component]", &format!("#[event] {call}")),
+        ("#[component]", &format!("#[event(forwards)] {{ {call} }}")),
+        ("#[component]", r#"let _ = entry(ui, "Cut");"#),
+        ("", r#"if eventcov::event!(entry(ui, "Cut")) {}"#),
+    ] {
+        assert_eq!(audit(&source(attribute, body)), Audit::default(), "{body}");
+    }
+}
+
+#[test]
+fn a_function_is_a_helper_only_if_it_reads_one_thing_for_several_callers() {
+    let twice = "fn bar() { if entry(ui, &self.cut) {} if entry(ui, &self.copy) {} }";
+    let is_helper = |source: &str| site_fixes(source).concat().contains("handler(forwards)");
+    assert!(is_helper(&format!("{twice} {ENTRY}")));
+    assert!(!is_helper(&format!("fn bar() {{ entry(ui, a); }} {ENTRY}")));
+    for body in [
+        "ui.checkbox(on, label); ui.button(label).clicked()",
+        "ui.input(|i| i.key_pressed(Key::A) || i.key_pressed(Key::B))",
+    ] {
+        let entry = ENTRY.replace("ui.button(label).clicked()", body);
+        assert!(!is_helper(&format!("{twice} {entry}")), "{body}");
+    }
+    let [fix] = &fixes(&format!("#[component] {twice} #[component] {ENTRY}"))[..] else {
+        panic!("expected one warning");
+    };
+    assert!(fix.contains("add `helpers = [entry]`"), "{fix}");
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_loop_over_fixed_choices_is_a_warning_until_its_author_decides() {
+    let fixes = |body: &str| fixes(&format!("#[component] fn f(rows: &[Row]) {{ {body} }}"));
+    for (body, each) in [
+        (r#"for end in ["LF", "CR"] { ui.button(end).clicked(); }"#, r#"["LF", "CR"]"#),
+        (r#"let all = [(1, "A"), (2, "B")]; for (n, s) in &all { ui.radio_value(x, *n, *s); }"#, r#"["A", "B"]"#),
+        (r#"for side in Side::ALL { let text = format!("{side:?}"); ui.button(text).clicked(); }"#, "[\"…"),
+        ("for side in Side::iter() { ui.selectable_value(x, side, side.name()); }", "[\"…"),
+        ("for (n, keys) in KEYS.iter().enumerate() { ui.input_mut(|i| i.consume_shortcut(keys)); }", "[\"…"),
+    ] {
+        let [fix] = &fixes(body)[..] else { panic!("expected one warning for {body}") };
+        assert!(fix.contains(&format!("#[event(each = {each}")), "{fix}");
+    }
+    for body in [
+        "for row in rows { ui.button(row.name).clicked(); }",
+        "for row in 0..3 { ui.button(row.to_string()).clicked(); }",
+        "for row in ROWS.lock().iter() { ui.button(row).clicked(); }",
+        r#"for row in ROWS { ui.label(row); ui.button("Delete").clicked(); }"#,
+        r#"for row in ROWS { ui.label(row); ui.button(tr("delete")).clicked(); }"#,
+        r#"for row in ROWS { ui.menu_button(row, |ui| ui.checkbox(on, "On")); }"#,
+        r#"for row in ROWS { #[event(name = "row")] ui.button(row).clicked(); }"#,
+        r#"for row in ROWS { #[event(each = ["A"])] ui.button(row).clicked(); }"#,
+        "for row in ROWS { #[event(forwards)] ui.button(row).clicked(); }",
+    ] {
+        assert_eq!(fixes(body), [""; 0], "{body}");
+    }
+}
+
+#[test]
+fn a_command_that_only_one_menu_sends_is_told_to_say_so() {
+    let source = r#"
+        #[derive(Clone, Events)] enum Command { Undo, Zoom { by: f32 }, Open(u8), Never }
+        enum Dialog { Undo }
+        fn run(command: Command) { if let Command::Undo = command { show(Dialog::Undo) } }
+        #[component] fn bar() {
+            ui.menu_button("Edit", |ui| { send(Command::Undo); more(); });
+            #[scope(component = "Files")] send(Command::Open(1));
+        }
+        fn more() { send(Command::Zoom { by: 2.0 }); }
+    "#;
+    let within = r#"give the variant `#[event(within = "edit")]`"#;
+    let dialog = r#"give the variant `#[event(component = "Files")]`"#;
+    assert_eq!(fixes(source), [within, within, dialog]);
+    for other in [
+        "fn key() { send(Command::Undo) }",
+        "const ALL: [Command; 1] = [Alias::Undo];",
+        "fn all() { vec![Undo]; }",
+    ] {
+        assert_eq!(fixes(&format!("{source} {other}")), [within, dialog]);
+    }
+    let placed = source.replacen("Undo,", r#"#[event(within = "edit")] Undo,"#, 1);
+    assert_eq!(fixes(&placed), [within, dialog]);
+    assert_eq!(fixes(&source.replace("Clone", "Deserialize")), [""; 0]);
+}

@@ -2,71 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use cargo_metadata::{Dependency, DependencyKind, Package};
 use proc_macro2::LineColumn;
 
+use super::spelling::Spelling;
 use super::{Change, Proposal};
-use crate::audit::{Function, Scope};
-use crate::cargo::Workspace;
+use crate::audit::{Function, Scope, helpers_option};
 use crate::error::{Error, Result};
 use crate::files;
-
-/// How one package writes the attribute.
-#[derive(Debug)]
-pub(super) struct Spelling {
-    runtime: String,
-    /// The path to egui, where the macro would not find it.
-    egui: Option<String>,
-}
-
-impl Spelling {
-    pub(super) fn of(workspace: &Workspace, package: &Package) -> Self {
-        Self {
-            runtime: runtime(package).map_or("eventcov".to_owned(), crate_name),
-            egui: egui_path(workspace, package),
-        }
-    }
-
-    fn attribute(&self, arguments: &str) -> String {
-        let egui = self.egui.as_ref().map(|path| format!(", egui = {path}"));
-        format!(
-            "#[{}::component({arguments}{})]",
-            self.runtime,
-            egui.unwrap_or_default()
-        )
-    }
-}
-
-pub(super) fn runtime(package: &Package) -> Option<&Dependency> {
-    dependencies(package).find(|dependency| dependency.name == "eventcov")
-}
-
-fn dependencies(package: &Package) -> impl Iterator<Item = &Dependency> {
-    let all = package.dependencies.iter();
-    all.filter(|dependency| dependency.kind == DependencyKind::Normal)
-}
-
-fn crate_name(dependency: &Dependency) -> String {
-    let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
-    name.replace('-', "_")
-}
-
-fn egui_path(workspace: &Workspace, package: &Package) -> Option<String> {
-    let provides = |name: &str| eventcov_syntax::EGUI_PROVIDERS.contains(&&*name.replace('-', "_"));
-    if dependencies(package).any(|dependency| provides(&crate_name(dependency))) {
-        return None;
-    }
-    if let Some(egui) = dependencies(package).find(|dependency| dependency.name == "egui") {
-        return Some(format!("::{}", crate_name(egui)));
-    }
-    let uses_egui = |dependency: &&Dependency| match workspace.member(dependency) {
-        Some(member) => crate::audit::uses_egui(workspace, member),
-        None => dependency.name.contains("egui"),
-    };
-    let provider = dependencies(package).find(|dependency| provides(&dependency.name));
-    let provider = provider.or_else(|| dependencies(package).find(uses_egui))?;
-    Some(format!("::{}::egui", crate_name(provider)))
-}
 
 /// `scopes` has the scope of each of the functions.
 pub(super) fn propose(
@@ -78,7 +20,7 @@ pub(super) fn propose(
     let functions = Vec::from_iter(functions.iter().zip(scopes));
     let mut changes = Vec::new();
     for of_file in functions.chunk_by(|(a, _), (b, _)| a.file == b.file) {
-        let attributes = places(of_file);
+        let attributes = attributes(of_file, spelling);
         if attributes.is_empty() {
             continue;
         }
@@ -88,10 +30,7 @@ pub(super) fn propose(
             proposal.sites += sites.filter(|site| site.obstacle.is_none()).count();
         }
         let file = &of_file[0].0.file;
-        let attributes = attributes
-            .into_iter()
-            .map(|(at, arguments)| (at, spelling.attribute(&arguments)));
-        let text = insert(&files::read_text(file)?, attributes).ok_or_else(|| {
+        let text = insert(&files::read_text(file)?, attributes.into_iter()).ok_or_else(|| {
             Error::input("the file changed while it was read")
                 .in_file(file)
                 .help("try again")
@@ -103,12 +42,41 @@ pub(super) fn propose(
 
 fn wants_one(function: &Function) -> bool {
     let has_sites = function.sites.iter().any(|site| site.obstacle.is_none());
-    has_sites && !function.is_component && function.position.start.is_some()
+    has_sites && !function.is_component && !function.is_helper && function.position.start.is_some()
 }
 
+fn attributes(
+    functions: &[(&Function, &Scope)],
+    spelling: &Spelling,
+) -> BTreeMap<LineColumn, String> {
+    let components = components(functions)
+        .into_iter()
+        .map(|(place, (arguments, helpers))| {
+            let arguments = [arguments]
+                .into_iter()
+                .chain(helpers_option(helpers.into_iter()));
+            (
+                place,
+                spelling.component(&Vec::from_iter(arguments).join(", ")),
+            )
+        });
+    let helpers = functions.iter().filter_map(|(function, _)| {
+        let is_new = function.is_helper && !function.is_handler && !function.is_component;
+        Some((
+            function.position.start.filter(|_| is_new)?,
+            spelling.forwards(),
+        ))
+    });
+    components.chain(helpers).collect()
+}
+
+/// The arguments and the helpers of each `#[component]`.
+///
 /// One attribute serves a whole impl, if most of its functions that draw would have the same.
 /// Those of the others override it.
-fn places(functions: &[(&Function, &Scope)]) -> BTreeMap<LineColumn, String> {
+fn components<'a>(
+    functions: &[(&'a Function, &Scope)],
+) -> BTreeMap<LineColumn, (String, Vec<&'a str>)> {
     let mut places = BTreeMap::new();
     for &(function, scope) in functions.iter().filter(|(function, _)| wants_one(function)) {
         let arguments = function.arguments(scope);
@@ -135,7 +103,10 @@ fn places(functions: &[(&Function, &Scope)]) -> BTreeMap<LineColumn, String> {
                 !sibling.is_component && !sibling.is_handler && sibling.events == 0
             });
         let place = impl_start.filter(|_| is_shared).or(function.position.start);
-        places.extend(place.map(|place| (place, arguments)));
+        if let Some(place) = place {
+            let (_, helpers) = places.entry(place).or_insert((arguments, Vec::new()));
+            helpers.extend(function.helpers());
+        }
     }
     places
 }

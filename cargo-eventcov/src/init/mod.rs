@@ -4,6 +4,7 @@ mod annotations;
 mod change;
 mod manifest;
 mod origin;
+mod spelling;
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -11,9 +12,9 @@ use std::path::Path;
 use cargo_metadata::{DependencyKind, Package};
 use eventcov_model::Diagnostic;
 
-use self::annotations::Spelling;
 pub(crate) use self::change::Change;
 pub(crate) use self::origin::Origin;
+use self::spelling::Spelling;
 use crate::audit::{self, Auditor, Function};
 use crate::cargo::{Workspace, folder, is_library};
 use crate::error::{Error, Exit, Result};
@@ -47,7 +48,8 @@ pub(crate) fn propose(workspace: &Workspace, origin: &Origin) -> Result<Proposal
     }
 
     let mut proposal = Proposal::default();
-    let (functions, owners) = read(workspace, &packages, &mut proposal.warnings);
+    let (mut functions, owners) = read(workspace, &packages, &mut proposal.warnings);
+    audit::find_helpers(&mut functions);
     let scopes = audit::scopes(&functions);
     let mut manifests = Vec::new();
     let mut sources = Vec::new();
@@ -55,8 +57,11 @@ pub(crate) fn propose(workspace: &Workspace, origin: &Origin) -> Result<Proposal
         let (functions, scopes) = (&functions[range.clone()], &scopes[range]);
         let spelling = Spelling::of(workspace, package);
         let edits = annotations::propose(functions, scopes, &spelling, &mut proposal)?;
-        if (!edits.is_empty() || packages.len() == 1) && annotations::runtime(package).is_none() {
+        if (!edits.is_empty() || packages.len() == 1) && spelling::runtime(package).is_none() {
             manifests.push(package.manifest_path.as_std_path());
+        }
+        if !edits.is_empty() {
+            proposal.warnings.extend(spelling::feature_needed(package));
         }
         sources.extend(edits);
     }

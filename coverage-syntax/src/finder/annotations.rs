@@ -13,6 +13,7 @@ use crate::markers::{self, Marker};
 use crate::names::{Clues, FirstAction};
 use crate::options::{EventOptions, ScopeOptions};
 use crate::site::{Event, Firing, Form, Gesture, Place, ProbeKind, Role};
+use crate::survey::Function;
 use crate::tree::{bare, first_span, is_place, last_span};
 
 /// The code that an annotation stands on.
@@ -108,20 +109,25 @@ impl<'ast> Finder<'ast> {
         target: Target<'ast>,
         walk: impl FnOnce(&mut Self),
     ) {
-        let (start, depth, passed_over) =
-            (self.touched.len(), self.at.depth, self.count_passed_over());
+        let (start, depth) = (self.touched.len(), self.at.depth);
+        let noted = |function: &mut Function| (function.passed_over.len(), function.calls.len());
+        let (passed_over, calls) = self.function().map_or((0, 0), noted);
         self.at.annotated_depth = Some(depth);
         self.at.egui = options.egui.clone().or(self.at.egui.take());
         walk(self);
 
         let direct = self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside);
         let nested = self.touched_since(start, |_| true);
+        let is_if = matches!(target.expr(), Expr::If(_)) && !matches!(target, Target::Arm(_));
         if (direct.is_empty() || options.is_silent())
             && let Some(function) = self.function()
         {
             function.passed_over.truncate(passed_over);
+            let is_whole = options.is_silent() && direct.is_empty();
+            for call in &mut function.calls[calls..] {
+                call.is_covered |= is_whole;
+            }
         }
-        let is_if = matches!(target.expr(), Expr::If(_)) && !matches!(target, Target::Arm(_));
         let sites = match (direct.as_slice(), nested.as_slice()) {
             ([_, ..], _) if options.is_silent() => {
                 self.touched_since(start, |touch| touch.depth == depth)
@@ -333,7 +339,9 @@ impl<'ast> Finder<'ast> {
             spelling: "event".to_owned(),
             ..Event::default()
         };
-        self.add_event(span, (first_span(expr), last_span(expr)), clues, event)
+        let site = self.add_event(span, (first_span(expr), last_span(expr)), clues, event);
+        self.note_variation(site, self.term(expr));
+        site
     }
 
     /// Lays the author's options over what the code says of a site.

@@ -34,6 +34,11 @@ impl<'ast> Finder<'ast> {
     pub(super) fn key(&mut self, expr: &'ast Expr, span: Span) {
         if let Some(key) = keys::read(&self.bindings, self.term(expr)) {
             let site = self.add_key(span, (first_span(expr), last_span(expr)), &key);
+            if let Expr::MethodCall(call) = expr
+                && let Some(asked) = call.args.last()
+            {
+                self.note_variation(site, self.term(asked));
+            }
             self.probe(expr, site, ProbeKind::Condition(key.witness));
             self.conditions.insert(expr.into(), site);
         }
@@ -186,9 +191,6 @@ impl<'ast> Finder<'ast> {
         draft.is_covered = self.is_covered();
         draft.site.cfg.clone_from(&self.at.cfg);
         if let Role::Event(event) = &mut draft.site.role {
-            event
-                .distinctions
-                .splice(..0, shortcut.as_deref().map(slug));
             event.options.shortcut = shortcut;
         }
         self.drafts.push(draft);

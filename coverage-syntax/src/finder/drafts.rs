@@ -6,8 +6,8 @@ use syn::visit::Visit;
 use super::scopes::Closes;
 use super::{Finder, Found};
 use crate::names::{Clues, FirstAction, slug};
-use crate::site::{Event, Firing, Gesture, Place, Role, Site};
-use crate::survey::{Function, PassedOver, Uncovered};
+use crate::site::{Event, Firing, Form, Gesture, Place, Role, Site};
+use crate::survey::{Choices, Function, PassedOver, Uncovered};
 
 /// A site whose `within` is still relative to its parent.
 #[derive(Clone)]
@@ -19,6 +19,10 @@ pub(super) struct Draft {
     /// What a dismissal would close here.
     pub(super) closes: Option<Closes>,
     pub(super) is_covered: bool,
+    /// Its label or key is made from a variable. Only a survey finds out.
+    pub(super) varies: bool,
+    /// That variable is one of a loop over these fixed choices.
+    pub(super) choices: Option<Vec<String>>,
     /// The reads that need it. A site with none is dropped.
     pub(super) uses: usize,
     /// The site that took over its probes.
@@ -64,6 +68,37 @@ impl Draft {
         }
     }
 
+    fn report_to(self, function: &mut Function) {
+        let (holds_others, span) = (self.holds_others(), self.site.span);
+        let Role::Event(event) = self.site.role else {
+            return;
+        };
+        let Event {
+            name,
+            spelling,
+            options,
+            ..
+        } = *event;
+        let is_any_key = event.form == Form::Key && self.varies && options.shortcut.is_none();
+        if !self.is_covered {
+            return function.uncovered.push(Uncovered {
+                span,
+                name,
+                spelling,
+                is_any_key,
+            });
+        }
+        function.events += 1;
+        if event.label.is_some() || options.name.is_some() || !options.each.is_empty() {
+            return;
+        }
+        function.has_varying_event |=
+            self.site.place.part.is_none() && (event.form == Form::Widget || is_any_key);
+        if let Some(labels) = self.choices.filter(|_| !holds_others) {
+            function.choices.push(Choices { span, name, labels });
+        }
+    }
+
     fn is_live(&self) -> bool {
         self.uses > 0 && self.merged_into.is_none()
     }
@@ -89,6 +124,8 @@ impl Finder<'_> {
             scope: Some(self.at.scope.id),
             closes: self.at.scope.closes,
             is_covered: self.is_covered(),
+            varies: false,
+            choices: None,
             uses: 1,
             merged_into: None,
         });
@@ -117,6 +154,7 @@ impl Finder<'_> {
         event
             .distinctions
             .extend(clues.field.as_deref().map(slug).or(action));
+        event.distinctions.extend(clues.choice.clone());
 
         let index = self.add(span, (extent.0, last), Role::Event(Box::new(event)));
         if let Some(gesture) = gesture {
@@ -165,6 +203,10 @@ impl Finder<'_> {
                 self.drafts[site].uses = self.drafts[site].uses.saturating_sub(1);
             }
         }
+        for helper in std::mem::take(&mut self.uncalled_helpers) {
+            let message = format!("nothing here calls `{helper}`; remove it from `helpers`");
+            self.error(helper.span(), message);
+        }
         self.drop_weak_reads();
         for index in 0..self.drafts.len() {
             self.finish_name(index);
@@ -187,7 +229,14 @@ impl Finder<'_> {
                     let message = "nothing here says what the event is called; add `name = \"…\"`";
                     self.errors.push(syn::Error::new(site.span, message));
                 }
-                let gesture = event.options.on.map(|gesture| slug(gesture.name()));
+                let gesture = event
+                    .options
+                    .on
+                    .map(|gesture| match &event.options.shortcut {
+                        // To a user, `field.lost_focus() && enter` is that key.
+                        Some(key) if gesture == Gesture::LostFocus => slug(key),
+                        _ => slug(gesture.name()),
+                    });
                 let all = gesture
                     .into_iter()
                     .chain(event.distinctions.drain(..))
@@ -313,30 +362,7 @@ impl Finder<'_> {
             let Some(function) = draft.function.map(|index| &mut functions[index]) else {
                 continue;
             };
-            let (span, place) = (
-                draft.site.span,
-                Place {
-                    parent: None,
-                    ..draft.site.place
-                },
-            );
-            match draft.site.role {
-                Role::Event(event) if draft.is_covered => {
-                    function.events += 1;
-                    function.has_unlabelled_widget |=
-                        place.part.is_none() && event.is_unlabelled_widget();
-                }
-                Role::Event(event) => {
-                    let Event { name, spelling, .. } = *event;
-                    function.uncovered.push(Uncovered {
-                        span,
-                        name,
-                        spelling,
-                        place,
-                    });
-                }
-                _ => {}
-            }
+            draft.report_to(function);
         }
         functions
     }

@@ -11,6 +11,7 @@ use crate::bindings::Env;
 use crate::markers::Marker;
 use crate::names::Clues;
 use crate::options::{EventOptions, ScopeOptions};
+use crate::relay;
 use crate::site::{Event, Form, Place, ProbeKind};
 use crate::survey::Function;
 use crate::tree::{ends, name_of, path_end};
@@ -72,10 +73,11 @@ impl<'ast> Finder<'ast> {
             name: signature.ident.clone(),
             is_component: false,
             is_handler: events(attributes).next().is_some(),
-            is_container: false,
+            relay: self.is_survey.then(|| relay::of(signature, body)).flatten(),
             place: Place::default(),
             events: 0,
-            has_unlabelled_widget: false,
+            has_varying_event: false,
+            choices: Vec::new(),
             uncovered: Vec::new(),
             passed_over: Vec::new(),
             containers: Vec::new(),
@@ -97,7 +99,7 @@ impl<'ast> Finder<'ast> {
                 finder.at.search == Search::Component,
             );
             if let Some(function) = finder.function() {
-                (function.is_component, function.is_container) = (is_component, scope.is_container);
+                function.is_component = is_component;
                 function.place = Place {
                     parent: None,
                     ..scope.place.clone()

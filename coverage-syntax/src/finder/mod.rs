@@ -3,9 +3,13 @@
 //! It sees only spellings, never types: the probes sort out at run time what is not egui's.
 
 mod annotations;
+mod calls;
 mod conditions;
 mod drafts;
 mod items;
+mod loops;
+mod origins;
+mod passed_over;
 mod scopes;
 mod walk;
 mod widgets;
@@ -17,12 +21,12 @@ use syn::visit::Visit;
 use syn::{Block, Expr};
 
 use self::drafts::{Draft, Touch};
+use self::origins::{Identity, Known};
 use self::scopes::Scope;
-use self::widgets::{Identity, Known};
 use crate::bindings::{Bindings, Env, Term};
 use crate::options::ScopeOptions;
 use crate::site::{Anchor, Probe, ProbeKind, Site};
-use crate::survey::{Function, PassedOver};
+use crate::survey::Function;
 
 /// What one annotated item or expression holds.
 #[derive(Default)]
@@ -84,6 +88,12 @@ struct Finder<'ast> {
     /// The expressions that are true when a site fires.
     conditions: HashMap<Anchor, usize>,
     negated: HashSet<Anchor>,
+    /// The calls whose value `let _` throws away.
+    discarded: HashSet<Anchor>,
+    /// What `helpers` has listed, and no code has called so far.
+    uncalled_helpers: Vec<syn::Ident>,
+    /// The variables of loops over fixed choices, with the labels of those.
+    choices: HashMap<usize, Vec<String>>,
     /// The values of the blocks that have been visited.
     tails: HashMap<Anchor, Term<'ast>>,
     /// Sites, with the variables through which they became part of other sites.
@@ -102,6 +112,8 @@ struct Position<'ast> {
     function: Option<(usize, Anchor)>,
     cfg: Vec<TokenStream>,
     egui: Option<syn::Path>,
+    /// The functions whose calls are events.
+    helpers: Vec<syn::Ident>,
     search: Search,
     /// The number of closures and blocks around the point, other than those of `input`.
     depth: usize,
@@ -163,23 +175,5 @@ impl<'ast> Finder<'ast> {
 
     fn function(&mut self) -> Option<&mut Function> {
         self.functions.get_mut(self.at.function?.0)
-    }
-
-    fn pass_over(&mut self, token: &syn::Ident, reason: &'static str) {
-        if self.is_searching()
-            && let Some(function) = self.function()
-        {
-            let (span, spelling) = (token.span(), token.to_string());
-            function.passed_over.push(PassedOver {
-                span,
-                spelling,
-                reason,
-            });
-        }
-    }
-
-    fn count_passed_over(&mut self) -> usize {
-        self.function()
-            .map_or(0, |function| function.passed_over.len())
     }
 }

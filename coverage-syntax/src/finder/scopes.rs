@@ -48,6 +48,8 @@ impl<'ast> Finder<'ast> {
         if options.egui.is_some() {
             self.at.egui.clone_from(&options.egui);
         }
+        self.at.helpers.extend_from_slice(&options.helpers);
+        self.uncalled_helpers.extend_from_slice(&options.helpers);
         let names_component = options.component.is_some() || options.part.is_some();
         if names_component {
             let is_dialog = options.component.as_ref().is_some_and(|name| name != ROOT);
@@ -120,7 +122,7 @@ impl<'ast> Finder<'ast> {
                     finder.at.scope.place.parent = Some(parent);
                 }
                 if let Some(function) = function {
-                    finder.note_call(&function.ident, false, []);
+                    finder.note_call(argument, &function.ident);
                 }
                 finder.visit_expr(argument);
             });

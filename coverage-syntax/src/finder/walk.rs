@@ -1,19 +1,16 @@
 //! The walk itself: which node goes to which recogniser, and what is in scope there.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, ExprMethodCall, Pat, Stmt, UnOp};
 
 use super::Finder;
 use super::annotations::Target;
-use super::scopes::Closes;
 use crate::bindings::Term;
 use crate::markers::Marker;
-use crate::site::{Anchor, Gesture, ProbeKind};
-use crate::survey::Call;
+use crate::site::{Anchor, ProbeKind};
 use crate::tree::{attributes, bare, callee, conjuncts, ends, last_span, tail, variable};
-use crate::{keys, names, vocabulary};
+use crate::{keys, reads, vocabulary};
 
 impl<'ast> Visit<'ast> for Finder<'ast> {
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
@@ -92,7 +89,11 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
                     Target::Value(expr)
                 };
                 self.with_cfg_of(expr, |finder| {
-                    finder.annotated(attributes(expr), target, |finder| finder.expression(expr))
+                    finder.annotated(attributes(expr), target, |finder| {
+                        if semicolon.is_none() || !finder.editor(expr) {
+                            finder.expression(expr);
+                        }
+                    })
                 });
                 self.reassign(expr);
             }
@@ -144,11 +145,7 @@ impl<'ast> Finder<'ast> {
                 finder.tails.insert(expr.into(), finder.term(&closure.body));
                 finder.preceding_label = None;
             }),
-            Expr::ForLoop(each) => self.nested(|finder| {
-                finder.visit_expr(&each.expr);
-                finder.bind(&each.pat, None);
-                finder.visit_block(&each.body);
-            }),
+            Expr::ForLoop(each) => self.nested(|finder| finder.for_loop(each)),
             Expr::While(repeat) => self.nested(|finder| {
                 finder.visit_expr(&repeat.cond);
                 finder.visit_block(&repeat.body);
@@ -171,7 +168,14 @@ impl<'ast> Finder<'ast> {
                 self.negate(&unary.expr);
                 self.visit_expr(&unary.expr);
             }
-            Expr::Path(_) => self.mention(expr),
+            Expr::Path(path) => {
+                self.note_variant(expr, &path.path);
+                self.mention(expr);
+            }
+            Expr::Struct(literal) => {
+                self.note_variant(expr, &literal.path);
+                visit::visit_expr(self, expr);
+            }
             Expr::Const(_) => {}
             _ => visit::visit_expr(self, expr),
         }
@@ -192,8 +196,10 @@ impl<'ast> Finder<'ast> {
     }
 
     fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
-        let on_self = matches!(&*call.receiver, Expr::Path(it) if it.path.is_ident("self"));
-        self.note_call(&call.method, on_self, &call.args);
+        self.note_call(expr, &call.method);
+        if self.at.helpers.contains(&call.method) {
+            return self.helper_call(expr, &call.method);
+        }
         if !self.is_searching() {
             self.visit_expr(&call.receiver);
             return call
@@ -211,12 +217,10 @@ impl<'ast> Finder<'ast> {
             return self.widget(expr, call.method.span(), &widget, &call.args);
         }
 
-        let is_context_menu = call.method == "context_menu" && call.args.len() == 1;
-        let context_menu =
-            is_context_menu.then_some((expr, &*call.receiver, Gesture::SecondaryClick));
-        if let Some((reader, response, gesture)) = context_menu.or_else(|| self.popup_of(call)) {
+        let context_menu = reads::context_menu(call).map(|read| (expr, &*call.receiver, read));
+        if let Some((reader, response, read)) = context_menu.or_else(|| self.popup_of(call)) {
             self.set_aside(start);
-            return self.popup(reader, response, call, gesture);
+            return self.popup(reader, response, call, read);
         }
         if let Some(Expr::Closure(closure)) = call.args.first()
             && closure.attrs.is_empty()
@@ -230,13 +234,13 @@ impl<'ast> Finder<'ast> {
         if call.method == "end_row" || call.method == "separator" {
             self.preceding_label = None;
         }
-        self.unobservable("", &call.method);
+        self.unobservable_method(&call.receiver, &call.method);
         self.lent_flag(call);
         self.dismissal(expr, call);
         if !self.counts(expr) {
             return;
         }
-        if let Some(read) = vocabulary::read(call) {
+        if let Some(read) = reads::read(call) {
             self.set_aside(start);
             let site = self.read(expr, &call.receiver, &call.method, read);
             self.conditions.insert(expr.into(), site);
@@ -255,45 +259,22 @@ impl<'ast> Finder<'ast> {
             Expr::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
             _ => None,
         };
-        self.visit_expr(&call.func);
         if let Some(name) = name {
-            self.note_call(name, false, &call.args);
+            self.note_call(expr, name);
+            if self.at.helpers.contains(name) {
+                return self.helper_call(expr, name);
+            }
             let widget = vocabulary::widget(&self.bindings, self.term(expr));
             if let Some(widget) = widget.filter(|_| self.is_searching()) {
                 return self.widget(expr, name.span(), &widget, &call.args);
             }
-            self.unobservable(&callee(&call.func).unwrap_or_default().0, name);
+            self.unobservable_function(&callee(&call.func).unwrap_or_default().0, name);
+        } else {
+            self.visit_expr(&call.func);
         }
         call.args
             .iter()
             .for_each(|argument| self.visit_expr(argument));
-    }
-
-    fn unobservable(&mut self, owner: &str, name: &syn::Ident) {
-        if let Some(reason) = vocabulary::unobservable(owner, &name.to_string()) {
-            self.pass_over(name, reason);
-        }
-    }
-
-    pub(super) fn note_call(
-        &mut self,
-        name: &syn::Ident,
-        on_self: bool,
-        arguments: impl IntoIterator<Item = &'ast Expr>,
-    ) {
-        if let Some((function, _)) = self.at.function.filter(|_| self.is_survey) {
-            let (name, place) = (name.clone(), self.at.scope.place.clone());
-            let in_window = self.at.scope.closes == Some(Closes::Window);
-            let words = |argument| names::words(&self.bindings, self.term(argument));
-            let text = arguments.into_iter().find_map(words);
-            self.functions[function].calls.push(Call {
-                text,
-                on_self,
-                name,
-                place,
-                in_window,
-            });
-        }
     }
 
     fn branch(&mut self, branch: &'ast syn::ExprIf) {
@@ -355,6 +336,9 @@ impl<'ast> Finder<'ast> {
         self.annotated(&local.attrs, Target::Value(&init.expr), |finder| {
             if let Some(name) = whole(&local.pat) {
                 finder.note_variable(&init.expr, name);
+            }
+            if let Pat::Wild(_) = local.pat {
+                finder.discard(&init.expr);
             }
             finder.visit_expr(&init.expr);
             if let Some((_, otherwise)) = &init.diverge {
@@ -419,42 +403,6 @@ impl<'ast> Finder<'ast> {
         }
         walk(self);
         self.at.cfg.truncate(outer);
-    }
-
-    /// Notes what looks like a site among the tokens of a macro call.
-    fn scan(&mut self, tokens: TokenStream) {
-        let tokens: Vec<_> = tokens.into_iter().collect();
-        for (index, token) in tokens.iter().enumerate() {
-            match &tokens[index..] {
-                [
-                    TokenTree::Punct(dot),
-                    TokenTree::Ident(name),
-                    TokenTree::Group(arguments),
-                    ..,
-                ] if dot.as_char() == '.'
-                    && arguments.delimiter() == Delimiter::Parenthesis
-                    && vocabulary::takes_input(&name.to_string()) =>
-                {
-                    self.pass_over(name, "it is inside a macro call");
-                }
-                [
-                    TokenTree::Ident(owner),
-                    TokenTree::Punct(_),
-                    TokenTree::Punct(_),
-                    TokenTree::Ident(_),
-                    ..,
-                ] if ["Slider", "DragValue", "TextEdit", "Checkbox"]
-                    .iter()
-                    .any(|name| owner == name) =>
-                {
-                    self.pass_over(owner, "it is inside a macro call");
-                }
-                _ => {}
-            }
-            if let TokenTree::Group(group) = token {
-                self.scan(group.stream());
-            }
-        }
     }
 }
 

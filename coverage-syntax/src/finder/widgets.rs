@@ -1,39 +1,17 @@
 //! Widgets, and the reads of their responses.
 
-use std::collections::hash_map::Entry;
-
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::visit::Visit;
-use syn::{BinOp, Expr, ExprMethodCall, Member};
+use syn::{Expr, ExprMethodCall};
 
 use super::Finder;
-use super::scopes::Scope;
 use crate::bindings::{Chain, Term};
-use crate::names::{self, Clues};
 use crate::options::EventOptions;
-use crate::site::{Anchor, Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
-use crate::tree::{base, callee, first_span, is_place, last_span, name_of, rebased, referent};
-use crate::vocabulary::{self, Behaviour, Read, Response, Widget};
-
-/// Tells whether two reads are of the same widget.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Identity {
-    Made(Anchor),
-    Variable(usize),
-    /// A field or an element, with the variable that it belongs to.
-    Place(Option<usize>, String),
-}
-
-/// What the walk has learnt of a widget.
-#[derive(Default)]
-pub(super) struct Known {
-    pub(super) scope: Option<Scope>,
-    variable: Option<String>,
-    hover: Option<String>,
-    preceding: Option<String>,
-    pub(super) claims: Vec<Claim>,
-}
+use crate::reads::Read;
+use crate::site::{Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
+use crate::tree::{base, callee, first_span, is_place, last_span, rebased};
+use crate::vocabulary::{Behaviour, Response, Widget};
 
 /// A site that stands for some gestures of a widget.
 #[derive(Clone, Copy)]
@@ -55,113 +33,6 @@ pub(super) enum ClaimKind {
 }
 
 impl<'ast> Finder<'ast> {
-    /// Follows a response back to the expression that made it, through variables and decorations.
-    pub(super) fn origin(&self, term: Term<'ast>) -> (Identity, Term<'ast>) {
-        let term = term.with(referent(term.expr));
-        if let Some((index, binding)) = self.bindings.find(term) {
-            return match binding.value {
-                Some(value) if !binding.is_piece => self.origin(value),
-                Some(value) if is_allocation(value.expr) => (Identity::Variable(index), value),
-                _ => (Identity::Variable(index), term),
-            };
-        }
-        let tail = |block| self.tails.get(&Anchor::from(block)).copied();
-        let inner = match term.expr {
-            Expr::MethodCall(call) if vocabulary::decorates(&call.method.to_string()) => {
-                Some(term.with(&call.receiver))
-            }
-            Expr::MethodCall(call) if call.method == "interact" && call.args.len() == 1 => {
-                Some(term.with(&call.receiver))
-            }
-            Expr::Binary(union) if matches!(union.op, BinOp::BitOr(_)) => {
-                Some(term.with(&union.left))
-            }
-            Expr::Try(attempt) => Some(term.with(&attempt.expr)),
-            Expr::Block(block) => tail(&block.block),
-            Expr::If(branch) => tail(&branch.then_branch),
-            Expr::Field(field) => match &field.member {
-                Member::Named(name) if name == "response" || name == "header_response" => {
-                    Some(term.with(&field.base))
-                }
-                Member::Named(name) if name == "inner" => {
-                    self.closure_value(term.with(&field.base))
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        match inner {
-            Some(inner) => self.origin(inner),
-            None if is_place(term.expr) => {
-                let owner = self
-                    .bindings
-                    .find(term.with(base(term.expr)))
-                    .map(|(index, _)| index);
-                (
-                    Identity::Place(owner, term.expr.to_token_stream().to_string()),
-                    term,
-                )
-            }
-            None => (Identity::Made(term.expr.into()), term),
-        }
-    }
-
-    /// What the closure of a call such as `ui.horizontal(|ui| …)` returns, once it has been visited.
-    pub(super) fn closure_value(&self, term: Term<'ast>) -> Option<Term<'ast>> {
-        match self.bindings.value(term).expr {
-            Expr::MethodCall(call) => self.tails.get(&Anchor::from(call.args.last()?)).copied(),
-            _ => None,
-        }
-    }
-
-    pub(super) fn known(&mut self, term: Term<'ast>) -> &mut Known {
-        let (identity, _) = self.origin(term);
-        match self.widgets.entry(identity) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => unknown.insert(Known::default()),
-        }
-    }
-
-    /// Notes the variable that a widget is about to be given to.
-    pub(super) fn note_variable(&mut self, value: &'ast Expr, name: &syn::Ident) {
-        if let Some(name) = variable_name(name) {
-            self.known(self.term(value)).variable.get_or_insert(name);
-        }
-    }
-
-    pub(super) fn note_hover_text(&mut self, call: &'ast ExprMethodCall) {
-        let is_text = [
-            "on_hover_text",
-            "on_hover_text_at_pointer",
-            "accessible_name",
-        ]
-        .iter()
-        .any(|name| call.method == name);
-        let text = call.args.first().filter(|_| is_text);
-        if let Some(text) = text.and_then(|text| names::words(&self.bindings, self.term(text))) {
-            self.known(self.term(&call.receiver)).hover = Some(text);
-        }
-    }
-
-    /// Everything that says what a widget is called.
-    pub(super) fn clues(&mut self, term: Term<'ast>) -> Clues {
-        let (_, origin) = self.origin(term);
-        let widget = vocabulary::widget(&self.bindings, origin);
-        let mut clues = widget.map_or_else(
-            || vocabulary::helper(&self.bindings, origin),
-            |widget| widget.clues,
-        );
-        let variable = self
-            .bindings
-            .find(term)
-            .and_then(|(_, binding)| variable_name(binding.name));
-        let known = self.known(term);
-        clues.variable = known.variable.clone().or(variable);
-        clues.aside = known.hover.clone().or(clues.aside);
-        clues.preceding.clone_from(&known.preceding);
-        clues
-    }
-
     /// Visits an expression that puts a widget on screen, after its receiver.
     pub(super) fn widget(
         &mut self,
@@ -218,22 +89,22 @@ impl<'ast> Finder<'ast> {
         let last = if holds_others { span } else { last_span(expr) };
         let clues = self.clues(self.term(expr));
         let site = self.add_event(span, (first_span(expr), last), &clues, event);
+        self.note_variation(site, self.term(expr));
         if widget.behaviour == Behaviour::Custom {
             self.drafts[site].site.firing = Firing::Run;
         }
 
         let (value, test) = (value(), Test::of(methods));
+        let in_value = |it| ProbeKind::Response(Subject::Value(Box::new(it)), Some(test.clone()));
         let probe = match &widget.response {
             _ if holds_others => ProbeKind::Menu,
-            Response::Value => ProbeKind::Response(Subject::Value(Box::new(value)), Some(test)),
-            Response::Field => ProbeKind::Response(
-                Subject::Value(syn::parse_quote!(#value.response)),
-                Some(test),
-            ),
+            Response::Value => in_value(value),
+            Response::Field => in_value(syn::parse_quote!(#value.response)),
+            Response::OfTextEdit => in_value(syn::parse_quote!(#value.text_edit.response)),
             Response::Lookup { ui, id } => ProbeKind::Lookup {
                 ui: ui.clone(),
                 id: id.clone(),
-                test,
+                test: test.clone(),
             },
         };
         self.probe(expr, site, probe);
@@ -329,6 +200,7 @@ impl<'ast> Finder<'ast> {
                 event,
             )
         });
+        self.note_variation(site, self.origin(term).1);
         let claim = Claim {
             site,
             kind: ClaimKind::Read { is_weak },
@@ -374,7 +246,7 @@ impl<'ast> Finder<'ast> {
     pub(super) fn popup_of(
         &self,
         call: &'ast ExprMethodCall,
-    ) -> Option<(&'ast Expr, &'ast Expr, Gesture)> {
+    ) -> Option<(&'ast Expr, &'ast Expr, Read)> {
         if call.args.len() != 1 || call.method != "show" {
             return None;
         }
@@ -403,7 +275,11 @@ impl<'ast> Finder<'ast> {
             ("Popup", "context_menu") => Gesture::SecondaryClick,
             _ => return None,
         };
-        Some((chain.root.expr, chain.arguments().first()?.expr, gesture))
+        Some((
+            chain.root.expr,
+            chain.arguments().first()?.expr,
+            Read::of(gesture),
+        ))
     }
 
     /// Visits the closure of a menu that a gesture on `response` opens.
@@ -412,13 +288,8 @@ impl<'ast> Finder<'ast> {
         expr: &'ast Expr,
         response: &'ast Expr,
         call: &'ast ExprMethodCall,
-        gesture: Gesture,
+        read: Read,
     ) {
-        let read = Read {
-            gesture,
-            test: Some(gesture.test()),
-            is_weak: false,
-        };
         let site = self.read(expr, response, &call.method, read);
         if let Some(menu) = self.drafts[site].event_mut() {
             menu.options.opens_menu = true;
@@ -453,17 +324,4 @@ impl<'ast> Finder<'ast> {
 
 fn value() -> Expr {
     Expr::Verbatim(syn::Ident::new(Subject::VALUE, Span::mixed_site()).into_token_stream())
-}
-
-fn is_allocation(expr: &Expr) -> bool {
-    matches!(expr, Expr::MethodCall(call) if call.method.to_string().starts_with("allocate_"))
-}
-
-/// `save_response` says `save`.
-fn variable_name(variable: &syn::Ident) -> Option<String> {
-    let name = name_of(variable);
-    let stem = ["_response", "_resp", "_res"]
-        .iter()
-        .find_map(|suffix| name.strip_suffix(suffix));
-    names::telling(stem.unwrap_or(&name)).filter(|name| name != "output" && name != "out")
 }

@@ -65,14 +65,14 @@ const KINDS: [&str; 5] = [
 
 impl EventOptions {
     /// The site is no event.
-    pub fn is_silent(&self) -> bool {
+    pub(crate) fn is_silent(&self) -> bool {
         self.forwards || self.skip.is_some()
     }
 
     /// The site is only another path to whichever event dismisses its dialog or window.
-    pub fn is_dismiss_path(&self) -> bool {
+    pub(crate) fn is_dismiss_path(&self) -> bool {
         let closes = self.closes_dialog || self.closes_window || self.quits || self.terminates;
-        self.dismiss && self.name.is_none() && !closes
+        self.dismiss && self.name.is_none() && self.opens.is_none() && !closes
     }
 
     fn read(&mut self, option: &Ident, input: ParseStream<'_>) -> Result<()> {

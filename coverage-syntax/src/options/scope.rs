@@ -1,9 +1,10 @@
 //! The options of `#[component]`, `#[scope]`, `window!` and `dialog!`.
 
 use syn::parse::ParseStream;
-use syn::{Ident, LitStr, Result, Token};
+use syn::punctuated::Punctuated;
+use syn::{Ident, LitStr, Result, Token, bracketed};
 
-use super::{Given, component, crate_path, flag, literal, path, text};
+use super::{Given, component, crate_path, equals, flag, literal, path, text};
 use crate::names::slug;
 
 /// What the author says of a part of the interface.
@@ -20,13 +21,14 @@ pub struct ScopeOptions {
     pub container: bool,
     pub uses: Option<String>,
     pub name: Option<String>,
+    pub helpers: Vec<Ident>,
     pub egui: Option<syn::Path>,
 }
 
 #[rustfmt::skip]
-const OPTIONS: [&str; 10] = [
+const OPTIONS: [&str; 11] = [
     "component", "window", "open_at_start", "menu", "unprompted", "part", "container", "uses",
-    "name", "egui",
+    "name", "helpers", "egui",
 ];
 
 impl ScopeOptions {
@@ -99,6 +101,7 @@ impl ScopeOptions {
             "container" => self.container = flag(option, input)?,
             "uses" => self.uses = Some(component(&text()?)?),
             "name" => self.name = Some(slug(&text()?.value())),
+            "helpers" => self.helpers = functions(option, input)?,
             _ => self.egui = Some(crate_path(option, input)?),
         }
         Ok(())
@@ -112,4 +115,15 @@ fn leading(input: ParseStream<'_>) -> Result<LitStr> {
         input.parse::<Token![,]>()?;
     }
     Ok(name)
+}
+
+fn functions(option: &Ident, input: ParseStream<'_>) -> Result<Vec<Ident>> {
+    equals(option, input, "[function, …]")?;
+    let list;
+    bracketed!(list in input);
+    let names = Punctuated::<Ident, Token![,]>::parse_terminated(&list).map_err(|error| {
+        let message = "expected the names of functions, without quotes or paths";
+        syn::Error::new(error.span(), message)
+    })?;
+    Ok(names.into_iter().collect())
 }

@@ -7,17 +7,19 @@ use std::process::Command;
 use eventcov_tests::{Outcome, cargo, eventcov_in, files_in, repository};
 
 /// Folder, package and version.
-const CRATES: [(&str, &str, &str); 3] = [
+const CRATES: [(&str, &str, &str); 5] = [
     ("demo", "egui_demo_lib", "0.37.0"),
     ("fd", "egui-file-dialog", "0.15.0"),
     ("kittest", "egui_kittest", "0.37.0"),
+    ("egui_of_demo", "egui", "0.37.0"),
+    ("egui_of_fd", "egui", "0.36.2"),
 ];
 
 const WORKSPACE: &str = r#"
 [workspace]
 resolver = "2"
 members = ["demo", "fd"]
-exclude = ["kittest", "fetch"]
+exclude = ["kittest", "egui_of_demo", "egui_of_fd", "fetch"]
 
 [profile.dev]
 debug = "line-tables-only"
@@ -50,14 +52,16 @@ pub(crate) struct Copies {
 }
 
 impl Copies {
-    /// Unannotated copies. Only the build folder and the lock file are kept from an earlier run.
+    /// Unannotated copies, in the temporary folder, which `TMPDIR` chooses on Unix.
+    ///
+    /// Only the build folder and the lock file are kept from an earlier run.
     pub(crate) fn fresh() -> Self {
         let copies = Self {
             root: std::env::temp_dir().join("eventcov-trial"),
         };
         for (source, (folder, ..)) in copies.fetch().iter().zip(CRATES) {
             let copy = copies.root.join(folder);
-            if folder == "kittest" && copy.exists() {
+            if !["demo", "fd"].contains(&folder) && copy.exists() {
                 continue;
             }
             let _ = fs::remove_dir_all(&copy);
@@ -74,6 +78,10 @@ impl Copies {
                 copies.edit("kittest/src/lib.rs", |text| {
                     text + include_str!("added/snapshots.rs")
                 });
+            } else if folder.starts_with("egui") {
+                let hook = "let res = self.get_response(w);";
+                let traced = format!("{hook}\n{}", include_str!("added/origins.rs"));
+                copies.replace(&format!("{folder}/src/context.rs"), hook, &traced);
             }
         }
         copies.write("Cargo.toml", WORKSPACE);
@@ -105,9 +113,11 @@ impl Copies {
     }
 
     /// Has cargo download the crates, and returns their folders.
-    fn fetch(&self) -> [PathBuf; 3] {
+    fn fetch(&self) -> [PathBuf; 5] {
         let wanted = CRATES
-            .map(|(_, name, version)| format!("{name} = \"={version}\"\n"))
+            .map(|(key, name, version)| {
+                format!("{key} = {{ package = {name:?}, version = \"={version}\" }}\n")
+            })
             .concat();
         self.write(
             "fetch/Cargo.toml",
@@ -121,9 +131,11 @@ impl Copies {
             "--manifest-path=fetch/Cargo.toml",
         ];
         let metadata = self.cargo(&metadata).exits(0).json();
-        CRATES.map(|(_, name, _)| {
+        CRATES.map(|(_, name, version)| {
             let mut packages = metadata["packages"].as_array().unwrap().iter();
-            let package = packages.find(|package| package["name"] == name).unwrap();
+            let package = packages
+                .find(|it| it["name"] == name && it["version"] == version)
+                .unwrap();
             Path::new(package["manifest_path"].as_str().unwrap())
                 .parent()
                 .unwrap()
@@ -145,7 +157,13 @@ impl Copies {
         for file in self.sources("demo") {
             let name = file.file_stem().unwrap().to_string_lossy().into_owned();
             let scope = format!("component(\"Main\", window = \"{name}\", open_at_start)");
-            self.edit(&file, |text| text.replace("component(\"Main\")", &scope));
+            self.edit(&file, |text| {
+                let nested = ["menu", "window"].iter().fold(text, |text, option| {
+                    let inner = format!("component(\"Main\", {option} = \"");
+                    text.replace(&inner, &format!("{inner}{name}."))
+                });
+                nested.replace("component(\"Main\")", &scope)
+            });
         }
         for (modal, name) in [("Modal A", "User"), ("Modal B", "Save")] {
             let statement = format!("let modal = Modal::new(Id::unique(\"{modal}\"))");
@@ -154,23 +172,6 @@ impl Copies {
                 &statement,
                 &format!("#[scope(component = \"{name}\", unprompted)]\n{statement}"),
             );
-        }
-        // One helper reads every key binding, so its callers are the events.
-        self.replace(
-            "fd/src/config/keybindings.rs",
-            "component(\"Main\")",
-            "handler(forwards)",
-        );
-        for file in [
-            "fd/src/file_dialog.rs",
-            "fd/src/modals/overwrite_file_modal.rs",
-        ] {
-            let caller = "fn update_keybindings(";
-            self.replace(file, caller, &format!("#[eventcov::component]\n{caller}"));
-            let read = "if FileDialogKeyBindings::any_pressed(";
-            self.edit(file, |text| {
-                text.replace(read, &format!("#[event]\n{read}"))
-            });
         }
         [self.lines("demo") - before[0], self.lines("fd") - before[1]]
     }

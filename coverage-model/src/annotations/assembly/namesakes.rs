@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::drafts::Draft;
 
-/// The distinction that adds nothing, so that a button keeps its id when it gains a second gesture.
-const PLAIN_GESTURE: &str = "click";
+/// The first of these among namesakes adds nothing, so that a button or a field keeps its id when
+/// it gains a second gesture.
+const PLAIN_GESTURES: [&str; 2] = ["click", "change"];
 
 /// Renames the events of one scope until all differ. Those that need a number are marked.
 pub(super) fn tell_apart(drafts: &mut [Draft]) {
@@ -16,9 +17,15 @@ pub(super) fn tell_apart(drafts: &mut [Draft]) {
             .collect();
         let suffixes: Vec<_> = (0..lists.len()).map(|own| suffix(&lists, own)).collect();
         let is_claimed = namesakes.iter().any(|&at| drafts[at].options.named);
+        let plain = PLAIN_GESTURES.into_iter().find(|plain| {
+            !is_claimed
+                && lists
+                    .iter()
+                    .any(|list| list.iter().any(|word| word == plain))
+        });
         for (at, suffix) in namesakes.into_iter().zip(suffixes) {
             let options = &mut drafts[at].options;
-            if let Some(suffix) = suffix.filter(|suffix| is_claimed || suffix != PLAIN_GESTURE)
+            if let Some(suffix) = suffix.filter(|suffix| Some(suffix.as_str()) != plain)
                 && !options.named
             {
                 options.name = format!("{}_{suffix}", options.name);

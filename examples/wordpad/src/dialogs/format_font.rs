@@ -57,6 +57,7 @@ impl FormatFont {
         form::section(ui, "Ink");
         ui.horizontal(|ui| {
             for (name, ink) in INKS {
+                #[event(name = "ink")]
                 ui.radio_value(&mut font.ink, ink, RichText::new(name).color(ink));
             }
         });

@@ -1,0 +1,114 @@
+//! How egui spells the methods of `Response`, from 0.31 on.
+
+use syn::{Expr, ExprMethodCall};
+
+use crate::site::{Gesture, Test};
+use crate::tree::{bare, path_end};
+
+/// A method of `Response` that tells of a gesture.
+pub(crate) struct Read {
+    pub(crate) gesture: Gesture,
+    /// `None` if the method takes a button that is not spelled out, so that only its value tells.
+    pub(crate) test: Option<Test>,
+    /// Code also reads it to draw a widget that another gesture operates.
+    pub(crate) is_weak: bool,
+}
+
+impl Read {
+    pub(crate) fn of(gesture: Gesture) -> Self {
+        Self {
+            gesture,
+            test: Some(gesture.test()),
+            is_weak: false,
+        }
+    }
+}
+
+pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
+    use Gesture::*;
+    const PRESS: &[&str] = &["is_pointer_button_down_on"];
+    let name = call.method.to_string();
+    let (gesture, methods): (_, &'static [&'static str]) = match (name.as_str(), call.args.len()) {
+        ("clicked", 0) => (Click, &["clicked"]),
+        ("clicked_by", 1) => (Click, &["clicked_by"]),
+        ("double_clicked", 0) => (DoubleClick, &["double_clicked"]),
+        ("double_clicked_by", 1) => (DoubleClick, &["double_clicked_by"]),
+        ("triple_clicked", 0) => (TripleClick, &["triple_clicked"]),
+        ("triple_clicked_by", 1) => (TripleClick, &["triple_clicked_by"]),
+        ("secondary_clicked", 0) => (SecondaryClick, &["secondary_clicked"]),
+        ("long_touched", 0) => (SecondaryClick, &["long_touched"]),
+        ("middle_clicked", 0) => (MiddleClick, &["middle_clicked"]),
+        ("clicked_with_open_in_background", 0) => {
+            (MiddleClick, &["clicked_with_open_in_background"])
+        }
+        ("changed", 0) => (Change, &["changed"]),
+        (
+            "dragged" | "drag_started" | "drag_stopped" | "drag_delta" | "drag_motion"
+            | "total_drag_delta",
+            0,
+        )
+        | ("dnd_set_drag_payload", 1) => (Drag, &["dragged", "drag_stopped"]),
+        ("dragged_by" | "drag_started_by" | "drag_stopped_by", 1) => {
+            (Drag, &["dragged_by", "drag_stopped_by"])
+        }
+        ("is_pointer_button_down_on" | "interact_pointer_pos", 0) => (Drag, PRESS),
+        ("gained_focus", 0) => (Focus, &["gained_focus"]),
+        ("lost_focus", 0) => (LostFocus, &["lost_focus"]),
+        _ => return None,
+    };
+    let mut read = Read {
+        gesture,
+        test: Some(Test::of(methods)),
+        is_weak: methods == PRESS,
+    };
+    if name.ends_with("_by") {
+        let button = match bare(&call.args[0]) {
+            Expr::Path(path) if path_end(&path.path).0 == "PointerButton" => path
+                .path
+                .segments
+                .last()
+                .map(|segment| segment.ident.clone()),
+            _ => None,
+        };
+        match &button {
+            Some(button) if gesture == Click && button == "Secondary" => {
+                read.gesture = SecondaryClick
+            }
+            Some(button) if gesture == Click && button == "Middle" => read.gesture = MiddleClick,
+            _ => {}
+        }
+        read.test = button.is_some().then_some(Test { methods, button });
+    }
+    Some(read)
+}
+
+/// The gesture that opens the menu which a method hangs on its `Response`.
+pub(crate) fn context_menu(call: &ExprMethodCall) -> Option<Read> {
+    let methods: &[_] = match (call.method.to_string().as_str(), call.args.len()) {
+        ("context_menu", 1) => &["secondary_clicked"],
+        ("container_context_menu", 1) => &["container_secondary_clicked"],
+        _ => return None,
+    };
+    Some(Read {
+        test: Some(Test::of(methods)),
+        ..Read::of(Gesture::SecondaryClick)
+    })
+}
+
+/// Whether a method hands back the `Response` that it is called on.
+pub(crate) fn decorates(method: &str) -> bool {
+    method.starts_with("on_hover_")
+        || method.starts_with("on_disabled_hover_")
+        || [
+            "highlight",
+            "labelled_by",
+            "accessible_name",
+            "with_new_rect",
+            "union",
+            "clone",
+            "unwrap",
+            "expect",
+            "as_ref",
+        ]
+        .contains(&method)
+}
