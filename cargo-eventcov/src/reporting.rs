@@ -84,10 +84,10 @@ impl<'a> Reporter<'a> {
         let verdict = self.gates.judge(&analyses, &report)?;
         let verdict = verdict.as_ref();
         for output in &self.outputs {
-            output.write(&self.render(output.format, &analyses, &report, verdict))?;
+            output.write(&self.render(output.format, &analyses, &report, verdict)?)?;
         }
         if self.args.html.wants_file() {
-            let page = self.render(Format::Html, &analyses, &report, verdict);
+            let page = self.render(Format::Html, &analyses, &report, verdict)?;
             self.args.html.deliver(&page, self.context)?;
         }
         if !self.outputs.iter().any(Output::is_for_people) {
@@ -110,8 +110,8 @@ impl<'a> Reporter<'a> {
         analyses: &Analyses,
         report: &Report,
         verdict: Option<&Verdict>,
-    ) -> String {
-        match format {
+    ) -> Result<String> {
+        Ok(match format {
             Format::Text => {
                 let options = text::Options {
                     show_missing: self.args.output.show_missing,
@@ -126,9 +126,9 @@ impl<'a> Reporter<'a> {
             Format::Lcov => lcov::render(report),
             Format::Html => {
                 let pictures = self.args.wants_pictures(&self.context.settings);
-                html::render(analyses, report, verdict, self.context, pictures)
+                html::render(analyses, report, verdict, self.context, pictures)?
             }
-        }
+        })
     }
 }
 

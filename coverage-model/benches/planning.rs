@@ -51,7 +51,7 @@ fn plan_pairs(file: ModelFile, one_in: usize) -> String {
         .sequences(2)
         .filter(|_| random.usize(..one_in) == 0)
         .collect();
-    let plan = plan(&flow, &pairs, None);
+    let plan = plan(&flow, &pairs, None).expect("it is within the limits");
     assert!(plan.unreachable.is_empty());
     let steps: usize = plan.tests.iter().map(Vec::len).sum();
     format!(

@@ -53,6 +53,15 @@ pub enum Excluded {
     Pair(String, String),
 }
 
+impl Excluded {
+    pub(crate) fn patterns(&self) -> Vec<&str> {
+        match self {
+            Self::Event(pattern) => vec![pattern],
+            Self::Pair(first, second) => vec![first, second],
+        }
+    }
+}
+
 /// Writes `Main.help.*` or `Main.undo → Main.undo`.
 impl fmt::Display for Excluded {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -51,6 +51,16 @@ pub fn exact_pattern(id: &str) -> String {
     pattern
 }
 
+/// The most comparisons that [`id_matches`] makes for so many `ids`, of so many `bytes` in all.
+pub(crate) fn matching_work(pattern: &str, ids: usize, bytes: usize) -> usize {
+    match pattern.split_once('*') {
+        // What follows a star is tried at every place of an id.
+        Some((_, rest)) => bytes.saturating_mul(1 + rest.len()),
+        None if pattern.contains(is_special) => bytes.min(ids.saturating_mul(pattern.len())),
+        None => 0,
+    }
+}
+
 pub(crate) fn is_special(character: char) -> bool {
     matches!(character, '*' | '?' | '\\')
 }

@@ -58,7 +58,7 @@ proptest! {
         let unskipped = Flow::new(flow.model(), &Criteria::default()).unwrap();
         let sequences = (1..=length).flat_map(|length| flow.sequences(length).take(400));
         let gaps: Vec<_> = sequences.filter(|_| random.u8(..4) < share).collect();
-        let plan = plan(&flow, &gaps, max_steps);
+        let plan = plan(&flow, &gaps, max_steps).unwrap();
 
         let limit = max_steps.unwrap_or(usize::MAX);
         let mut performed = HashSet::new();
@@ -94,7 +94,7 @@ proptest! {
         file.graph = Some(graph);
         let flow = Flow::new(&Model::new(file).unwrap(), &Criteria::default()).unwrap();
         let pairs: Vec<_> = flow.sequences(2).collect();
-        prop_assert_eq!(steps(&plan(&flow, &pairs, None)), fewest_steps(&flow, &pairs));
+        prop_assert_eq!(steps(&plan(&flow, &pairs, None).unwrap()), fewest_steps(&flow, &pairs));
     }
 }
 
@@ -110,7 +110,7 @@ fn scattered_gaps_among_dialogs_take_few_more_steps_than_the_fewest() {
             .collect();
         random.shuffle(&mut pairs);
         pairs.truncate(5);
-        planned += steps(&plan(&flow, &pairs, None));
+        planned += steps(&plan(&flow, &pairs, None).unwrap());
         fewest += fewest_steps(&flow, &pairs);
     }
     assert!(
@@ -130,7 +130,7 @@ fn longer_sequences_overlap_as_in_a_de_bruijn_sequence() {
         let gaps: Vec<_> = (1..=length)
             .flat_map(|length| flow.sequences(length))
             .collect();
-        let plan = plan(&flow, &gaps, None);
+        let plan = plan(&flow, &gaps, None).unwrap();
         assert_eq!((plan.tests.len(), steps(&plan)), (1, fewest));
     }
 }

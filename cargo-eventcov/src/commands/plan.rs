@@ -2,13 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use eventcov_model::plan::{Plan, plan};
+use eventcov_model::plan::{Plan, gaps, plan};
 use eventcov_model::{
-    Coverage, Crossing, EventId, Flow, Kind, Model, Origins, Recording, script, sequences_line,
+    Crossing, EventId, Flow, Kind, Model, Origins, Recording, script, sequences_line,
 };
 
 use crate::analysis::{Analysis, InputArgs};
-use crate::error::{Error, Exit, Result};
+use crate::error::{Exit, Result};
 use crate::output::Destination;
 use crate::render::text::style::{FAINT, counted, place};
 use crate::render::text::{Line, Page};
@@ -16,8 +16,6 @@ use crate::terminal;
 
 /// The longest test that people are asked to read, unless they say otherwise.
 const READABLE_STEPS: usize = 30;
-/// The most events that the gaps of one plan may hold between them.
-const MAX_GAP_EVENTS: usize = 10_000_000;
 /// How many gaps a warning names.
 const LISTED: usize = 20;
 
@@ -94,7 +92,7 @@ impl Args {
             tests,
             unreachable,
             too_long,
-        } = plan(analysis.coverage.flow(), &gaps, max_steps);
+        } = plan(analysis.coverage.flow(), &gaps, max_steps)?;
 
         let model = analysis.coverage.model();
         let chain = |gap: usize| model.ids(&gaps[gap]).join(" → ");
@@ -142,27 +140,6 @@ impl Args {
             terminal::warning(lines.join("\n"));
         }
     }
-}
-
-/// The missed sequences of every length, shortest first.
-fn gaps(coverage: &Coverage, covered_by: Origins) -> Result<Vec<Vec<EventId>>> {
-    let (mut gaps, mut events) = (Vec::new(), 0);
-    for length in 1..=coverage.flow().criteria().length {
-        for gap in coverage.missed(length, covered_by) {
-            events += length;
-            if events > MAX_GAP_EVENTS {
-                let cause = format!(
-                    "there are too many gaps of length {length} to plan: together they hold over 10 million events"
-                );
-                return Err(Error::input(cause).help(format!(
-                    "plan with --length {}, or exclude some events",
-                    length - 1
-                )));
-            }
-            gaps.push(gap);
-        }
-    }
-    Ok(gaps)
 }
 
 fn named(tests: &[Vec<EventId>]) -> impl Iterator<Item = (String, &[EventId])> {

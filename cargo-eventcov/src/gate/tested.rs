@@ -37,6 +37,11 @@ impl<'a> Tested<'a> {
         self.coverage.invocation(opener).by(self.origins)
     }
 
+    pub(super) fn covered_pairs(self) -> impl Iterator<Item = [EventId; 2]> {
+        let performed = self.coverage.performed(2);
+        performed.filter_map(move |(pair, it)| it.by(self.origins).then(|| [pair[0], pair[1]]))
+    }
+
     /// Everything that a baseline keeps covered.
     pub(super) fn covered_items(self) -> BTreeSet<Item> {
         let flow = self.flow();

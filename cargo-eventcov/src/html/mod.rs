@@ -8,6 +8,7 @@ mod catalog;
 mod data;
 mod events;
 mod findings;
+mod limits;
 pub(crate) mod open;
 mod overview;
 mod page;
@@ -25,6 +26,7 @@ use self::pictures::{Album, Roll, Sightings};
 use self::roster::Roster;
 use self::sources::Sources;
 use crate::analysis::{Analyses, Analysis, Context};
+use crate::error::Result;
 use crate::gate::Verdict;
 
 /// Names the folder in which test processes store pictures.
@@ -38,7 +40,10 @@ pub(crate) fn render(
     verdict: Option<&Verdict>,
     context: &Context,
     with_pictures: bool,
-) -> String {
+) -> Result<String> {
+    for (analysis, report) in analyses.applications.iter().zip(&report.applications) {
+        limits::check(analysis.coverage.flow(), report)?;
+    }
     let folders = analyses
         .runs
         .iter()
@@ -50,12 +55,12 @@ pub(crate) fn render(
         (analyses.applications.iter().zip(&report.applications)).map(|(analysis, report)| {
             application(analysis, report, verdict, roll.as_ref(), &mut sources)
         });
-    page::assemble(&data::Page {
+    Ok(page::assemble(&data::Page {
         version: env!("CARGO_PKG_VERSION"),
         verdict: summarise(verdict, analyses.tests_passed()),
         counts_generated: verdict.is_some_and(|verdict| verdict.counts_generated),
         applications: applications.collect(),
-    })
+    }))
 }
 
 fn summarise(verdict: Option<&Verdict>, tests_passed: bool) -> data::Verdict {

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use self::index::{Index, Step};
 pub use self::performed::Performed;
 pub(crate) use self::rows::Rows;
-use crate::{Diagnostic, EventId, Flow, Model, Origins, Recording, limits};
+use crate::{Count, Diagnostic, EventId, Flow, Model, Origins, Recording, limits};
 
 /// What some recordings cover of a [`Flow`], up to the length of its criteria.
 ///
@@ -75,7 +75,7 @@ impl Coverage {
     ///
     /// # Errors
     ///
-    /// If counting would take too long, or the recordings are beyond the [`limits`].
+    /// If counting would take too long, or the rows or the recordings are beyond the [`limits`].
     ///
     /// # Panics
     ///
@@ -174,6 +174,13 @@ impl Coverage {
         self.flow
             .sequences(length)
             .filter(move |events| !self.sequence(events).by(origins))
+    }
+
+    /// How many sequences of `length` events `origins` do not cover.
+    pub(crate) fn missed_count(&self, length: usize, origins: Origins) -> Count {
+        let performed = self.index.groups(length);
+        let covered = performed.filter(|&group| Performed::new(self, group.into()).by(origins));
+        (&self.totals.application[length - 1] - covered.count()).into()
     }
 
     pub(crate) fn totals(&self) -> &Rows<BigUint> {

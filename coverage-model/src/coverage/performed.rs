@@ -28,7 +28,7 @@ impl<'a> Performed<'a> {
     }
 
     /// The origins of all recordings that hold it.
-    pub fn origins(&self) -> Origins {
+    pub(crate) fn origins(&self) -> Origins {
         self.steps(Origins::ALL)
             .fold(Origins::NONE, |origins, step| origins | step.origins)
     }
@@ -50,7 +50,7 @@ impl<'a> Performed<'a> {
     }
 
     /// The first `cap` of [`tests`](Self::tests), and how many more there are.
-    pub fn first_tests(&self, origins: Origins, cap: usize) -> (Vec<&'a str>, usize) {
+    pub(crate) fn first_tests(&self, origins: Origins, cap: usize) -> (Vec<&'a str>, usize) {
         let Coverage {
             by_name,
             recordings,

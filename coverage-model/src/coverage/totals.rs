@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::Rows;
 use super::summaries::count_application;
 use crate::flow::{Relation, SetId};
-use crate::{Diagnostic, EventId, Flow};
+use crate::{Diagnostic, EventId, Flow, limits};
 
 /// The most additions of big numbers that one count may take: some seconds.
 const MOST_WORK: u64 = 2_000_000_000;
@@ -15,6 +16,7 @@ const MOST_WORK: u64 = 2_000_000_000;
 /// Counts each row's sequences, up to `length`.
 pub(super) fn totals(flow: &Flow, length: usize) -> Result<Rows<BigUint>, Diagnostic> {
     let relation = flow.relation();
+    check_dialog_rows(flow)?;
     let targets = Targets::new(relation);
     if targets.work(flow, length as u64) > MOST_WORK {
         return Err(Diagnostic::error(
@@ -31,6 +33,37 @@ pub(super) fn totals(flow: &Flow, length: usize) -> Result<Rows<BigUint>, Diagno
     count_returns(flow, &mut rows);
     rows.application = count_application(flow, &targets, length);
     Ok(rows)
+}
+
+/// Reports and gates go through these one by one, and both grow as the square of the model.
+fn check_dialog_rows(flow: &Flow) -> Result<(), Diagnostic> {
+    let relation = flow.relation();
+    let mut closers = FxHashMap::default();
+    let terminations = flow.invocations().map(|opener| {
+        let entered = relation.exits(opener).enters;
+        *closers.entry(entered).or_insert_with(|| {
+            let shown = relation.sets.members(entered);
+            shown.filter(|&event| relation.exits(event).closes).count()
+        })
+    });
+    limits::check(
+        "invocation-termination pairs",
+        terminations.sum(),
+        limits::INVOCATION_TERMINATIONS,
+    )?;
+
+    let mut homes = FxHashMap::default();
+    let rows = relation.returns.iter().map(|&resumed| {
+        *homes.entry(resumed).or_insert_with(|| {
+            let events = relation.sets.members(resumed);
+            FxHashSet::from_iter(events.map(|event| relation.exits(event).component)).len()
+        })
+    });
+    limits::check(
+        "pairs of a dialog and a component that it returns to",
+        rows.sum(),
+        limits::RETURN_ROWS,
+    )
 }
 
 /// A number that can be summed over a set of events.

@@ -4,8 +4,11 @@ use fixedbitset::FixedBitSet;
 
 use super::relation::Relation;
 use crate::diagnostic::brief;
-use crate::pattern::is_special;
+use crate::pattern::{is_special, matching_work};
 use crate::{Diagnostic, EventId, Excluded, Exclusion, Model, id_matches, limits};
+
+/// The most comparisons that applying the exclusions may take: some seconds.
+const MOST_WORK: usize = 2_000_000_000;
 
 /// An exclusion, with its patterns resolved.
 #[derive(Debug)]
@@ -30,6 +33,11 @@ impl Matched {
                 "merge them with `*` in their patterns",
             ));
         }
+        let ids = model.events().len();
+        let bytes = model.events().map(|event| model.id(event).len()).sum();
+        let patterns = exclusions.iter().flat_map(|it| it.target.patterns());
+        check_work(patterns.map(|pattern| matching_work(pattern, ids, bytes)))?;
+
         let resolve = |exclusion: &Exclusion| {
             let matching = |pattern| {
                 matching(model, pattern).map_err(|error| error.at(exclusion.location.clone()))
@@ -44,7 +52,11 @@ impl Matched {
                 second,
             })
         };
-        exclusions.iter().map(resolve).collect()
+        let all: Vec<_> = exclusions.iter().map(resolve).collect::<Result<_, _>>()?;
+        // For each first event of a pair, four sets are gone through, 64 events at a time.
+        let pairs = all.iter().filter(|matched| matched.second.is_some());
+        check_work(pairs.map(|matched| matched.count as usize * ids.div_ceil(64) * 4))?;
+        Ok(all)
     }
 
     /// Counts the pairs of `relation` that it excludes.
@@ -66,6 +78,16 @@ impl Matched {
             .map(pairs_from)
             .sum();
     }
+}
+
+fn check_work(work: impl Iterator<Item = usize>) -> Result<(), Diagnostic> {
+    if work.fold(0, usize::saturating_add) <= MOST_WORK {
+        return Ok(());
+    }
+    Err(Diagnostic::error(
+        "applying the exclusions to this model would take too long",
+        "write fewer patterns, or ones that do not begin with `*`",
+    ))
 }
 
 fn matching(model: &Model, pattern: &str) -> Result<FixedBitSet, Diagnostic> {

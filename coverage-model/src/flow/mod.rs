@@ -143,17 +143,6 @@ impl Flow {
         self.members(self.relation().shown[component.index()])
     }
 
-    /// The events that may follow once the dialog that `opener` put on top has closed, unless the
-    /// pair with its termination is excluded.
-    pub fn resumed(&self, opener: EventId) -> impl Iterator<Item = EventId> {
-        self.members(
-            self.relation()
-                .exits(opener)
-                .resumes
-                .unwrap_or(SetId::EMPTY),
-        )
-    }
-
     /// The events that open a dialog. A `maybe` one is left out if nothing could show that it did.
     pub fn invocations(&self) -> impl Iterator<Item = EventId> {
         self.events().filter(|&event| {
@@ -178,8 +167,11 @@ impl Flow {
     }
 
     /// Every sequence of `length` events, lazily. There may be more than anyone can list.
+    ///
+    /// It gives up in a model where nearly all stacks of dialogs lead to dead ends. A caller that
+    /// needs them all compares their number with the total.
     pub fn sequences(&self, length: usize) -> impl Iterator<Item = Vec<EventId>> {
-        Sequences::new(self.relation(), length, self.events())
+        Sequences::new(self.relation(), length, self.events()).fuse()
     }
 
     /// The position at the start of the application, before any event.

@@ -47,7 +47,7 @@ impl Position {
     }
 
     /// How many of the dialogs that the sequence opened are open at its last event.
-    pub fn depth(&self) -> usize {
+    pub(crate) fn depth(&self) -> usize {
         self.stack.len()
     }
 

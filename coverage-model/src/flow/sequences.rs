@@ -1,8 +1,15 @@
 //! Listing sequences, lazily.
 
+use rustc_hash::FxHashSet;
+
 use super::position::Position;
 use super::relation::Relation;
 use crate::EventId;
+
+/// How many steps within stacked dialogs a listing may take, and how many more for each sequence
+/// that it finds. Every stack is a dead end of its own, and there may be exponentially many.
+const PATIENCE: usize = 200_000;
+const PATIENCE_PER_SEQUENCE: usize = 1_000;
 
 /// The sequences of one length, depth first.
 pub(super) struct Sequences<'a> {
@@ -14,9 +21,10 @@ pub(super) struct Sequences<'a> {
     firsts: Box<dyn Iterator<Item = EventId> + 'a>,
     /// Positions from which no sequence of so many more events goes on. Without these, a model
     /// full of dead ends could take exponentially long to yield nothing.
-    dead_ends: rustc_hash::FxHashSet<(Position, usize)>,
+    dead_ends: FxHashSet<(Position, usize)>,
     /// How many of the levels have led to a sequence.
     fruitful: usize,
+    patience: usize,
 }
 
 impl<'a> Sequences<'a> {
@@ -33,6 +41,7 @@ impl<'a> Sequences<'a> {
             firsts: Box::new(firsts),
             dead_ends: Default::default(),
             fruitful: 0,
+            patience: PATIENCE,
         }
     }
 }
@@ -58,6 +67,7 @@ impl Iterator for Sequences<'_> {
             };
             if remaining == 0 {
                 self.fruitful = self.levels.len();
+                self.patience = PATIENCE.min(self.patience + PATIENCE_PER_SEQUENCE);
                 return Some([self.prefix.as_slice(), &[event]].concat());
             }
             let position = match self.levels.last() {
@@ -68,6 +78,7 @@ impl Iterator for Sequences<'_> {
                 }
                 None => Position::after(self.relation, event),
             };
+            self.patience = (self.patience).checked_sub(usize::from(position.depth() > 1))?;
             let key = (position, remaining);
             if !self.dead_ends.contains(&key) {
                 let choices = Box::new(key.0.choices(self.relation));

@@ -1,7 +1,7 @@
 //! How dialogs open, replace and return to each other.
 
 use super::{Component, Event, Scope, Structure};
-use crate::{ComponentId, Diagnostic, EventId, Kind};
+use crate::{ComponentId, Diagnostic, EventId, Kind, limits};
 
 /// Fills in each component's events, openers and successors.
 pub(super) fn link(structure: &mut Structure) {
@@ -33,6 +33,16 @@ pub(super) fn link(structure: &mut Structure) {
     }
 }
 
+/// The way through a dialog is searched for in all of its successors.
+pub(super) fn check_replacements(structure: &Structure) -> Result<(), Diagnostic> {
+    let others = |component: &Component| component.successors.len() - 1;
+    limits::check(
+        "pairs of a dialog and one that can take its place",
+        structure.components.iter().map(others).sum(),
+        limits::REPLACEMENTS,
+    )
+}
+
 /// The openers that would put a dialog directly on top of itself. No recording could then tell
 /// which of the two an event belongs to.
 pub(super) fn stacking_errors(structure: &Structure) -> impl Iterator<Item = Diagnostic> {
@@ -40,11 +50,21 @@ pub(super) fn stacking_errors(structure: &Structure) -> impl Iterator<Item = Dia
         let dialog = &structure.components[event.opens?.index()];
         let (id, own) = (event.id(), &event.entry.component);
         let error = if event.opens == Some(event.component) {
-            Diagnostic::error(format!("`{id}` opens its own dialog, `{own}`"), "if the dialog stays, the event opens nothing; if another appears, give that its own name")
-        } else if !event.entry.closes_dialog && dialog.becomes(event.component) {
             Diagnostic::error(
-                format!("`{id}` opens `{}`, which `{own}` can replace, so `{own}` would stand on top of itself", dialog.name),
-                format!("add `closes_dialog` to `{id}`, or make the way back from `{}` a termination", dialog.name),
+                format!("`{id}` opens its own dialog, `{own}`"),
+                "if the dialog stays, the event opens nothing; if another appears, give that its \
+                 own name",
+            )
+        } else if !event.entry.closes_dialog && dialog.becomes(event.component) {
+            let name = &dialog.name;
+            Diagnostic::error(
+                format!(
+                    "`{id}` opens `{name}`, which `{own}` can replace, so `{own}` would stand on \
+                     top of itself"
+                ),
+                format!(
+                    "add `closes_dialog` to `{id}`, or make the way back from `{name}` a termination"
+                ),
             )
         } else {
             return None;

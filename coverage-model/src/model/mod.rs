@@ -248,7 +248,7 @@ impl Model {
     }
 
     /// The error for an id that [`find_event`](Self::find_event) does not know.
-    pub fn unknown_event(&self, id: &str) -> Diagnostic {
+    pub(crate) fn unknown_event(&self, id: &str) -> Diagnostic {
         let events = &self.0.structure.events;
         let renamed = events
             .iter()

@@ -7,10 +7,10 @@ use crate::{Diagnostic, EventEntry, Kind, ModelFile, limits};
 /// Refuses a file of another version, or one beyond the limits.
 pub(super) fn check_envelope(file: &ModelFile) -> Result<(), Diagnostic> {
     check_version("model", file.version.into(), ModelFile::VERSION)?;
-    check_size("events", file.events.len(), limits::EVENTS)?;
+    limits::check("events", file.events.len(), limits::EVENTS)?;
     let follows = file.graph.iter().flat_map(|graph| graph.follows.values());
-    check_size("pairs", follows.map(Vec::len).sum(), limits::GRAPH_PAIRS)?;
-    check_size("windows", file.windows.len(), limits::WINDOWS)?;
+    limits::check("pairs", follows.map(Vec::len).sum(), limits::GRAPH_PAIRS)?;
+    limits::check("windows", file.windows.len(), limits::WINDOWS)?;
 
     let events = file.events.iter().flat_map(|event| {
         [&event.id, &event.component].map(|name| (name, event.locations.first()))
@@ -43,16 +43,6 @@ pub(super) fn check_envelope(file: &ModelFile) -> Result<(), Diagnostic> {
         return Err(error.at(location.cloned()));
     }
     Ok(())
-}
-
-pub(super) fn check_size(what: &str, size: usize, limit: usize) -> Result<(), Diagnostic> {
-    if size <= limit {
-        return Ok(());
-    }
-    Err(Diagnostic::error(
-        format!("the model has {size} {what}, and the limit is {limit}"),
-        "split it into several applications",
-    ))
 }
 
 /// The options of an event that do not go with its kind.

@@ -21,6 +21,7 @@ pub(super) fn resolve(file: &ModelFile) -> Result<Structure, Vec<Diagnostic>> {
     let mut errors = names.errors;
     errors.extend(nesting::errors(&structure).take(MOST_ERRORS));
     dialogs::link(&mut structure);
+    errors.extend(dialogs::check_replacements(&structure).err());
     errors.extend(dialogs::stacking_errors(&structure).take(MOST_ERRORS));
     if errors.is_empty() {
         Ok(structure)
@@ -64,7 +65,7 @@ impl<'a> Names<'a> {
         components.push(&file.root);
         components.sort_unstable();
         components.dedup();
-        options::check_size("components", components.len(), limits::COMPONENTS)?;
+        limits::check("components", components.len(), limits::COMPONENTS)?;
         Ok(Self {
             file,
             components: components
@@ -336,15 +337,26 @@ impl<'a> Names<'a> {
         if dialog.is_none() {
             self.fail(entry.locations.first(), |names| {
                 if name == root {
-                    return Diagnostic::error(format!("`{id}` opens the root, `{root}`"), "to go back to the root, make it close its dialog instead");
+                    return Diagnostic::error(
+                        format!("`{id}` opens the root, `{root}`"),
+                        "to go back to the root, make it close its dialog instead",
+                    );
                 }
                 let fix = if names.windows.contains_key(&(&entry.component, name)) {
-                    format!("`{name}` is a modeless window: make the event unrestricted-focus, so that it shows it")
+                    format!(
+                        "`{name}` is a modeless window: make the event unrestricted-focus, so \
+                         that it shows it"
+                    )
                 } else {
-                    let dialogs = names.components.keys().copied().filter(|&dialog| dialog != root);
-                    spelling_or(name, dialogs, "declare a component of that name, with the dialog's events")
+                    let dialogs = names.components.keys().copied();
+                    spelling_or(
+                        name,
+                        dialogs.filter(|&dialog| dialog != root),
+                        "declare a component of that name, with the dialog's events",
+                    )
                 };
-                Diagnostic::error(format!("`{id}` opens `{}`, which is no known dialog", brief(name)), fix)
+                let message = format!("`{id}` opens `{}`, which is no known dialog", brief(name));
+                Diagnostic::error(message, fix)
             });
         }
         dialog

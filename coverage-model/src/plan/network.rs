@@ -7,6 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
+use super::budget::{Budget, GLANCE};
+use crate::Diagnostic;
+
 /// A directed link between two nodes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
@@ -17,7 +20,11 @@ pub(super) struct Link {
 
 /// How often to use each link so that every surplus (positive) meets a deficit (negative) at the
 /// least cost. `None` if the links do not allow it.
-pub(super) fn cheapest_flow(links: &[Link], surplus: Vec<i64>) -> Option<Vec<i64>> {
+pub(super) fn cheapest_flow(
+    links: &[Link],
+    surplus: Vec<i64>,
+    budget: &mut Budget,
+) -> Result<Option<Vec<i64>>, Diagnostic> {
     let mut moves = vec![Vec::new(); surplus.len()];
     for (index, link) in links.iter().enumerate() {
         let (link, Link { from, to, cost }) = (index, *link);
@@ -41,10 +48,17 @@ pub(super) fn cheapest_flow(links: &[Link], surplus: Vec<i64>) -> Option<Vec<i64
         surplus,
     };
     while network.surplus.iter().any(|&units| units > 0) {
-        network.raise_prices()?;
-        while network.send_along_shortest_paths() {}
+        if network.raise_prices().is_none() {
+            return Ok(None);
+        }
+        loop {
+            budget.spend(2 * links.len(), GLANCE)?;
+            if !network.send_along_shortest_paths() {
+                break;
+            }
+        }
     }
-    Some(network.flow)
+    Ok(Some(network.flow))
 }
 
 /// Using a link once more, or once less.
@@ -228,7 +242,7 @@ mod tests {
             let (from, mut to): (Vec<_>, Vec<_>) = units.into_iter().unzip();
             let best = best_matching(&distance, &from, &mut to);
 
-            let flow = cheapest_flow(&links, surplus.clone());
+            let flow = cheapest_flow(&links, surplus.clone(), &mut Budget::new()).unwrap();
             prop_assert_eq!(flow.is_some(), best < FAR);
             if let Some(flow) = flow {
                 let mut cost = 0;

@@ -6,7 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::budget::{Budget, PLANNED_STEP};
 use super::network::{Link, cheapest_flow};
+use crate::Diagnostic;
 
 /// The node where the walk begins and ends.
 pub(super) const DEPOT: usize = 0;
@@ -19,15 +21,21 @@ const FRESH_BALANCES: usize = 3;
 ///
 /// Every node must reach the depot by optional links, and the depot must reach the start of every
 /// required link.
-pub(super) fn walk(nodes: usize, required: &[Link], optional: &[Link]) -> Vec<usize> {
+pub(super) fn walk(
+    nodes: usize,
+    required: &[Link],
+    optional: &[Link],
+    budget: &mut Budget,
+) -> Result<Vec<usize>, Diagnostic> {
     let links = [required, optional].concat();
     let mut kept = vec![0; links.len()];
     kept[..required.len()].fill(1);
     for round in 0.. {
-        let uses = balance(nodes, &links, &kept, required.len());
+        let uses = balance(nodes, &links, &kept, required.len(), budget)?;
         let bridges = bridges(nodes, &links, &uses, required.len());
         if bridges.is_empty() {
-            return circuit(nodes, &links, uses);
+            budget.spend(uses.iter().sum::<i64>() as usize, PLANNED_STEP)?;
+            return Ok(circuit(nodes, &links, uses));
         }
         if round >= FRESH_BALANCES {
             kept = uses;
@@ -40,19 +48,25 @@ pub(super) fn walk(nodes: usize, required: &[Link], optional: &[Link]) -> Vec<us
 }
 
 /// Adds optional links until every node is left as often as it is entered.
-fn balance(nodes: usize, links: &[Link], kept: &[i64], first_optional: usize) -> Vec<i64> {
+fn balance(
+    nodes: usize,
+    links: &[Link],
+    kept: &[i64],
+    first_optional: usize,
+    budget: &mut Budget,
+) -> Result<Vec<i64>, Diagnostic> {
     let mut surplus = vec![0; nodes];
     for (link, uses) in links.iter().zip(kept) {
         surplus[link.from] -= uses;
         surplus[link.to] += uses;
     }
-    let added = cheapest_flow(&links[first_optional..], surplus)
+    let added = cheapest_flow(&links[first_optional..], surplus, budget)?
         .expect("there is a way from anywhere through the depot to every required link");
     let mut uses = kept.to_vec();
     for (uses, added) in uses[first_optional..].iter_mut().zip(added) {
         *uses += added;
     }
-    uses
+    Ok(uses)
 }
 
 fn outgoing(nodes: usize, links: &[Link], wanted: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {

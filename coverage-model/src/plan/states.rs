@@ -1,11 +1,12 @@
 //! The positions that a plan may pass through.
 //!
 //! All stacks of dialogs would be too many, so each event gets its few nearest positions. A gap
-//! that fits none of them brings its own.
+//! that fits none of them brings its own, which later gaps may use.
 
 use rustc_hash::FxHashMap;
 
-use crate::{EventId, Flow, Position};
+use super::budget::{Budget, LINK, LOOKUP, SEARCHED_EVENT};
+use crate::{Diagnostic, EventId, Flow, Position};
 
 const POSITIONS_PER_EVENT: usize = 8;
 
@@ -16,7 +17,7 @@ pub(super) struct States<'a> {
     flow: &'a Flow,
     states: Vec<State>,
     numbers: FxHashMap<Position, usize>,
-    /// The nearest states after each event.
+    /// Per event, the states after it at which a gap may begin, the nearest first.
     after_event: Vec<Vec<usize>>,
 }
 
@@ -28,7 +29,7 @@ struct State {
 }
 
 impl<'a> States<'a> {
-    pub(super) fn new(flow: &'a Flow) -> Self {
+    pub(super) fn new(flow: &'a Flow, budget: &mut Budget) -> Result<Self, Diagnostic> {
         let mut known = Self {
             flow,
             states: vec![State {
@@ -44,14 +45,14 @@ impl<'a> States<'a> {
             for event in flow.choices(&known.states[state].position) {
                 if known.after_event[event.index()].len() < POSITIONS_PER_EVENT {
                     let fresh = known.len();
-                    if known.enter(state, event) == Some(fresh) {
+                    if known.enter(state, event, budget)? == fresh {
                         known.after_event[event.index()].push(fresh);
                     }
                 }
             }
             state += 1;
         }
-        known
+        Ok(known)
     }
 
     pub(super) fn len(&self) -> usize {
@@ -93,45 +94,75 @@ impl<'a> States<'a> {
         &mut self,
         gap: &[EventId],
         max_steps: usize,
-    ) -> Option<(Vec<usize>, usize)> {
-        let (first, rest) = gap.split_first()?;
+        budget: &mut Budget,
+    ) -> Result<Option<(Vec<usize>, usize)>, Diagnostic> {
         let flow = self.flow;
+        let Some((&first, rest)) = gap.split_first() else {
+            return Ok(None);
+        };
+        let Some(fewest) = flow.distance(first).map(|steps| steps + flow.steps(first)) else {
+            return Ok(None);
+        };
         let onward: usize = rest.iter().map(|&event| flow.steps(event)).sum();
-        let fits = |state: &&usize| {
+        let fits = |&state: &usize| {
             let State {
                 position, steps, ..
-            } = &self.states[**state];
+            } = &self.states[state];
             let mut position = position.clone();
-            steps + onward <= max_steps
+            (steps + onward <= max_steps || *steps == fewest)
                 && rest
                     .iter()
                     .all(|&event| flow.advance(&mut position, event).is_some())
         };
-        let path = match self.after_event[first.index()].iter().find(fits) {
-            Some(&state) => self.follow(state, rest)?,
-            None => {
-                flow.distance(*first)?;
-                let mut path = self.follow(START, &flow.bare_route(gap)?)?;
-                path.split_off(path.len() - gap.len())
-            }
+        let known = &self.after_event[first.index()];
+        let fitting = known.iter().position(fits);
+        budget.spend(fitting.unwrap_or(known.len()), LOOKUP + fewest)?;
+        let path = if let Some(index) = fitting {
+            self.follow(known[index], rest, budget)?
+        } else {
+            budget.spend(flow.model().events().len() * gap.len(), SEARCHED_EVENT)?;
+            let Some(route) = flow.bare_route(gap) else {
+                return Ok(None);
+            };
+            let mut path = self.follow(START, &route, budget)?;
+            let path = path.split_off(path.len() - gap.len());
+            let known = &mut self.after_event[first.index()];
+            known.extend(Some(path[0]).filter(|state| !known.contains(state)));
+            path
         };
         let steps = self.states[path[0]].steps + onward;
-        Some((path, steps))
+        Ok(Some((path, steps)))
     }
 
     /// `from`, and the state after each event.
-    fn follow(&mut self, from: usize, events: &[EventId]) -> Option<Vec<usize>> {
+    fn follow(
+        &mut self,
+        from: usize,
+        events: &[EventId],
+        budget: &mut Budget,
+    ) -> Result<Vec<usize>, Diagnostic> {
         let mut path = Vec::with_capacity(events.len() + 1);
         path.push(from);
         for &event in events {
-            path.push(self.enter(path[path.len() - 1], event)?);
+            budget.spend(
+                1,
+                LOOKUP + self.states[path[path.len() - 1]].position.depth(),
+            )?;
+            path.push(self.enter(path[path.len() - 1], event, budget)?);
         }
-        Some(path)
+        Ok(path)
     }
 
     /// The state after one more event, which is added if it is new.
-    fn enter(&mut self, previous: usize, event: EventId) -> Option<usize> {
-        let position = self.flow.step(&self.states[previous].position, event)?;
+    fn enter(
+        &mut self,
+        previous: usize,
+        event: EventId,
+        budget: &mut Budget,
+    ) -> Result<usize, Diagnostic> {
+        let position = self.flow.step(&self.states[previous].position, event);
+        let position = position.expect("the event may come next");
+        let fresh = self.states.len();
         let steps = self.states[previous].steps + self.flow.steps(event);
         let state = *self.numbers.entry(position).or_insert_with_key(|position| {
             self.states.push(State {
@@ -145,6 +176,10 @@ impl<'a> States<'a> {
         if steps < known.steps {
             (known.previous, known.steps) = (previous, steps);
         }
-        Some(state)
+        if state == fresh {
+            let links = 1 + self.flow.choices(&known.position).count();
+            budget.spend(links, LINK + 4 * known.position.depth())?;
+        }
+        Ok(state)
     }
 }

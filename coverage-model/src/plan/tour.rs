@@ -6,9 +6,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::budget::{Budget, LINK, PLANNED_STEP};
 use super::network::Link;
 use super::postman::{self, DEPOT};
 use super::states::{START, States};
+use crate::Diagnostic;
 
 const _: () = assert!(START == DEPOT, "tests begin at the depot");
 
@@ -25,9 +27,13 @@ pub(super) struct Tour {
 }
 
 /// `gaps` are paths through `states`.
-pub(super) fn chain(states: &States, gaps: &[Vec<usize>]) -> Vec<Tour> {
+pub(super) fn chain(
+    states: &States,
+    gaps: &[Vec<usize>],
+    budget: &mut Budget,
+) -> Result<Vec<Tour>, Diagnostic> {
     if gaps.is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let mut nodes = Nodes {
         last_state: (0..states.len()).collect(),
@@ -38,6 +44,7 @@ pub(super) fn chain(states: &States, gaps: &[Vec<usize>]) -> Vec<Tour> {
         .iter()
         .map(|gap| nodes.insert(&gap[..gap.len().max(2) - 1], &mut beginnings))
         .collect();
+    budget.spend(gaps.len() + 2 * beginnings.len(), LINK)?;
 
     let step = |from, to| {
         let cost = STEP * states.cost(nodes.last_state[to]) as i64 + i64::from(from == DEPOT);
@@ -65,7 +72,7 @@ pub(super) fn chain(states: &States, gaps: &[Vec<usize>]) -> Vec<Tour> {
     }
 
     let (mut tours, mut tour) = (Vec::new(), Tour::default());
-    for index in postman::walk(finish + 1, &required, &optional) {
+    for index in postman::walk(finish + 1, &required, &optional, budget)? {
         let link = required
             .get(index)
             .unwrap_or_else(|| &optional[index - required.len()]);
@@ -79,7 +86,7 @@ pub(super) fn chain(states: &States, gaps: &[Vec<usize>]) -> Vec<Tour> {
                 .push(tour.states.len() - gap.len()..tour.states.len());
         }
     }
-    tours
+    Ok(tours)
 }
 
 /// A trie of paths. The first nodes are the states themselves.
@@ -117,7 +124,12 @@ impl Nodes {
 impl Tour {
     /// Cuts the tour into tests of at most `max_steps`, each with its own way from the start.
     /// Every gap must fit into a test of its own.
-    pub(super) fn split(&self, states: &States, max_steps: usize) -> Vec<Vec<usize>> {
+    pub(super) fn split(
+        &self,
+        states: &States,
+        max_steps: usize,
+        budget: &mut Budget,
+    ) -> Result<Vec<Vec<usize>>, Diagnostic> {
         let steps_of = |path: &[usize]| path.iter().map(|&state| states.cost(state)).sum::<usize>();
         let mut tests: Vec<Vec<usize>> = Vec::new();
         let (mut done, mut steps) = (0, 0);
@@ -132,11 +144,12 @@ impl Tour {
                     let mut test = states.route(self.states[gap.start]);
                     test.extend(&self.states[gap.start + 1..gap.end]);
                     steps = steps_of(&test);
+                    budget.spend(test.len(), PLANNED_STEP)?;
                     tests.push(test);
                 }
             }
             done = gap.end;
         }
-        tests
+        Ok(tests)
     }
 }

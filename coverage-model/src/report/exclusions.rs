@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::ExclusionReport;
 use super::build::TEST_CAP;
 use crate::diagnostic::spelling_or;
-use crate::{Coverage, Diagnostic, EventId, Excluded, Exclusion, Model, id_matches};
+use crate::{Coverage, Diagnostic, EventId, Exclusion, Model, id_matches};
 
 /// Suggesting a spelling reads every id, so only the first few unmatched exclusions get one.
 const MOST_SUGGESTIONS: usize = 100;
@@ -96,10 +96,7 @@ fn uncounted(coverage: &Coverage) -> Vec<FxHashMap<Option<EventId>, BTreeSet<&st
 
 fn unmatched(model: &Model, exclusion: &Exclusion, suggest: bool) -> Diagnostic {
     let ids = || model.events().map(|event| model.id(event));
-    let patterns = match &exclusion.target {
-        Excluded::Event(pattern) => vec![pattern],
-        Excluded::Pair(first, second) => vec![first, second],
-    };
+    let patterns = exclusion.target.patterns();
     let fix = match patterns
         .into_iter()
         .find(|pattern| !suggest || !ids().any(|id| id_matches(pattern, id)))
