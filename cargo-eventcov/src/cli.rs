@@ -64,7 +64,7 @@ enum Command {
     Study(commands::study::Args),
     /// Print the variables with which your own `cargo test` records
     ShowEnv(commands::show_env::Args),
-    /// Remove the stored runs and reports
+    /// Remove the stored runs, reports and saved failures
     Clean(commands::clean::Args),
     /// Print the JSON Schema of a format
     Schema(commands::schema::Args),
@@ -151,11 +151,12 @@ fn stray_word(word: &str) -> Error {
         .get_subcommands()
         .filter(|it| !it.is_hide_set())
         .map(clap::Command::get_name);
+    let unknown = Error::input(format!("there is no command `{word}`"));
     match eventcov_model::did_you_mean(word, names) {
         Some(name) if name == word => Error::input(format!("`{word}` must come before the flags"))
             .help(format!("write `cargo eventcov {word} …`")),
-        Some(name) => Error::input(format!("there is no command `{word}`")).help(format!("did you mean `{name}`?")),
-        None => Error::input(format!("there is no command `{word}`")).help(format!(
+        Some(name) => unknown.help(format!("did you mean `{name}`?")),
+        None => unknown.help(format!(
             "`cargo eventcov test {word}` runs the tests of that name, and --help lists the commands"
         )),
     }

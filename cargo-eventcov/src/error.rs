@@ -86,18 +86,8 @@ impl Error {
     pub(crate) fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 12;
         let known: Vec<&str> = known.into_iter().collect();
-        let nearest = known
-            .iter()
-            .map(|other| {
-                (
-                    strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase()),
-                    other,
-                )
-            })
-            .min()
-            .filter(|(distance, _)| *distance <= name.chars().count().max(3) / 3);
-        match nearest {
-            Some((_, other)) => self.help(format!("did you mean `{other}`?")),
+        match eventcov_model::did_you_mean(name, known.iter().copied()) {
+            Some(other) => self.help(format!("did you mean `{other}`?")),
             None if known.is_empty() => self,
             None => {
                 let more = if known.len() > LISTED { ", …" } else { "" };

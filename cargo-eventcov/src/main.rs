@@ -16,6 +16,7 @@ mod html;
 mod init;
 mod lines;
 mod output;
+mod overwriting;
 mod pool;
 mod process;
 mod recording;

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
+use crate::analysis::Context;
 use crate::error::{Error, Result};
-use crate::{files, terminal};
+use crate::{files, overwriting, terminal};
 
 /// A format of the report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -59,7 +60,7 @@ impl OutputArgs {
 
     /// The files, then standard output. That shows the text if nothing else claims it.
     /// None may replace a file that is `taken`.
-    pub(crate) fn outputs(&self, taken: &[&Path]) -> Result<Vec<Output>> {
+    pub(crate) fn outputs(&self, taken: &[PathBuf]) -> Result<Vec<Output>> {
         let format = self.format.unwrap_or_default();
         let mut outputs = self.write.clone();
         outputs.push(Output {
@@ -77,18 +78,12 @@ impl OutputArgs {
             .filter_map(|output| output.path.as_ref())
             .collect();
         for (index, path) in paths.iter().enumerate() {
-            let cause = if path.is_dir() {
-                "this is a folder"
-            } else if taken.iter().any(|it| files::are_same(it, path)) {
-                "a report would replace this file, which the command needs"
-            } else if paths[..index].iter().any(|it| files::are_same(it, path)) {
-                "two reports would be written to this file"
-            } else {
-                continue;
-            };
-            return Err(Error::input(cause)
-                .in_file(path)
-                .help("name a file for each report"));
+            overwriting::check_result(path, taken)?;
+            if paths[..index].iter().any(|it| files::are_same(it, path)) {
+                return Err(Error::input("two reports would be written to this file")
+                    .in_file(path)
+                    .help("name a file for each report"));
+            }
         }
         Ok(outputs)
     }
@@ -120,13 +115,25 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Refuses a file that must not be replaced. Call it before the work.
+    pub(crate) fn check(&self, context: &Context) -> Result<()> {
+        (self.path()).map_or(Ok(()), |path| {
+            overwriting::check_result(path, &context.inputs)
+        })
+    }
+
     /// A result that is `styled` loses its styles wherever colour is off.
     pub(crate) fn write(&self, result: &str, styled: bool) -> Result<()> {
         match (&self.path, styled) {
             (None, true) => terminal::print(result),
             (None, false) => terminal::print_raw(result),
             (Some(path), true) => {
-                files::write_atomic(path, anstream::adapter::strip_str(result).to_string())
+                let plain = anstream::adapter::strip_str(result).to_string();
+                files::write_atomic(path, terminal::disarm(&plain))
             }
             (Some(path), false) => files::write_atomic(path, result),
         }

@@ -1,7 +1,5 @@
 //! The end of the pipeline: judges the analyses by the gates, and writes each format.
 
-use std::path::Path;
-
 use eventcov_model::Report;
 use eventcov_model::report::ReportOptions;
 
@@ -53,14 +51,9 @@ pub(crate) struct Reporter<'a> {
 }
 
 impl<'a> Reporter<'a> {
-    /// Checks all that can be checked before the tests run. No report may replace an `input`.
-    pub(crate) fn prepare(
-        context: &'a Context,
-        args: &'a ReportArgs,
-        inputs: &[&Path],
-    ) -> Result<Self> {
-        let mut taken = Vec::from_iter(args.gates.files().chain(context.settings.path.as_deref()));
-        taken.extend(inputs);
+    /// Checks all that can be checked before the tests run.
+    pub(crate) fn prepare(context: &'a Context, args: &'a ReportArgs) -> Result<Self> {
+        let taken = Vec::from_iter(args.gates.files().chain(context.inputs.clone()));
         Ok(Self {
             context,
             args,

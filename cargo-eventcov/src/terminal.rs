@@ -54,9 +54,25 @@ pub(crate) fn escape(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Puts a backslash into whatever a log of GitHub Actions would obey: `::` at the start of a line,
+/// and `##[` anywhere. It takes finished text, since wrapping and styles decide what those are.
+pub(crate) fn disarm(text: &str) -> String {
+    let disarmed = text.split_inclusive('\n').map(|line| {
+        let plain = anstream::adapter::strip_str(line).to_string();
+        if plain.trim_start().starts_with("::") {
+            Cow::Owned(plain.replacen("::", r"\::", 1).replace("##[", r"##\["))
+        } else if plain.contains("##[") {
+            Cow::Owned(plain.replace("##[", r"##\["))
+        } else {
+            Cow::Borrowed(line)
+        }
+    });
+    disarmed.collect()
+}
+
 /// Writes a result to standard output. Styles are dropped where colour is off.
 pub(crate) fn print(text: &str) -> Result<()> {
-    write_result(anstream::stdout().lock(), text)
+    write_result(anstream::stdout().lock(), &disarm(text))
 }
 
 /// Writes a result in a machine format to standard output, byte for byte.
@@ -136,5 +152,5 @@ fn labelled(style: Style, label: &str, text: &str) {
 
 fn line(text: std::fmt::Arguments<'_>) {
     // There is nowhere left to report a failure to write to standard error.
-    let _ = writeln!(anstream::stderr().lock(), "{text}");
+    let _ = writeln!(anstream::stderr().lock(), "{}", disarm(&text.to_string()));
 }

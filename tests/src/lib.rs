@@ -10,6 +10,7 @@
 
 mod exploring;
 mod figures;
+mod frozen;
 mod outcome;
 mod project;
 
@@ -19,6 +20,7 @@ use std::sync::LazyLock;
 
 pub use exploring::{Example, items, spelled};
 pub use figures::Figures;
+pub use frozen::assert_kept;
 pub use outcome::Outcome;
 pub use project::Project;
 

@@ -1,31 +1,9 @@
 //! Files that other tools write and read: GUITAR's, and those of the first release.
 
-use eventcov_tests::{Project, repository};
-use serde_json::Value;
+use eventcov_tests::{Project, assert_kept, repository};
 
 fn sample(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap()
-}
-
-/// Later releases may add fields, choose other gaps and reword messages, but change nothing else.
-fn assert_kept(now: &Value, then: &Value, path: &str) {
-    match (now, then) {
-        (Value::Object(_), Value::Object(fields)) => {
-            for (key, then) in fields {
-                match key.as_str() {
-                    "message" | "fix" | "notes" | "gaps" => {
-                        assert!(!now[key].is_null(), "{path}.{key} is gone")
-                    }
-                    _ => assert_kept(&now[key], then, &format!("{path}.{key}")),
-                }
-            }
-        }
-        (Value::Array(now), Value::Array(then)) if now.len() == then.len() => now
-            .iter()
-            .zip(then)
-            .for_each(|(now, then)| assert_kept(now, then, path)),
-        _ => assert_eq!(now, then, "at {path}"),
-    }
 }
 
 #[test]
@@ -36,11 +14,7 @@ fn the_first_releases_files_give_its_report() {
     }
     let report = folder
         .run("report --model model.json --sequences sequences.jsonl --length 2 --format json");
-    assert_kept(
-        &report.json(),
-        &serde_json::from_str(&sample("tests/frozen/v1/report.json")).unwrap(),
-        "",
-    );
+    assert_kept(&report.exits(3).json(), "report.json");
     assert_eq!(
         folder
             .run("report --model graph.model.json --format json")

@@ -95,6 +95,30 @@ fn shards_merged_equal_one_whole_run() {
 }
 
 #[test]
+fn a_repeat_within_a_test_is_counted_and_one_in_another_run_is_not() {
+    let project = Project::new("lone-library");
+    let thrice =
+        "#[test] fn t() { for _ in 0..3 { eventcov::record_test(\"saves\", notes::save) } }";
+    project.write("tests/ui.rs", thrice);
+    for folder in ["first", "second"] {
+        project.run("--no-report --test ui").exits(0);
+        project.keep_run(folder);
+    }
+    for folders in ["first", "first second"] {
+        let report = project.run(&format!("report {folders} --format lcov"));
+        report.exits(0).stdout_has("FNDA:3,Main.save\n");
+    }
+    let manifest = file_ending_in(&project.path("first"), "run.json");
+    let mut report = project.command();
+    report
+        .args(["report", "first", "--output-path"])
+        .arg(manifest);
+    Outcome::of(&mut report)
+        .exits(2)
+        .stderr_has("would replace");
+}
+
+#[test]
 fn a_damaged_run_folder_is_refused_with_the_place() {
     let project = Project::new("lone-library");
     project.run("--no-report --lib").exits(0);

@@ -33,6 +33,8 @@ pub(crate) struct Context {
     pub(crate) settings: Settings,
     /// The settings, overridden by the flags.
     pub(crate) criteria: Criteria,
+    /// The files and folders that the command reads, which no output may replace.
+    pub(crate) inputs: Vec<PathBuf>,
 }
 
 impl Context {
@@ -63,6 +65,7 @@ impl Context {
         };
         Self {
             workspace: None,
+            inputs: Vec::from_iter(settings.path.clone()),
             root,
             settings,
             criteria,

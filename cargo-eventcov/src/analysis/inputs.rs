@@ -1,6 +1,6 @@
 //! The flags that say what to analyse, for the commands that run no tests.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{Analyses, Context, CriteriaArgs, Subject};
 use crate::applications::{self, Application};
@@ -58,7 +58,8 @@ impl ModelArgs {
     /// Builds the project unless a file is named. The models may have errors.
     pub(crate) fn load(&self) -> Result<(Context, Vec<Subject>)> {
         if let Some(path) = &self.model {
-            let context = Context::in_current_folder(&self.criteria)?;
+            let mut context = Context::in_current_folder(&self.criteria)?;
+            context.inputs.push(path.clone());
             return Ok((context, vec![Subject::of_file(path)?]));
         }
         let context = Context::in_workspace(Workspace::load(&self.cargo)?, &self.criteria)?;
@@ -95,12 +96,6 @@ impl ModelArgs {
 }
 
 impl InputArgs {
-    /// The model and the sequences, if files are named.
-    pub(crate) fn files(&self) -> Vec<&Path> {
-        let files = self.model.model.iter().chain(&self.sequences);
-        files.map(PathBuf::as_path).collect()
-    }
-
     pub(crate) fn load(&self) -> Result<(Context, Analyses)> {
         let (context, source) = self.open()?;
         let analyses = source.analyse(&context)?;
@@ -116,11 +111,13 @@ impl InputArgs {
             ..
         } = &self.model;
         if let Some(model) = model {
-            let source = Source::Files {
-                model,
-                sequences: &self.sequences,
-            };
-            return Ok((Context::in_current_folder(criteria)?, source));
+            let mut context = Context::in_current_folder(criteria)?;
+            context.inputs.push(model.clone());
+            for path in &self.sequences {
+                context.inputs.extend(super::interchange::files_of(path)?);
+            }
+            let sequences = &self.sequences;
+            return Ok((context, Source::Files { model, sequences }));
         }
         let needs_project =
             self.runs.is_empty() || cargo.manifest_path.is_some() || is_in_project();
@@ -150,10 +147,11 @@ impl InputArgs {
             }
         }
         self.model.keep_chosen(&mut applications)?;
-        let context = match workspace {
+        let mut context = match workspace {
             Some(workspace) => Context::in_workspace(workspace, criteria)?,
             None => Context::in_current_folder(criteria)?,
         };
+        context.inputs.extend(runs.iter().flat_map(Run::contents));
         Ok((
             context,
             Source::Runs {

@@ -48,6 +48,14 @@ pub(super) fn read_sequences(path: &Path, model: &Model) -> Result<Vec<Recording
     Ok(recordings)
 }
 
+/// The files that [`read_sequences`] reads.
+pub(super) fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
+    match path.is_dir() {
+        true => guitar_tests_in(path),
+        false => Ok(vec![path.to_owned()]),
+    }
+}
+
 fn is_guitar_test(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("tst"))

@@ -22,6 +22,7 @@ use self::traces::Observations;
 use crate::applications::Application;
 use crate::error::{Error, Result};
 use crate::lines::Lines;
+use crate::render::text::style::series;
 use crate::runs::{Run, Scope};
 use crate::{exploring, terminal};
 
@@ -70,22 +71,28 @@ impl Analyses {
         Scope::of(&self.runs)
     }
 
-    /// For what makes sense of one application only.
     pub(crate) fn only_application(&self) -> Result<&Analysis> {
-        if let [only] = self.applications.as_slice() {
-            return Ok(only);
-        }
-        let names = Vec::from_iter(self.applications.iter().map(|it| &*it.subject.name));
-        Err(Error::input(format!(
-            "there are several applications: {}",
-            names.join(", ")
-        ))
-        .help("choose one with --application"))
+        only(&self.applications, |analysis| &analysis.subject.name)
     }
 
     pub(crate) fn tests_passed(&self) -> bool {
+        if self.runs.is_empty() {
+            let mut recordings = (self.applications.iter()).flat_map(|it| it.coverage.recordings());
+            return recordings.all(|recording| !recording.failed);
+        }
+        // A run knows whether a failure was expected, as that of `should_panic` is.
         self.runs.iter().all(|run| run.passed)
     }
+}
+
+/// For what makes sense of one application only.
+pub(crate) fn only<T>(applications: &[T], name: fn(&T) -> &String) -> Result<&T> {
+    if let [only] = applications {
+        return Ok(only);
+    }
+    let names = Vec::from_iter(applications.iter().map(|it| format!("`{}`", name(it))));
+    let cause = format!("there are several applications: {}", series(&names));
+    Err(Error::input(cause).help("choose one with `--application NAME`"))
 }
 
 /// The applications share one settings file. An exclusion that is meant for one of them is no

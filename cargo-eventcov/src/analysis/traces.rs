@@ -19,7 +19,7 @@ use crate::runs::{Harness, Process, Run, Verdict};
 /// no mark on it.
 #[derive(Debug, Default)]
 pub(super) struct Observations {
-    recordings: BTreeMap<(Owner, Vec<EventId>), Option<Duration>>,
+    recordings: BTreeMap<(Owner, Vec<EventId>), Repeats>,
     pub(super) mismatches: Vec<Mismatch>,
     /// The folder of the run in which each test was first seen.
     first_runs: BTreeMap<Owner, PathBuf>,
@@ -30,6 +30,13 @@ pub(super) struct Observations {
     cut_short: BTreeSet<String>,
     /// The binaries that ended in the middle of their tests.
     ended_early: BTreeSet<String>,
+}
+
+/// How often a test made one recording. Runs may overlap, so this is the most in any of them.
+#[derive(Debug, Default)]
+struct Repeats {
+    by_run: BTreeMap<PathBuf, usize>,
+    duration: Option<Duration>,
 }
 
 impl Observations {
@@ -128,10 +135,10 @@ impl Observations {
                 .filter(|piece| !piece.is_empty())
             {
                 let events = piece.iter().filter_map(|id| model.find_event(id)).collect();
-                is_new |= self
-                    .recordings
-                    .insert((owner.clone(), events), duration)
-                    .is_none();
+                let repeats = self.recordings.entry((owner.clone(), events)).or_default();
+                is_new |= repeats.by_run.is_empty();
+                *repeats.by_run.entry(run.folder.clone()).or_default() += 1;
+                repeats.duration = repeats.duration.max(duration);
             }
             let is_cut_off_walk = owner.origin == Origin::Random && !recording.finished;
             if is_new && !is_cut_off_walk {
@@ -154,54 +161,62 @@ impl Observations {
                     origin: Origin::Written,
                     failed: true,
                 };
-                self.recordings.insert((owner, Vec::new()), None);
+                self.recordings.entry((owner, Vec::new())).or_default();
             }
         }
     }
 
-    /// A test goes by its own name, with its binary's in front where that alone tells it apart.
     pub(super) fn recordings(&self) -> Vec<Recording> {
-        let mut binaries: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        for (owner, _) in self.recordings.keys() {
-            binaries
-                .entry(&owner.test)
-                .or_default()
-                .insert(&owner.binary);
-        }
-        let recording =
-            |((owner, events), duration): (&(Owner, Vec<EventId>), &Option<Duration>)| Recording {
-                test: match &owner.test {
-                    Some(test) if binaries[&owner.test].len() == 1 => test.clone(),
-                    Some(test) => format!("{} {test}", owner.binary),
-                    None => format!("(no known test in {})", place(&owner.binary)),
-                },
+        let named = self.recordings.iter().zip(self.names());
+        let recordings = named.flat_map(|(((owner, events), repeats), test)| {
+            let recording = Recording {
+                test,
                 events: events.clone(),
                 origin: owner.origin,
                 failed: owner.failed,
-                duration: *duration,
+                duration: repeats.duration,
                 unordered: owner.test.is_none(),
             };
-        self.recordings.iter().map(recording).collect()
+            let times = repeats.by_run.values().copied().max();
+            std::iter::repeat_n(recording, times.unwrap_or(1))
+        });
+        recordings.collect()
     }
 
     /// The test behind each name in the recordings.
     pub(super) fn tests(&self) -> BTreeMap<String, TestId> {
-        let owners = self.recordings.keys().map(|(owner, _)| owner);
-        let named = owners
-            .zip(self.recordings())
-            .filter(|(owner, _)| owner.origin != Origin::Manual);
-        named
-            .filter_map(|(owner, recording)| {
+        let named = self.owners().zip(self.names());
+        let tests = named.filter(|(owner, _)| owner.origin != Origin::Manual);
+        tests
+            .filter_map(|(owner, shown)| {
                 let (binary, name) = (owner.binary.clone(), owner.test.clone()?);
-                Some((recording.test, TestId { binary, name }))
+                Some((shown, TestId { binary, name }))
             })
             .collect()
     }
 
+    fn owners(&self) -> impl Iterator<Item = &Owner> {
+        self.recordings.keys().map(|(owner, _)| owner)
+    }
+
+    /// A test goes by its own name, with its binary's in front where that alone tells it apart.
+    fn names(&self) -> impl Iterator<Item = String> {
+        let mut binaries: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for Owner { test, binary, .. } in self.owners() {
+            binaries.entry(test).or_default().insert(binary);
+        }
+        self.owners().map(move |owner| match &owner.test {
+            Some(test) if binaries[&owner.test].len() == 1 => test.clone(),
+            Some(test) => format!("{} {test}", owner.binary),
+            None => format!("(no known test in {})", place(&owner.binary)),
+        })
+    }
+
     /// What a reader of the figures should know.
     pub(super) fn notes(&self) -> Vec<String> {
-        let owners = self.recordings.keys().map(|(owner, _)| owner);
-        let strays = owners.filter(|owner| owner.test.is_none() && !owner.failed);
+        let strays = self
+            .owners()
+            .filter(|owner| owner.test.is_none() && !owner.failed);
         let strays = strays
             .map(|owner| place(&owner.binary).to_owned())
             .collect();

@@ -105,10 +105,9 @@ impl Artifacts {
             match message {
                 Ok(Message::CompilerArtifact(artifact)) => artifacts.add(artifact, workspace),
                 Ok(Message::BuildScriptExecuted(script)) => {
-                    let paths = script.linked_paths.iter().map(|path| path.as_str());
-                    let paths = paths.map(|path| path.split_once('=').map_or(path, |kind| kind.1));
-                    let built = paths.filter(|path| Path::new(path).starts_with(&script.out_dir));
-                    artifacts.link_paths.extend(built.map(PathBuf::from));
+                    let paths = script.linked_paths.iter().map(|it| link_path(it.as_str()));
+                    let built = paths.filter(|path| path.starts_with(&workspace.build_folder));
+                    artifacts.link_paths.extend(built.map(Path::to_owned));
                 }
                 Ok(Message::CompilerMessage(message)) if warnings != Warnings::Silence => {
                     let is_warning = message.message.level == DiagnosticLevel::Warning;
@@ -141,6 +140,14 @@ impl Artifacts {
         self.executables
             .extend(Executable::of(artifact, &package.name));
     }
+}
+
+/// The folder in a build script's `rustc-link-search`, which may have a kind in front.
+fn link_path(search: &str) -> &Path {
+    Path::new(match search.split_once('=') {
+        Some(("native" | "crate" | "dependency" | "framework" | "all", path)) => path,
+        _ => search,
+    })
 }
 
 pub(crate) fn build_failed(workspace: &Workspace) -> Error {

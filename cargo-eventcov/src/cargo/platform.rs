@@ -107,8 +107,13 @@ impl Platform {
             "macos" => "DYLD_FALLBACK_LIBRARY_PATH",
             _ => "LD_LIBRARY_PATH",
         };
-        let inherited = std::env::var_os(variable);
-        let inherited = inherited.iter().flat_map(std::env::split_paths);
+        let inherited = std::env::var_os(variable).filter(|paths| !paths.is_empty());
+        let mut inherited = Vec::from_iter(inherited.iter().flat_map(std::env::split_paths));
+        if cfg!(target_os = "macos") && inherited.is_empty() {
+            // Setting the variable turns off the places that the loader would search without it.
+            inherited.extend(std::env::home_dir().map(|home| home.join("lib")));
+            inherited.extend(["/usr/local/lib", "/usr/lib"].map(PathBuf::from));
+        }
         if let Ok(joined) = std::env::join_paths(libraries.iter().cloned().chain(inherited)) {
             command.env(variable, joined);
         }

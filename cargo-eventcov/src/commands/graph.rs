@@ -1,13 +1,14 @@
 //! `cargo eventcov graph`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eventcov_model::{Flow, Model};
 
-use crate::analysis::{Context, ModelArgs};
+use crate::analysis::{Context, ModelArgs, only};
 use crate::error::{Error, Exit, Result};
 use crate::graph::{self, Format, Graph, View};
-use crate::{files, terminal};
+use crate::output::Destination;
+use crate::terminal;
 
 /// The most events whose pairs are drawn at once.
 const MAX_EVENTS: usize = 2000;
@@ -25,9 +26,8 @@ pub(crate) struct Args {
     /// The format [default: that of the file's extension, or else dot]
     #[arg(long, value_name = "NAME")]
     format: Option<Format>,
-    /// Write to this file instead of standard output
-    #[arg(long, value_name = "FILE")]
-    output_path: Option<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -37,7 +37,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         return Err(Error::input("--component applies only to pairs").help("add `--view pairs`"));
     }
     let (context, subjects) = args.model.load()?;
-    let subject = super::list::only(&subjects)?;
+    args.destination.check(&context)?;
+    let subject = only(&subjects, |subject| &subject.name)?;
     let model = subject.model(&context)?;
     let usual = if model.is_graph() {
         View::Pairs
@@ -49,7 +50,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         View::Dialogs => graph::dialogs(&subject.name, model.file()),
         View::Pairs => pairs(&subject.name, model, &context, &args.component)?,
     };
-    let implied = || format_of(args.output_path.as_deref()?);
+    let implied = || format_of(args.destination.path()?);
     let format = args.format.or_else(implied).unwrap_or(Format::Dot);
     if format == Format::Mermaid && graph.edge_count() > MERMAID_MAX_EDGES {
         terminal::warning(format!(
@@ -58,13 +59,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             graph.edge_count()
         ));
     }
-    match &args.output_path {
-        Some(path) => {
-            files::write_atomic(path, graph.render(format))?;
-            terminal::status("Wrote", path.display());
-        }
-        None => terminal::print_raw(&graph.render(format))?,
-    }
+    args.destination.write(&graph.render(format), false)?;
     Ok(Exit::Passed)
 }
 

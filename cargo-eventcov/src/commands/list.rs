@@ -4,17 +4,19 @@ use std::collections::BTreeMap;
 
 use eventcov_model::{EventEntry, EventId, Flow, Kind};
 
-use crate::analysis::{ModelArgs, Subject};
-use crate::error::{Error, Exit, Result};
+use crate::analysis::{ModelArgs, Subject, only};
+use crate::error::{Exit, Result};
+use crate::output::Destination;
 use crate::render::text::style::{self, BOLD, FAINT, PARTIAL, counted};
 use crate::render::text::{Line, Page};
-use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
     /// The format of the list
     #[arg(long, value_name = "NAME", default_value = "text")]
     format: Format,
+    #[command(flatten)]
+    destination: Destination,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -29,11 +31,12 @@ enum Format {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, subjects) = args.model.load()?;
+    args.destination.check(&context)?;
     match args.format {
         Format::Json => {
-            let model = only(&subjects)?.model(&context)?;
+            let model = only(&subjects, |subject| &subject.name)?.model(&context)?;
             let json = serde_json::to_string_pretty(model.file()).expect("a model is plain data");
-            terminal::print_raw(&(json + "\n"))?;
+            args.destination.write(&(json + "\n"), false)?;
         }
         Format::Text => {
             let mut page = Page::default();
@@ -41,20 +44,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 let flow = Flow::new(subject.model(&context)?, &context.criteria)?;
                 write(&mut page, subject, &flow);
             }
-            terminal::print(&page.to_string())?;
+            args.destination.write(&page.to_string(), true)?;
         }
     }
     Ok(Exit::Passed)
-}
-
-/// For a format that holds one application.
-pub(super) fn only(subjects: &[Subject]) -> Result<&Subject> {
-    let [subject] = subjects else {
-        let names = Vec::from_iter(subjects.iter().map(|subject| format!("`{}`", subject.name)));
-        let cause = format!("there are several applications: {}", style::series(&names));
-        return Err(Error::input(cause).help("choose one with `--application NAME`"));
-    };
-    Ok(subject)
 }
 
 fn write(page: &mut Page, subject: &Subject, flow: &Flow) {

@@ -53,7 +53,8 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let (_, analyses) = args.input.load()?;
+    let (context, analyses) = args.input.load()?;
+    args.destination.check(&context)?;
     if args.format != Format::Text {
         analyses.only_application()?;
     }

@@ -14,6 +14,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, source) = args.input.open()?;
-    let reporter = Reporter::prepare(&context, &args.report, &args.input.files())?;
+    let reporter = Reporter::prepare(&context, &args.report)?;
     reporter.report(source.analyse(&context)?)
 }

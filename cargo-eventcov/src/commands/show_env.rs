@@ -75,7 +75,13 @@ impl Shell {
                 "set -gx {name} '{}'",
                 value.replace('\\', r"\\").replace('\'', r"\'")
             ),
-            Self::Powershell => format!("$env:{name} = '{}'", value.replace('\'', "''")),
+            Self::Powershell => {
+                // It takes typographic quotes for plain ones.
+                let is_quote = |c| matches!(c, '\'' | '\u{2018}'..='\u{201b}');
+                let doubled = |c| std::iter::repeat_n(c, 1 + usize::from(is_quote(c)));
+                let value = String::from_iter(value.chars().flat_map(doubled));
+                format!("$env:{name} = '{value}'")
+            }
             Self::Plain => format!("{name}={value}"),
         }
     }

@@ -7,7 +7,7 @@ use crate::error::{Exit, Result};
 use crate::html::open::open;
 use crate::output::Destination;
 use crate::study::{self, StudyArgs};
-use crate::{files, terminal};
+use crate::{files, overwriting, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -50,6 +50,8 @@ enum Format {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (mut context, source) = args.input.open()?;
+    context.inputs.extend(args.study.files());
+    args.destination.check(&context)?;
     // Pairs are a criterion at any length.
     context.criteria.length = context.criteria.length.max(2);
     let analyses = source.analyse(&context)?;
@@ -72,6 +74,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             .html_dir
             .clone()
             .unwrap_or_else(|| context.output_folder().join("study"));
+        overwriting::check_result(&folder.join("study.csv"), &context.inputs)?;
         for (name, svg) in study::plots(&findings) {
             files::write_atomic(&folder.join(name).with_extension("svg"), svg)?;
         }

@@ -1,6 +1,6 @@
 //! The flags of the gates.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::settings::{self, Percent};
 
@@ -52,9 +52,9 @@ pub(crate) struct GateArgs {
 
 impl GateArgs {
     /// The files that the gates read or write.
-    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
         let files = [&self.baseline, &self.save_baseline, &self.in_diff];
-        files.into_iter().filter_map(Option::as_deref)
+        files.into_iter().flatten().cloned()
     }
 }
 

@@ -23,8 +23,10 @@ pub(crate) enum ItemKind {
     /// An event that opens a dialog.
     Invocation,
     /// An event that opens a dialog, then one that closes it.
+    #[serde(rename = "invocation-termination")]
     Termination,
     /// Two events in a row.
+    #[serde(rename = "interaction")]
     Pair,
 }
 

@@ -19,6 +19,7 @@ mod verdict;
 use eventcov_model::{Origins, Report};
 
 pub(crate) use self::args::GateArgs;
+pub(crate) use self::baseline::is_baseline;
 use self::diff::Diff;
 pub(crate) use self::item::{Item, ItemKind};
 use self::ratchet::Ratchet;
@@ -149,8 +150,8 @@ fn mismatches(tested: Tested<'_>) -> Gate {
             message: mismatch.message.clone(),
             location: mismatch.location.clone(),
             events: mismatch.events.clone(),
-            steps: steps.unwrap_or_default(),
-            help: Some(mismatch.fix.clone()),
+            route: steps.unwrap_or_default(),
+            fix: Some(mismatch.fix.clone()),
         }
     });
     tested.gate("mismatches", summary, failures)

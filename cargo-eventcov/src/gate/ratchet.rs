@@ -11,7 +11,7 @@ use super::tested::Tested;
 use super::{Failure, Gate, GateArgs, Status, Verdict};
 use crate::analysis::{Analyses, Context};
 use crate::error::{Error, Exit, Result};
-use crate::{files, terminal};
+use crate::{files, overwriting, terminal};
 
 const PACKAGES: &str = "packages";
 
@@ -38,9 +38,9 @@ impl<'a> Ratchet<'a> {
             (Some(file), None) => Some((Baseline::read(file)?, file.clone())),
             (None, _) => None,
         };
-        if let Some(folder) = args.save_baseline.as_ref().filter(|path| path.is_dir()) {
-            let error = Error::input("this is a folder").in_file(folder);
-            return Err(error.help("name a file for the baseline"));
+        if let Some(file) = &args.save_baseline {
+            let inputs = [&context.inputs[..], args.in_diff.as_slice()].concat();
+            overwriting::check_baseline(file, &inputs)?;
         }
         Ok(Self {
             context,
@@ -109,15 +109,9 @@ impl<'a> Ratchet<'a> {
         let refuse = |exit, why: &str| {
             Error::new(exit, format!("the baseline is not saved, since {why}")).in_file(file)
         };
-        // A run knows whether a retry made up for a failure. Sequence files do not say.
-        let has_failed_recordings = applications.iter().any(|it| it.report.tests.failed > 0);
-        if !analyses.tests_passed() || (analyses.runs.is_empty() && has_failed_recordings) {
-            let exit = if analyses.runs.is_empty() {
-                Exit::BadInput
-            } else {
-                Exit::TestsFailed
-            };
-            return Err(refuse(exit, "tests failed").help("make them pass, and save it again"));
+        if !analyses.tests_passed() {
+            let error = refuse(Exit::TestsFailed, "tests failed");
+            return Err(error.help("make them pass, and save it again"));
         }
         for analysis in &analyses.applications {
             if let Some(id) = (analysis.subject.assembly()).and_then(|it| it.numbered().first()) {
@@ -212,7 +206,7 @@ fn vanished(application: String) -> Gate {
         threshold: None,
         failures: vec![Failure {
             message: format!("`{application}` is in the baseline, and not in this run"),
-            help: Some("restore its annotations, or accept this with a new baseline".to_owned()),
+            fix: Some("restore its annotations, or accept this with a new baseline".to_owned()),
             ..Failure::default()
         }],
         application,

@@ -86,8 +86,8 @@ impl<'a> Tested<'a> {
             message,
             location: model.event(culprit).location().cloned(),
             events: model.ids(events),
-            help: route.is_none().then(|| unreachable.to_owned()),
-            steps: model.ids(&route.unwrap_or_default()),
+            fix: route.is_none().then(|| unreachable.to_owned()),
+            route: model.ids(&route.unwrap_or_default()),
         }
     }
 

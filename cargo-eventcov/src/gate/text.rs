@@ -95,8 +95,8 @@ impl Writer {
             self.page.text(4, &Line::plain(&failure.message));
             let details = [
                 ("at", failure.location.as_ref().map(ToString::to_string)),
-                ("perform", failure.route()),
-                ("help", failure.help.clone()),
+                ("perform", failure.steps()),
+                ("help", failure.fix.clone()),
             ];
             for (label, detail) in details {
                 if let Some(detail) = detail {

@@ -75,10 +75,10 @@ pub(crate) struct Failure {
     /// The events that have to be performed in a row.
     pub(crate) events: Vec<String>,
     /// A shortest test that performs them, from the start of the application.
-    pub(crate) steps: Vec<String>,
+    pub(crate) route: Vec<String>,
     /// What else to do, or to do instead.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) help: Option<String>,
+    pub(crate) fix: Option<String>,
 }
 
 /// How an application differs from the baseline.
@@ -172,15 +172,15 @@ impl Gate {
 }
 
 impl Failure {
-    /// The steps on one line, if there are any.
-    pub(crate) fn route(&self) -> Option<String> {
-        (!self.steps.is_empty()).then(|| self.steps.join(" → "))
+    /// The route on one line, if there is one.
+    pub(crate) fn steps(&self) -> Option<String> {
+        (!self.route.is_empty()).then(|| self.route.join(" → "))
     }
 
     /// The message, the steps and the help, a line each.
     pub(crate) fn lines(&self) -> Vec<String> {
-        let route = self.route().map(|route| format!("perform: {route}"));
-        let help = self.help.as_ref().map(|help| format!("help: {help}"));
+        let route = self.steps().map(|route| format!("perform: {route}"));
+        let help = self.fix.as_ref().map(|help| format!("help: {help}"));
         [Some(self.message.clone()), route, help]
             .into_iter()
             .flatten()

@@ -8,17 +8,21 @@ use eventcov_model::report::{ApplicationReport, FailedTests};
 use super::data::{Finding, Gate, Section};
 use crate::gate::{self, Verdict};
 use crate::lines::beside;
-use crate::render::text::style::counted;
+use crate::render::text::style::{counted, series};
 
 pub(super) fn gates(verdict: &Verdict, application: &str) -> Vec<Gate> {
     let failure = |failure: &gate::Failure| Finding {
         title: failure.message.clone(),
         place: place(&failure.location),
-        events: failure.steps.clone(),
-        help: failure.help.clone(),
+        events: failure.route.clone(),
+        help: failure.fix.clone(),
         ..Finding::default()
     };
-    let own = (verdict.gates.iter()).filter(|gate| gate.application == application);
+    // An application that has dropped out of the model has no page of its own.
+    let is_gone = |name: &String| verdict.changes.iter().all(|it| it.application != *name);
+    let own = verdict.gates.iter().filter(|gate| {
+        gate.application == application || !verdict.changes.is_empty() && is_gone(&gate.application)
+    });
     Vec::from_iter(own.map(|gate| Gate {
         title: gate.title(),
         status: gate.status,
@@ -135,19 +139,11 @@ fn run_but_not_performed(report: &ApplicationReport) -> Vec<Finding> {
 }
 
 fn failed_tests(failed: &FailedTests) -> Finding {
-    let at = |length: usize| {
-        failed
-            .would_add
-            .get(length - 1)
-            .map_or(0, |&count| count as usize)
-    };
+    let added = failed.would_add.iter().zip(["event", "pair"]);
+    let added = Vec::from_iter(added.map(|(&count, noun)| counted(count as usize, noun)));
     Finding {
         title: format!("{} failed", counted(failed.tests.len(), "test")),
-        detail: Some(format!(
-            "Passing would have added {} and {}.",
-            counted(at(1), "event"),
-            counted(at(2), "pair")
-        )),
+        detail: Some(format!("Passing would have added {}.", series(&added))),
         tests: failed.tests.clone(),
         ..Finding::default()
     }

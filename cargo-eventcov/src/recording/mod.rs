@@ -51,7 +51,7 @@ impl<'a> Recorder<'a> {
     ) -> Result<Self> {
         let workspace = context.workspace()?;
         let reporter = (!args.no_report)
-            .then(|| Reporter::prepare(context, &args.report, &[]))
+            .then(|| Reporter::prepare(context, &args.report))
             .transpose()?;
         let store = Store::open(workspace)?;
         let mut selection = Selection::of(workspace)?;

@@ -125,6 +125,10 @@ fn annotation<'a>(title: &str, location: Option<&'a Location>, text: &str) -> An
 fn warnings(report: &Report) -> Vec<Annotation<'_>> {
     let mut warnings = Vec::new();
     for application in &report.applications {
+        if let Some(failed) = &application.failed {
+            let text = format!("these earn no coverage: {}", failed.tests.join(", "));
+            warnings.push(annotation("Failed tests", None, &text));
+        }
         for it in &application.warnings {
             let text = format!("{}; {}", it.message, it.fix);
             warnings.push(annotation("Event coverage", it.location.as_ref(), &text));

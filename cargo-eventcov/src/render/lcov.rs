@@ -7,39 +7,40 @@ use eventcov_model::Report;
 
 use crate::terminal;
 
-/// Each event is a function, and a line is hit as often as the rarest event on it.
+/// Each line with events is a function named after them, and is hit as often as the rarest. lcov 2
+/// refuses a function that is hit on a line that is not, so they cannot each be their own.
 pub(crate) fn render(report: &Report) -> String {
-    let mut files: BTreeMap<&str, BTreeMap<&str, (u32, u64)>> = BTreeMap::new();
+    let mut files: BTreeMap<&str, BTreeMap<u32, BTreeMap<&str, u64>>> = BTreeMap::new();
     for event in report.applications.iter().flat_map(|it| &it.events) {
         if let Some(location) = &event.location {
-            let events = files.entry(&location.file).or_default();
+            let lines = files.entry(&location.file).or_default();
+            let events = lines.entry(location.line).or_default();
             // Applications that share a library share its events.
-            let (_, count) = events.entry(&event.id).or_insert((location.line, 0));
-            *count += event.count;
+            *events.entry(&event.id).or_default() += event.count;
         }
     }
     let mut text = String::new();
-    for (file, events) in files {
-        let mut events: Vec<_> = (events.into_iter())
-            .map(|(id, (line, count))| (line, function_name(id), count))
-            .collect();
-        events.sort_unstable();
-        let mut lines: BTreeMap<u32, u64> = BTreeMap::new();
+    for (file, lines) in files {
+        let lines = Vec::from_iter(lines.into_iter().map(|(line, events)| {
+            let names = Vec::from_iter(events.keys().map(|id| function_name(id)));
+            (
+                line,
+                names.join(" | "),
+                events.into_values().min().unwrap_or(0),
+            )
+        }));
+        let hit = lines.iter().filter(|(.., count)| *count > 0).count();
         let _ = writeln!(text, "TN:\nSF:{}", terminal::escape(file));
-        for (line, name, count) in &events {
+        for (line, name, _) in &lines {
             let _ = writeln!(text, "FN:{line},{name}");
-            let rarest = lines.entry(*line).or_insert(*count);
-            *rarest = (*rarest).min(*count);
         }
-        for (_, name, count) in &events {
+        for (_, name, count) in &lines {
             let _ = writeln!(text, "FNDA:{count},{name}");
         }
-        let hit = events.iter().filter(|(_, _, count)| *count > 0).count();
-        let _ = writeln!(text, "FNF:{}\nFNH:{hit}", events.len());
-        for (line, count) in &lines {
+        let _ = writeln!(text, "FNF:{}\nFNH:{hit}", lines.len());
+        for (line, _, count) in &lines {
             let _ = writeln!(text, "DA:{line},{count}");
         }
-        let hit = lines.values().filter(|count| **count > 0).count();
         let _ = writeln!(text, "LF:{}\nLH:{hit}\nend_of_record", lines.len());
     }
     text

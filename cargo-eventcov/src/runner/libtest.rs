@@ -11,7 +11,8 @@ const MAX_LINE: usize = 1 << 16;
 #[derive(Debug, Default)]
 pub(crate) struct Output {
     line: Vec<u8>,
-    started: bool,
+    /// How many tests it said that it would run.
+    started: Option<usize>,
     /// From lines such as `test name ... ok`, which `--quiet` leaves out and `--no-capture` breaks.
     announced: BTreeMap<String, Verdict>,
     /// The names under the last `failures:`.
@@ -36,8 +37,14 @@ impl Output {
 
     fn take_line(&mut self, line: &str) {
         if let Some(counts) = line.strip_prefix("test result: ") {
-            let mut counts = counts.split("; ");
-            self.summary = counts.find_map(|count| count.strip_suffix(" failed")?.parse().ok());
+            let count = |of| {
+                let mut counts = counts.split([';', '.']);
+                counts.find_map(|count| count.strip_suffix(of)?.trim().parse::<usize>().ok())
+            };
+            let kinds = [" passed", " failed", " ignored", " measured"];
+            // A test may run a harness of its own, which prints to the same stream.
+            let is_own = self.started == Some(kinds.into_iter().filter_map(count).sum());
+            self.summary = count(" failed").filter(|_| is_own);
         } else if let Some((name, result)) = line
             .strip_prefix("test ")
             .and_then(|rest| rest.split_once(" ... "))
@@ -51,8 +58,8 @@ impl Output {
             // A later line of this shape is in some failed test's own output.
             self.announced.entry(name.to_owned()).or_insert(verdict);
             self.summary = None;
-        } else if line.starts_with("running ") && line.trim_end_matches('s').ends_with(" test") {
-            self.started = true;
+        } else if let Some(count) = announced_count(line) {
+            self.started.get_or_insert(count);
             self.summary = None;
         } else if line == "failures:" {
             self.listed.clear();
@@ -68,7 +75,7 @@ impl Output {
 
     /// Whether the process ended in the middle of its tests, as when one calls `exit`.
     pub(super) fn ended_early(&self) -> bool {
-        self.started && !self.is_complete()
+        self.started.is_some() && !self.is_complete()
     }
 
     /// The verdict on one of the binary's tests. `succeeded` is the process's own.
@@ -89,6 +96,12 @@ impl Output {
                 .unwrap_or(Verdict::Unknown),
         }
     }
+}
+
+/// Reads `running 3 tests`, which a shuffled run follows with its seed.
+fn announced_count(line: &str) -> Option<usize> {
+    let (count, rest) = line.strip_prefix("running ")?.split_once(' ')?;
+    count.parse().ok().filter(|_| rest.starts_with("test"))
 }
 
 /// The names in the output of `--list --format terse`.
@@ -162,6 +175,23 @@ mod tests {
         for succeeded in [false, true] {
             assert_eq!(verdicts(printed, succeeded), [Passed, Failed, Unknown]);
         }
+    }
+
+    #[test]
+    fn a_shuffled_run_that_ends_early_has_not_passed() {
+        let printed = "\nrunning 3 tests (shuffle seed: 7)\ntest a ... ok\n";
+        assert_eq!(verdicts(printed, true), [Passed, Unknown, Unknown]);
+    }
+
+    #[test]
+    fn the_summary_of_a_harness_that_a_test_ran_is_not_the_binarys() {
+        let outer = "running 3 tests\ntest a ... ok\n\nrunning 1 test\n";
+        let passed = format!("{outer}test result: ok. 1 passed; 0 failed; 0 ignored\n");
+        assert_eq!(verdicts(&passed, true), [Passed, Unknown, Unknown]);
+        let failed = format!("{outer}failures:\n    x\ntest result: FAILED. 0 passed; 1 failed\n");
+        assert_eq!(verdicts(&failed, false), [Passed, Unknown, Unknown]);
+        let whole = format!("{passed}test result: ok. 2 passed; 0 failed; 1 ignored; 0 measured\n");
+        assert_eq!(verdicts(&whole, true), [Passed; 3]);
     }
 
     #[test]

@@ -88,7 +88,6 @@ impl Draft {
         let mut run = Run {
             version: VERSION,
             id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
-
             scope: self.scope.clone(),
             passed,
             deferred,

@@ -35,7 +35,6 @@ pub(crate) struct Run {
     version: u64,
     /// Tells a copy of this run from another run.
     id: String,
-
     pub(crate) scope: Scope,
     /// No test failed.
     pub(crate) passed: bool,
@@ -106,6 +105,12 @@ impl Run {
     /// Each process, with its folder.
     pub(crate) fn processes(&self) -> impl Iterator<Item = (&Process, PathBuf)> {
         (self.processes.iter()).map(|(name, process)| (process, self.folder.join(name)))
+    }
+
+    /// Its manifest, and the folders of its processes.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = PathBuf> {
+        let folders = self.processes().map(|(_, folder)| folder);
+        folders.chain([self.folder.join(MANIFEST)])
     }
 
     /// The files with this extension that test processes left beside their traces.

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use eventcov_model::exploration::ExploreSettings;
+use eventcov_model::limits::LENGTH;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-
-use super::MAX_LENGTH;
 
 /// How the tests of `eventcov-explore` go about it.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -108,10 +107,10 @@ impl std::str::FromStr for PlannedLength {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let length = text.parse().ok().filter(|&length| length <= MAX_LENGTH);
+        let length = text.parse().ok().filter(|&length| length <= LENGTH);
         length
             .map(Self)
-            .ok_or_else(|| format!("`{text}` is not a length from 0 to {MAX_LENGTH}"))
+            .ok_or_else(|| format!("`{text}` is not a length from 0 to {LENGTH}"))
     }
 }
 

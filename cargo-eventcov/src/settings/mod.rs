@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use eventcov_model::limits::LENGTH;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
@@ -18,8 +19,7 @@ use crate::error::{Error, Result, check_version};
 use crate::files;
 
 pub(crate) const FILE_NAME: &str = "eventcov.toml";
-/// The longest sequences that may be counted.
-pub(crate) const MAX_LENGTH: usize = 32;
+const MAX_SIZE: u64 = 16 << 20;
 const VERSION: u64 = 1;
 
 /// The settings of `cargo eventcov`. Flags override them.
@@ -57,6 +57,9 @@ pub(crate) struct Settings {
     pub(crate) path: Option<PathBuf>,
     #[serde(skip)]
     pub(crate) text: String,
+    /// Where each line of the text ends.
+    #[serde(skip)]
+    line_ends: Vec<usize>,
 }
 
 /// The least coverage that passes, in percent.
@@ -132,7 +135,7 @@ impl Settings {
             .map(Path::to_owned)
             .or_else(|| candidates.find(|path| path.symlink_metadata().is_ok()))
         {
-            Some(path) => Self::parse(files::read_text(&path)?, &path),
+            Some(path) => Self::parse(files::read_text_up_to(&path, MAX_SIZE)?, &path),
             None => Ok(Self::default()),
         }
     }
@@ -154,6 +157,7 @@ impl Settings {
         let parsed: Self = toml::from_str(&text).map_err(refusal)?;
         let settings = Self {
             path: Some(path.to_owned()),
+            line_ends: memchr::memchr_iter(b'\n', text.as_bytes()).collect(),
             text,
             ..parsed
         };
@@ -167,7 +171,7 @@ impl Settings {
 
     /// The line that holds a value.
     pub(crate) fn line<T>(&self, value: &Spanned<T>) -> usize {
-        files::line_at(self.text.as_bytes(), value.span().start)
+        1 + (self.line_ends).partition_point(|&end| end < value.span().start)
     }
 
     /// An error that points at a value.
@@ -219,8 +223,8 @@ pub(crate) fn parse_length(text: &str) -> Result<usize, String> {
     let length = text
         .parse()
         .ok()
-        .filter(|length| (1..=MAX_LENGTH).contains(length));
-    length.ok_or_else(|| format!("`{text}` is not a sequence length from 1 to {MAX_LENGTH}"))
+        .filter(|length| (1..=LENGTH).contains(length));
+    length.ok_or_else(|| format!("`{text}` is not a sequence length from 1 to {LENGTH}"))
 }
 
 /// Rewords serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
@@ -229,6 +233,10 @@ fn explain(message: &str) -> Error {
         .strip_prefix("unknown field `")
         .and_then(|rest| rest.rsplit_once("`, expected "))
     {
+        Some((key @ "fail-under-new-pairs", _)) => {
+            Error::input(format!("`{key}` is a flag, not a key"))
+                .help("write `new-pairs` under `[gates]`")
+        }
         Some((key, _)) if key.starts_with("fail-under-") => {
             Error::input(format!("`{key}` is a flag, not a key"))
                 .help("write thresholds under `[fail-under]`, such as `events = 100`")

@@ -58,6 +58,13 @@ pub(crate) struct StudyArgs {
     mutant_args: mutants::MutantArgs,
 }
 
+impl StudyArgs {
+    /// The files that it reads.
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.matrix.iter().chain(&self.line_matrix).cloned()
+    }
+}
+
 pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> Result<Findings> {
     let analysis = analyses.only_application()?;
     let passed = analysis.test_names(Origins::PASSED);

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use eventcov_tests::assert_kept;
 use serde_json::{Value, json};
 
 use crate::editor::{Editor, TESTS, each, gate, measured};
@@ -34,6 +35,16 @@ fn the_same_recordings_give_the_frozen_bytes_in_any_order_and_place() {
 }
 
 #[test]
+fn the_first_releases_verdict_keeps_its_fields() {
+    let mut editor = saved();
+    editor.add("Print.duplex", PLAIN);
+    editor.remove("undo");
+    editor.tests(&["file print cancel"]);
+    let verdict = editor.verdict("--baseline saved --fail-under-events 90", 1);
+    assert_kept(&verdict, "editor.verdict.json");
+}
+
+#[test]
 fn a_loss_fails_although_the_percentage_rose() {
     let mut editor = saved();
     editor.tests(&["type type undo undo file file type", TESTS[1]]);
@@ -44,7 +55,7 @@ fn a_loss_fails_although_the_percentage_rose() {
     );
     assert_eq!(each(&verdict["changes"][0]["gained"], "events").len(), 5);
     let failure = &gate(&verdict, "lost-coverage")["failures"][0];
-    assert_eq!(failure["steps"], json!(["Main.undo", "Main.type"]));
+    assert_eq!(failure["route"], json!(["Main.undo", "Main.type"]));
     assert_eq!(failure["location"]["line"], 4);
 }
 
@@ -60,7 +71,7 @@ fn every_kind_of_item_can_be_lost() {
     let summary = "1 event, 1 invocation, 1 termination and 1 pair no longer covered";
     assert_eq!(lost["summary"], summary);
     // The dialog opens only sometimes, so pressing Print alone would not do.
-    assert_eq!(each(&lost["failures"], "steps")[1], "file print copies");
+    assert_eq!(each(&lost["failures"], "route")[1], "file print copies");
 }
 
 #[test]
@@ -68,7 +79,7 @@ fn a_new_event_needs_a_test_with_a_way_in_and_a_way_out() {
     let mut editor = saved();
     editor.add("Print.duplex", PLAIN);
     let verdict = editor.verdict(AGAINST, 1);
-    let steps = |verdict: &Value, name| each(&gate(verdict, name)["failures"], "steps");
+    let steps = |verdict: &Value, name| each(&gate(verdict, name)["failures"], "route");
     assert_eq!(steps(&verdict, "new-events"), ["file print duplex"]);
     let pairs = ["file print duplex", "file print duplex copies"];
     assert_eq!(steps(&verdict, "new-pairs"), pairs);
@@ -177,7 +188,9 @@ fn an_application_may_be_renamed_but_not_vanish() {
     let other = "application editor\nmodel root Main\nend";
     editor.project.replace("saved", "\nend", other);
     let report = editor.report(AGAINST).exits(1);
-    report.stdout_has("`old` is in the baseline, and not in this run");
+    let missing = "`old` is in the baseline, and not in this run";
+    report.stdout_has(missing);
+    (editor.report("--baseline saved --format html")).stdout_has(missing);
 }
 
 #[test]
@@ -198,7 +211,7 @@ fn a_baseline_survives_failed_tests_and_failed_gates() {
     let mut editor = saved();
     let before = editor.project.read("saved");
     editor.tests(&[TESTS[0], "failed: file print"]);
-    (editor.report("--save-baseline saved").exits(2)).stderr_has("since tests failed");
+    (editor.report("--save-baseline saved").exits(3)).stderr_has("since tests failed");
     editor.tests(&[TESTS[0]]);
     let both = editor.report("--baseline saved --save-baseline ./saved");
     both.exits(1).stderr_has("since a gate failed");

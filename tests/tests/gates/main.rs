@@ -7,6 +7,7 @@ mod git;
 mod handlers;
 mod in_diff;
 mod outputs;
+mod overwriting;
 mod pull_request;
 mod runner;
 mod thresholds;

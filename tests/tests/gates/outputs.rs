@@ -34,28 +34,6 @@ fn one_run_writes_every_format() {
 }
 
 #[test]
-fn no_report_replaces_a_baseline_the_settings_or_another_report() {
-    let editor = Editor::new();
-    editor.project.write("eventcov.toml", "");
-    editor.report("--save-baseline saved").exits(0);
-    let saved = editor.project.read("saved");
-    for flags in [
-        "--baseline saved --output-path ./saved",
-        "--save-baseline new --write json=new",
-        "--write junit=eventcov.toml",
-        "--format json --output-path model.json",
-        "--write lcov=tests.jsonl",
-    ] {
-        (editor.report(flags).exits(2)).stderr_has("a report would replace this file");
-    }
-    assert_eq!(editor.project.read("saved"), saved);
-    (editor
-        .report("--write json=out --write junit=./out")
-        .exits(2))
-    .stderr_has("two reports");
-}
-
-#[test]
 fn more_pairs_than_memory_holds_are_not_listed() {
     let mut editor = Editor::new();
     for index in 0..2_300 {
@@ -80,7 +58,11 @@ fn a_line_with_an_untested_event_is_not_hit() {
         "locations",
         json!([{ "file": "src/app.rs", "line": 1 }]),
     );
-    editor.report("--format lcov").stdout_has("\nDA:1,0\n");
+    // lcov 2 would refuse `Main.type` as a function that is hit on that line.
+    (editor.report("--format lcov"))
+        .stdout_has("\nDA:1,0\n")
+        .stdout_has("\nFNDA:0,Main.type | Print.cancel\n")
+        .stdout_has("\nFNF:6\nFNH:5\n");
 }
 
 #[test]
@@ -110,6 +92,56 @@ fn users_text_stays_text() {
         editor.verdict("--baseline saved", 0)["baseline_outdated"],
         false
     );
+}
+
+#[test]
+fn no_text_for_people_holds_a_workflow_command() {
+    let mut editor = Editor::new();
+    let wrapped = format!("{} ::error::wrapped", "x".repeat(95));
+    for id in [
+        "::error::first",
+        "a\n::error::second",
+        "a ##[error]old",
+        &wrapped,
+    ] {
+        editor.add("Main.new", "system-interaction");
+        editor.set("new", "id", id);
+    }
+    editor.write();
+    let test = json!({ "test": "::error::test", "events": ["::error::first"] });
+    editor.project.write("tests.jsonl", test.to_string());
+    let unknown = json!({ "test": "t", "events": ["\n::error::a ##[error]b"] });
+    editor.project.write("bad.jsonl", unknown.to_string());
+    let files = "--model model.json --sequences tests.jsonl";
+    for line in [
+        format!("report {files} --show-missing --length 2 --fail-under-events 100"),
+        format!("report {files} --show-missing --color always --output-path /dev/stdout"),
+        format!("report {files} --sequences bad.jsonl"),
+        format!("plan {files} --length 1"),
+        format!("minimize {files}"),
+        "list --model model.json".to_owned(),
+    ]
+    .iter()
+    .filter(|line| cfg!(unix) || !line.contains("/dev/"))
+    {
+        let outcome = editor.project.run(line).says("::error::").never_says("##[");
+        for printed in outcome.stdout.lines().chain(outcome.stderr.lines()) {
+            assert!(!printed.trim_start().starts_with("::"), "{line}: {printed}");
+        }
+    }
+}
+
+#[test]
+fn a_failed_recording_fails_the_command_and_is_named() {
+    let mut editor = Editor::new();
+    editor.add_test("failed: file print cancel");
+    editor.report(WRITE_ALL).exits(3);
+    for file in ["md", "gh"] {
+        let text = editor.project.read(file);
+        assert!(text.contains("failed: file print cancel"), "{text}");
+    }
+    let verdict = editor.verdict("--fail-under-events 100", 3);
+    assert_eq!(verdict["tests_failed"], true);
 }
 
 #[test]

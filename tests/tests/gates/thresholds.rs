@@ -10,7 +10,7 @@ fn each_flag_measures_its_own_figure_and_says_what_to_perform() {
     let verdict = Editor::new().verdict(ALL, 1);
     assert_eq!(measured(&verdict), ["6/7", "6/22", "1/1", "0/2", "4/71"]);
     assert_eq!(gate(&verdict, "invocations")["status"], "passed");
-    let steps = |name| each(&gate(&verdict, name)["failures"], "steps");
+    let steps = |name| each(&gate(&verdict, name)["failures"], "route");
     assert_eq!(steps("events"), ["file print cancel"]);
     assert_eq!(
         steps("terminations"),

@@ -75,7 +75,7 @@ fn a_real_report_with_a_verdict_is_valid() {
     let exclusion = "[[exclude]]\npair = ['Main.type', 'Main.find*']\nreason = 'a'";
     project.write("eventcov.toml", exclusion);
     let gates = "--baseline saved --fail-under-length 32=1 --deny-mismatch --format json";
-    let report = project.run(&format!("{report} {gates}")).exits(1).json();
+    let report = project.run(&format!("{report} {gates}")).exits(3).json();
     assert!(report["applications"][0]["lengths"][31]["total"].is_string());
     assert_describes("report", report, "/verdict/gates/0/status");
 }

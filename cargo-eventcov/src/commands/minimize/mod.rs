@@ -52,7 +52,8 @@ enum Format {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let (_, analyses) = args.input.load()?;
+    let (context, analyses) = args.input.load()?;
+    args.destination.check(&context)?;
     if args.format == Format::Jsonl {
         analyses.only_application()?;
     }
@@ -80,7 +81,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 .collect()
         }
     };
-    args.destination.write(&output, false)?;
+    args.destination
+        .write(&output, args.format == Format::Text)?;
     Ok(Exit::Passed)
 }
 

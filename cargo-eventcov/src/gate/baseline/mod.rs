@@ -16,6 +16,7 @@ use std::path::Path;
 
 use eventcov_model::{Excluded, ModelFile};
 
+pub(crate) use self::read::is_baseline;
 use super::item::Item;
 use crate::error::{Error, Result};
 use crate::{files, git};

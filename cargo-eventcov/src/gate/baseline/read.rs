@@ -20,7 +20,6 @@ const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
 
 pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
     files::check_lines(text, file, MAX_MILLION_LINES)?;
-    let is_marker = |line: &str| CONFLICT_MARKERS.iter().any(|start| line.starts_with(start));
     // Before all else, since a conflict makes other lines look damaged.
     if let Some(index) = text.lines().position(is_marker) {
         return Err(Error::input("the baseline holds a merge conflict")
@@ -28,8 +27,7 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
             .help("finish the merge, then write the file again with `--save-baseline`"));
     }
     let mut reader = Reader::default();
-    let lines = (1..).zip(text.lines().map(str::trim));
-    for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
+    for (number, line) in statements(text) {
         reader.number = number;
         let read = reader.read(line);
         read.map_err(|error| error.at(file, reader.number))?;
@@ -39,6 +37,22 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
         Stage::Start => Err(damaged("it is empty").at(file, 1)),
         _ => Err(damaged("it is cut short, with no `end` line").at(file, reader.number)),
     }
+}
+
+/// Whether the text begins as a baseline does. It may be damaged, or of any version.
+pub(crate) fn is_baseline(text: &str) -> bool {
+    let first = statements(text).find(|(_, line)| !is_marker(line));
+    first.is_some_and(|(_, line)| line.starts_with(MAGIC))
+}
+
+/// The lines that are neither blank nor comments, with their numbers.
+fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = (1..).zip(text.lines().map(str::trim));
+    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn is_marker(line: &str) -> bool {
+    CONFLICT_MARKERS.iter().any(|start| line.starts_with(start))
 }
 
 #[derive(Default)]

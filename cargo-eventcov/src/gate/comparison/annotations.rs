@@ -38,7 +38,7 @@ pub(super) fn judge(comparison: &Comparison<'_>) -> Gate {
             None => format!("`{}` looks like an event, and has no annotation", site.name),
         },
         location: Some(site.location.clone()),
-        help: Some(site.fix.clone()),
+        fix: Some(site.fix.clone()),
         ..Failure::default()
     });
     let failures: Vec<_> = bare_handlers(comparison)
@@ -62,7 +62,7 @@ fn bare_handlers(comparison: &Comparison<'_>) -> Vec<Failure> {
         Some(Failure {
             location: Some((*plain.get(name.as_str())?).clone()),
             message: format!("`{id}` dropped out of the model, but `{name}` remains"),
-            help: Some(help.to_owned()),
+            fix: Some(help.to_owned()),
             ..Failure::default()
         })
     };

@@ -183,7 +183,7 @@ impl<'a> Comparison<'a> {
             let suggestion = suggestions.find(|it| it.to == self.now.model().id(event));
             let help = |Rename { from, .. }: &_| format!("if it was renamed, add `was = {from:?}`");
             Failure {
-                help: suggestion.map(help).or(failure.help),
+                fix: suggestion.map(help).or(failure.fix),
                 ..failure
             }
         };

@@ -22,6 +22,7 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
         }
         None => page.paragraph("## Event coverage"),
     }
+    failed_tests(&mut page, report);
     if let Some(verdict) = verdict {
         failures(&mut page, verdict);
         if verdict.passed && verdict.baseline_outdated {
@@ -61,6 +62,18 @@ fn code_in_html(text: &str) -> String {
     format!("<code>{}</code>", super::xml::escape(&text))
 }
 
+fn failed_tests(page: &mut Page, report: &Report) {
+    for application in &report.applications {
+        if let Some(failed) = &application.failed {
+            let name = code(&application.name);
+            page.paragraph(format!(
+                "**Failed tests of {name}**, which earn no coverage"
+            ));
+            page.list(OPEN, failed.tests.iter().map(code));
+        }
+    }
+}
+
 fn failures(page: &mut Page, verdict: &Verdict) {
     for gate in verdict.failed_gates() {
         let (application, title) = (code(&gate.application), code(gate.title()));
@@ -72,10 +85,10 @@ fn failures(page: &mut Page, verdict: &Verdict) {
 
 fn failure(failure: &Failure) -> String {
     let mut text = located(&failure.message, failure.location.as_ref());
-    if let Some(route) = failure.route() {
+    if let Some(route) = failure.steps() {
         text += &format!("\n  - Perform {}", code(route));
     }
-    if let Some(help) = &failure.help {
+    if let Some(help) = &failure.fix {
         text += &format!("\n  - Help: {}", prose(help));
     }
     text

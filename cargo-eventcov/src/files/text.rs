@@ -1,11 +1,8 @@
-//! Reads files as people save them, and writes files whole or not at all.
+//! Reads text files as people save them.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::{Component, Path, PathBuf};
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
 use crate::error::{Error, Result};
 
@@ -167,110 +164,6 @@ pub(crate) fn line_at(text: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &text[..offset.min(text.len())]).count() + 1
 }
 
-/// Replaces a file in one step, so that a failure leaves the old one. Creates missing folders.
-pub(crate) fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref()).map_err(|error| Error::io("write", path, &error))
-}
-
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        return fs::write(path, contents);
-    }
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    // Unlike tempfile's own files, this one gets the usual permissions.
-    let mut file = tempfile::Builder::new()
-        .prefix(".eventcov")
-        .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(contents)?;
-    if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_data()?;
-    file.persist(&path)?;
-    Ok(())
-}
-
-/// Reads JSON that this command wrote.
-pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    parse_json(&read_text(path)?, path)
-}
-
-pub(crate) fn parse_json<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        Error::input(format!("the file is damaged: {error}"))
-            .at(path, error.line().max(1))
-            .help("run the tests again")
-    })
-}
-
-pub(crate) fn to_json(value: &impl Serialize) -> String {
-    // Only a path that is not Unicode could fail, and cargo refuses those.
-    serde_json::to_string(value).expect("the value is JSON") + "\n"
-}
-
-pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_atomic(path, to_json(value))
-}
-
-/// What a folder holds, sorted.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let paths =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<_> = paths.map_err(|error| Error::io("read", folder, &error))?;
-    paths.sort();
-    Ok(paths)
-}
-
-pub(crate) fn create_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))
-}
-
-/// Removes a folder with all that it holds, if it is there.
-pub(crate) fn remove_folder(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Error::io("remove", folder, &error))
-        }
-        _ => Ok(()),
-    }
-}
-
-pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(|error| Error::io("move", from, &error))
-}
-
-/// Whether two paths name one file, which need not exist yet.
-pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
-    let resolve = |path: &Path| {
-        let whole = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
-        normalize(whole.as_deref().unwrap_or(path))
-    };
-    resolve(one) == resolve(other)
-}
-
-/// Spells a path the same on every machine: relative to `root` if it is inside, and with `/`.
-pub(crate) fn portable(path: &Path, root: &Path) -> String {
-    let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
-    path.replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Takes out each `.` and `folder/..`, without asking the file system.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -295,15 +188,5 @@ mod tests {
         assert_eq!(decode(b"one\n\ncaf\xe9".to_vec()), Err(3));
         assert_eq!(decode(b"\xff\xfea\0\n\0b".to_vec()), Err(2));
         assert_eq!(decode(b"\xff\xfe\x00\xd8a\0".to_vec()), Err(1));
-    }
-
-    #[test]
-    fn writing_creates_folders_and_leaves_nothing_else() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new/file");
-        write_atomic(&path, "old").unwrap();
-        write_atomic(&path, "new").unwrap();
-        assert_eq!(read_text(&path).unwrap(), "new");
-        assert_eq!(fs::read_dir(folder.path().join("new")).unwrap().count(), 1);
     }
 }
