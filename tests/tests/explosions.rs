@@ -20,7 +20,7 @@ fn replacer(component: &str, dialog: &str) -> Value {
     opener
 }
 
-fn closer(dialog: &String) -> Value {
+fn closer(dialog: &str) -> Value {
     event(dialog, "close", "termination")
 }
 
@@ -127,7 +127,7 @@ fn the_search_for_missed_sequences_ends_among_dead_ends() {
             .flat_map(|it| inner.iter().map(|to| opener(it, to)));
         events.splice(..0, ways);
     }
-    events.extend(layers[20].iter().map(closer));
+    events.extend(layers[20].iter().map(|it| closer(it)));
     let folder = model(events);
     exclude(&folder, ["pair = ['*.close', '*']".to_owned()].into_iter());
     let report = folder.run("report --model m.json --length 22 --format json");
