@@ -7,6 +7,7 @@ use syn::{BinOp, Expr, Lit, Member, Token};
 
 use crate::bindings::{Bindings, Term};
 use crate::tree::{callee, name_of, path_end, referent};
+use crate::vocabulary::is_ui;
 
 /// Spells a name as ids do.
 pub fn slug(text: &str) -> String {
@@ -37,6 +38,13 @@ const CONVERSIONS: &[&str] = &[
     "as_str", "as_ref", "as_mut", "as_deref", "borrow", "borrow_mut", "clone", "into", "lock",
     "to_owned", "to_string", "unwrap", "unwrap_or", "unwrap_or_default", "expect", "get_mut",
     "display", "to_string_lossy", "to_str", "label", "text", "title",
+];
+
+/// Methods that look something up or tidy up, and so are not what a gesture is for.
+#[rustfmt::skip]
+const ASIDES: &[&str] = &[
+    "first", "last", "last_mut", "len", "is_empty", "is_some", "is_none", "contains", "get", "find",
+    "iter", "iter_mut", "into_iter", "map", "map_or", "ctx", "request_repaint", "close_menu",
 ];
 
 /// An identifier as a name, if it says something.
@@ -267,8 +275,11 @@ impl Visit<'_> for FirstAction {
             Expr::Assign(assign) => identifier(&assign.left),
             Expr::Binary(binary) if is_assignment(binary.op) => identifier(&binary.left),
             Expr::Call(call) => identifier(&call.func),
-            Expr::MethodCall(call) if !CONVERSIONS.iter().any(|name| call.method == name) => {
-                telling(&name_of(&call.method))
+            Expr::MethodCall(call) => {
+                let name = name_of(&call.method);
+                let closes_menu = name == "close" && is_ui(&call.receiver);
+                let is_aside = CONVERSIONS.iter().chain(ASIDES).any(|it| *it == name);
+                telling(&name).filter(|_| !is_aside && !closes_menu)
             }
             _ => None,
         };

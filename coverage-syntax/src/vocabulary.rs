@@ -257,6 +257,10 @@ fn custom<'ast>(bindings: &Bindings<'ast>, added: Term<'ast>) -> Widget {
     let chain = bindings.chain(added);
     let mut clues = helper(bindings, chain.root);
     clues.aside = aside(bindings, &chain);
+    let variable = bindings
+        .find(added)
+        .and_then(|_| names::identifier(added.expr));
+    clues.identifier = clues.identifier.or(variable);
     Widget {
         behaviour: Behaviour::Custom,
         spelling: "add".to_owned(),

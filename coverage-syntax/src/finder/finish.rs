@@ -1,0 +1,214 @@
+//! After the walk: settles names and places, and hands the sites to the macros or the audit.
+
+use super::drafts::Draft;
+use super::{Finder, Found};
+use crate::names::slug;
+use crate::site::{Event, Form, Gesture, Place, Role, Site};
+use crate::survey::{Choices, Function, Uncovered};
+
+impl Finder<'_> {
+    fn finish(&mut self) {
+        self.merged_variables.sort_unstable();
+        self.merged_variables.dedup();
+        for &(site, variable) in &self.merged_variables {
+            if self.bindings.get(variable).mentions.get() == 0 {
+                self.drafts[site].uses = self.drafts[site].uses.saturating_sub(1);
+            }
+        }
+        for helper in std::mem::take(&mut self.uncalled_helpers) {
+            let message = format!("nothing here calls `{helper}`; remove it from `helpers`");
+            self.error(helper.span(), message);
+        }
+        self.drop_weak_reads();
+        for index in 0..self.drafts.len() {
+            self.finish_name(index);
+            self.finish_place(index);
+            self.finish_dismissal(index);
+        }
+    }
+
+    fn finish_name(&mut self, index: usize) {
+        let is_live = self.drafts[index].is_live();
+        let site = &mut self.drafts[index].site;
+        let function = site.function.as_deref().map(slug);
+        match &mut site.role {
+            Role::Event(event) => {
+                let first_choice = event.options.each.first().map(|choice| choice.name.clone());
+                if event.name.is_empty() {
+                    event.name = function.clone().or(first_choice).unwrap_or_default();
+                }
+                if event.name.is_empty() && is_live && self.errors.is_empty() {
+                    let message = "nothing here says what the event is called; add `name = \"…\"`";
+                    self.errors.push(syn::Error::new(site.span, message));
+                }
+                let gesture = event
+                    .options
+                    .on
+                    .map(|gesture| match &event.options.shortcut {
+                        // To a user, `field.lost_focus() && enter` is that key.
+                        Some(key) if gesture == Gesture::LostFocus => slug(key),
+                        _ => slug(gesture.name()),
+                    });
+                let all = gesture
+                    .into_iter()
+                    .chain(event.distinctions.drain(..))
+                    .chain(function);
+                event.distinctions = all.collect();
+            }
+            Role::Skip { name, .. } if name.is_empty() => {
+                *name = function.unwrap_or_else(|| "event".to_owned());
+            }
+            _ => {}
+        }
+    }
+
+    /// Puts the path of a site's parent, which is finished already, in front of its own.
+    fn finish_place(&mut self, index: usize) {
+        let Some(parent) = self.drafts[index].site.place.parent else {
+            return;
+        };
+        let parent = self.survivor(parent);
+        let Site {
+            place: outer,
+            role: parent_role,
+            ..
+        } = self.drafts[parent].site.clone();
+        let site = &mut self.drafts[index].site;
+        let own = std::mem::replace(&mut site.place, outer).within;
+        match (parent_role, &site.role) {
+            (Role::Event(menu), _) => {
+                site.place.within.push(menu.name);
+                site.place.parent = Some(parent);
+            }
+            (Role::Skip { reason, name: menu }, role) => {
+                site.place.within.push(menu);
+                let name = match role {
+                    Role::Event(event) => &event.name,
+                    Role::Window { name, .. }
+                    | Role::Uses { name, .. }
+                    | Role::Skip { name, .. } => name,
+                    _ => "dismiss",
+                };
+                site.role = Role::Skip {
+                    name: name.to_owned(),
+                    reason,
+                };
+            }
+            _ => {}
+        }
+        site.place.parent.take_if(|_| !own.is_empty());
+        site.place.within.extend(own);
+    }
+
+    /// A dismissal of the root, or of a scope that nobody declared, closes nothing in the model.
+    fn finish_dismissal(&mut self, index: usize) {
+        let draft = &mut self.drafts[index];
+        if matches!(draft.site.role, Role::Dismiss) && draft.closes.is_none() {
+            draft.uses = 0;
+        }
+    }
+
+    pub(super) fn into_found(mut self) -> Found {
+        self.finish();
+        let mut live = 0;
+        let positions: Vec<_> = self
+            .drafts
+            .iter()
+            .map(|draft| {
+                live += usize::from(draft.is_live());
+                draft.is_live().then(|| live - 1)
+            })
+            .collect();
+
+        let mut probes = std::mem::take(&mut self.probes);
+        probes.retain_mut(|probe| {
+            let site = self.survivor(probe.site);
+            let is_silent = matches!(
+                self.drafts[site].site.role,
+                Role::Forwards | Role::Skip { .. }
+            );
+            positions[site]
+                .inspect(|&position| probe.site = position)
+                .is_some()
+                && !is_silent
+        });
+        let sites = self.drafts.into_iter().filter(Draft::is_live).map(|draft| {
+            let parent = draft.site.place.parent.and_then(|parent| positions[parent]);
+            let place = Place {
+                parent,
+                ..draft.site.place
+            };
+            Site {
+                place,
+                ..draft.site
+            }
+        });
+        Found {
+            sites: sites.collect(),
+            probes,
+            errors: self.errors,
+        }
+    }
+
+    pub(super) fn into_functions(mut self) -> Vec<Function> {
+        self.finish();
+        let mut functions = std::mem::take(&mut self.functions);
+        for call in functions
+            .iter_mut()
+            .flat_map(|function| &mut function.calls)
+        {
+            if let Some(parent) = call.place.parent.take() {
+                let parent = &self.drafts[self.survivor(parent)];
+                let own = std::mem::replace(&mut call.place, parent.site.place.clone()).within;
+                call.place.parent = None;
+                if own.is_empty() {
+                    call.in_window = parent.event().is_some_and(|parent| parent.header);
+                }
+                call.place
+                    .within
+                    .extend(parent.event().map(|menu| menu.name.clone()));
+                call.place.within.extend(own);
+            }
+        }
+        for draft in self.drafts.into_iter().filter(Draft::is_live) {
+            let Some(function) = draft.function.map(|index| &mut functions[index]) else {
+                continue;
+            };
+            draft.report_to(function);
+        }
+        functions
+    }
+}
+
+impl Draft {
+    fn report_to(self, function: &mut Function) {
+        let (holds_others, span) = (self.holds_others(), self.site.span);
+        let Role::Event(event) = self.site.role else {
+            return;
+        };
+        let Event {
+            name,
+            spelling,
+            options,
+            ..
+        } = *event;
+        let is_any_key = event.form == Form::Key && self.varies && options.shortcut.is_none();
+        if !self.is_covered {
+            return function.uncovered.push(Uncovered {
+                span,
+                name,
+                spelling,
+                is_any_key,
+            });
+        }
+        function.events += 1;
+        if event.label.is_some() || options.name.is_some() || !options.each.is_empty() {
+            return;
+        }
+        function.has_varying_event |=
+            self.site.place.part.is_none() && (event.form == Form::Widget || is_any_key);
+        if let Some(labels) = self.choices.filter(|_| !holds_others) {
+            function.choices.push(Choices { span, name, labels });
+        }
+    }
+}
