@@ -1,6 +1,7 @@
 //! Finds the caller's egui, which the runtime does not depend on.
 
-use std::sync::LazyLock;
+use std::collections::BTreeSet;
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::{env, fs};
 
 use eventcov_syntax::EGUI_PROVIDERS;
@@ -54,6 +55,29 @@ pub(crate) fn path(given: Option<&syn::Path>) -> Option<TokenStream> {
     })
 }
 
+/// What a function needs for its probes to call `__EventcovEgui`.
+pub(crate) fn items(egui: &TokenStream) -> TokenStream {
+    quote! {
+        type __EventcovEgui = ::eventcov::__private::Egui<#egui::Response, #egui::Context>;
+        ::eventcov::__private::accessors_once!(#egui);
+    }
+}
+
+/// Expands to the accessors for an egui, unless an earlier call in this crate has.
+///
+/// A copy in each function would double what recording adds to a build, and the runtime finds any
+/// one. This is a macro of its own, so that a call which a `cfg` or another macro removes does not
+/// count.
+pub(crate) fn accessors_once(egui: &TokenStream) -> TokenStream {
+    static EXPANDED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let mut expanded = EXPANDED.lock().unwrap_or_else(PoisonError::into_inner);
+    if expanded.insert(egui.to_string()) {
+        quote!(::eventcov::__accessors!(#egui);)
+    } else {
+        TokenStream::new()
+    }
+}
+
 pub(crate) fn not_found(span: Span) -> syn::Error {
     syn::Error::new(
         span,
@@ -76,10 +100,8 @@ pub(crate) fn frame(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         return Ok(quote!({ let _ = &#context; }));
     }
     let egui = path(given.as_ref()).ok_or_else(|| not_found(Span::call_site()))?;
-    Ok(quote!({
-        ::eventcov::__egui!(#egui);
-        __EVENTCOV_EGUI.frame(&#context);
-    }))
+    let items = items(&egui);
+    Ok(quote!({ #items __EventcovEgui::frame(&#context); }))
 }
 
 #[cfg(test)]

@@ -101,6 +101,12 @@ pub fn dialog(input: TokenStream) -> TokenStream {
     })
 }
 
+#[doc(hidden)]
+#[proc_macro]
+pub fn accessors_once(egui: TokenStream) -> TokenStream {
+    egui::accessors_once(&egui.into()).into()
+}
+
 fn expand(
     input: proc_macro2::TokenStream,
     expander: fn(ParseStream<'_>) -> syn::Result<proc_macro2::TokenStream>,

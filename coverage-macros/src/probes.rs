@@ -129,8 +129,8 @@ impl Tables {
                 let (Subject::Value(response) | Subject::Place(response)) = subject;
                 let response = as_type(response, &quote!(#egui::Response));
                 let read = match test.as_ref().map(|test| tester(test, egui)) {
-                    Some(test) => quote!(__EVENTCOV_EGUI.read(#site, #response, #test)),
-                    None => quote!(__EVENTCOV_EGUI.shown(#site, #response)),
+                    Some(test) => quote!(__EventcovEgui::read(#site, #response, #test)),
+                    None => quote!(__EventcovEgui::shown(#site, #response)),
                 };
                 if matches!(subject, Subject::Place(_)) {
                     before(read)
@@ -152,13 +152,13 @@ impl Tables {
                 quote!(match (#address, #code) { (#found, #value) => {
                     match #found.map(|#found| #found.0.read_response(#found.1)) {
                         ::core::option::Option::Some(::core::option::Option::None) => {}
-                        #found => __EVENTCOV_EGUI.read(#site, #found.flatten().as_ref(), #test),
+                        #found => __EventcovEgui::read(#site, #found.flatten().as_ref(), #test),
                     }
                     #value
                 } })
             }
             ProbeKind::Menu => {
-                after(quote!(__EVENTCOV_EGUI.opener(#site, __EventcovContainer(&#value).opener())))
+                after(quote!(__EventcovEgui::opener(#site, __EventcovContainer(&#value).opener())))
             }
             ProbeKind::Condition(witness) => {
                 let (is_egui, flag) = (
@@ -178,7 +178,7 @@ impl Tables {
                     as_type(owner, &quote!(#egui::Ui)),
                     as_type(owner, &quote!(#egui::Context)),
                 );
-                before(quote!(__EVENTCOV_EGUI.frame_of(#ui.map(#egui::Ui::ctx).or(#context))))
+                before(quote!(__EventcovEgui::frame_of(#ui.map(#egui::Ui::ctx).or(#context))))
             }
             ProbeKind::Closed(flag) => {
                 let flag = as_type(flag, &quote!(bool));
@@ -207,7 +207,7 @@ impl Tables {
                 as_type(&quote!(*#value), &quote!(#egui::Response)),
                 tester(test, Some(egui)),
             );
-            quote!(if #response.is_some() { return __EVENTCOV_EGUI.read(#site, #response, #test); })
+            quote!(if #response.is_some() { return __EventcovEgui::read(#site, #response, #test); })
         });
         let truth = if discarded {
             quote!(::core::option::Option::None)

@@ -100,13 +100,13 @@ impl Tables {
             } else {
                 quote!(#(::core::cfg!(#cfg))&&*)
             };
-            quote!((#compiled, #key, ::eventcov::__private::Firing::#firing, #json))
+            quote!((#compiled, #key, #firing, #json))
         });
-        let egui = table.egui.iter();
+        let (count, egui) = (table.sites.len(), table.egui.as_ref().map(egui::items));
         let containers = table.egui.iter().filter(|_| table.has_containers);
         quote! {
-            ::eventcov::__sites!(__EVENTCOV_SITES = [#(#rows),*]);
-            #(::eventcov::__egui!(#egui);)*
+            ::eventcov::__sites!(__EVENTCOV_SITES[#count] = [#(#rows),*]);
+            #egui
             #(::eventcov::__containers!(#containers);)*
         }
     }

@@ -1,6 +1,6 @@
 //! One gesture is one event, however many firings egui reports for it.
 
-use super::egui::PassEnd;
+use super::accessors::PassEnd;
 use super::site::{Firing, Site};
 use crate::driver::{Occurrence, Widget};
 

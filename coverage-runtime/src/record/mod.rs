@@ -1,5 +1,6 @@
 //! What the macros expand to while recording. None of it is public API.
 
+mod accessors;
 mod egui;
 mod gestures;
 mod json;
@@ -9,18 +10,22 @@ pub mod pictures;
 mod recorder;
 mod recording;
 mod registry;
+mod routine;
 mod screens;
 mod site;
 mod thread;
 mod trace;
 
-pub use egui::{Egui, Identity, PassEnd};
+pub use accessors::Accessors;
+pub use egui::Egui;
+pub use eventcov_macros::accessors_once;
 #[cfg(feature = "inventory")]
 pub use inventory;
 #[cfg(not(feature = "inventory"))]
 pub use linkme;
 #[cfg(not(feature = "inventory"))]
-pub use registry::GROUPS;
+pub use registry::ENTRIES;
+pub use registry::Entry;
 pub use site::{Firing, Group, Site};
 pub use thread::{
     Entered, Mark, Used, closed, condition, enter, label, mark, no_mark, observe, opened, scoped,

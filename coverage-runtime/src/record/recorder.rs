@@ -4,13 +4,13 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::egui::PassEnd;
+use super::accessors::PassEnd;
 use super::gestures::{Fired, Gestures};
 use super::menus::Menus;
 use super::recording::Recordings;
 use super::screens::Screens;
 use super::site::{Firing, Site};
-use super::trace;
+use super::{routine, trace};
 use crate::driver::{Drawn, Occurrence, Origin, Performed, Widget};
 
 pub(crate) struct Recorder {
@@ -92,13 +92,11 @@ impl Recorder {
         }
     }
 
-    #[inline]
-    pub(super) fn is_in_hooked_pass<C: PartialEq + 'static>(&self, context: &C) -> bool {
-        matches!(&self.pass, Some(pass) if pass.number.is_none() && pass.is_of(context))
-    }
-
-    pub(super) fn is_in_pass<C: PartialEq + 'static>(&self, context: &C, number: u64) -> bool {
-        matches!(&self.pass, Some(pass) if pass.number == Some(number) && pass.is_of(context))
+    /// Whether the open pass is of this context, and has this number or, without one, a hook.
+    pub(super) fn is_in_pass<C: Any + PartialEq>(&self, context: &C, number: Option<u64>) -> bool {
+        self.pass.as_ref().is_some_and(|pass| {
+            pass.number == number && pass.context.downcast_ref() == Some(context)
+        })
     }
 
     pub(super) fn begin_pass(&mut self, context: Box<dyn Any>, identity: u64, number: Option<u64>) {
@@ -114,6 +112,10 @@ impl Recorder {
             self.new_recording();
         }
         self.pass = Some(Pass { context, number });
+        self.screens.leave_routine();
+        if number.is_none() && self.watch.is_none() && !cfg!(feature = "pictures") {
+            self.screens.join_routine();
+        }
         #[cfg(feature = "pictures")]
         super::pictures::begin_pass();
     }
@@ -134,13 +136,12 @@ impl Recorder {
         }
     }
 
-    #[inline]
-    pub(super) fn draw(&mut self, site: &'static Site, describe: impl Fn() -> Widget) {
+    pub(super) fn draw(&mut self, site: &'static Site, widget: Widget) {
         #[cfg(feature = "pictures")]
         super::pictures::drawn(Drawn {
             site: site.key,
             uses: self.uses.clone(),
-            widget: describe(),
+            widget,
         });
         self.screens.draw(site.key);
         if let Some(Outer {
@@ -155,9 +156,13 @@ impl Recorder {
             watch.drawing.push(Drawn {
                 site: site.key,
                 uses: self.uses.clone(),
-                widget: describe(),
+                widget,
             });
         }
+    }
+
+    pub(super) fn saw_context(&mut self) {
+        self.screens.draw(routine::FRAME);
     }
 
     /// A widget's gesture was made, or a condition held.
@@ -175,6 +180,7 @@ impl Recorder {
         let index = self.push_once(fired);
         if site.firing != Firing::Dismiss && self.pass.is_some() {
             let lasts = if is_side_effect {
+                self.screens.leave_routine();
                 Lasts::UntilNextWidget
             } else {
                 Lasts::Pass
@@ -428,12 +434,5 @@ impl Drop for Recorder {
             self.recordings.end_test(true);
         }
         trace::flush();
-    }
-}
-
-impl Pass {
-    #[inline]
-    fn is_of<C: PartialEq + 'static>(&self, context: &C) -> bool {
-        self.context.downcast_ref() == Some(context)
     }
 }

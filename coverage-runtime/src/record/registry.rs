@@ -1,37 +1,48 @@
 //! Collects the sites of a binary, and writes them out when the command asks.
 #![expect(unsafe_code, reason = "code must run before `main` and at exit")]
 
+use std::any::Any;
 use std::fmt::Write as _;
+use std::sync::LazyLock;
 use std::{env, fs, hint, process};
 
 use super::json::Quoted;
 use super::site::Group;
 use super::trace;
 
+/// What an expansion registers.
+#[derive(Debug)]
+pub enum Entry {
+    /// The sites of an annotated item.
+    Group(Group),
+    /// A crate's [`Accessors`](super::Accessors).
+    Accessors(&'static (dyn Any + Send + Sync)),
+}
+
 #[cfg(not(feature = "inventory"))]
 mod collector {
-    use super::Group;
+    use super::Entry;
 
     pub(super) const MARKER: &str =
         concat!("eventcov-runtime/1/linkme/", env!("CARGO_PKG_VERSION"), ";");
 
-    /// Every annotated item that was linked.
+    /// All that was linked.
     #[linkme::distributed_slice]
-    pub static EVENTCOV_GROUPS: [Group];
+    pub static EVENTCOV_ENTRIES: [Entry];
 
-    pub(super) fn groups() -> impl Iterator<Item = &'static Group> {
-        EVENTCOV_GROUPS.iter()
+    pub(super) fn entries() -> impl Iterator<Item = &'static Entry> {
+        EVENTCOV_ENTRIES.iter()
     }
 
-    /// Adds a [`Group`] to the registry.
+    /// Adds an [`Entry`] to the registry.
     #[doc(hidden)]
     #[macro_export]
     macro_rules! __register {
-        ($group:expr) => {
+        ($entry:expr) => {
             const _: () = {
-                #[$crate::__private::linkme::distributed_slice($crate::__private::GROUPS)]
+                #[$crate::__private::linkme::distributed_slice($crate::__private::ENTRIES)]
                 #[linkme(crate = $crate::__private::linkme)]
-                static GROUP: $crate::__private::Group = $group;
+                static ENTRY: $crate::__private::Entry = $entry;
             };
         };
     }
@@ -39,7 +50,7 @@ mod collector {
 
 #[cfg(feature = "inventory")]
 mod collector {
-    use super::Group;
+    use super::Entry;
 
     pub(super) const MARKER: &str = concat!(
         "eventcov-runtime/1/inventory/",
@@ -47,24 +58,36 @@ mod collector {
         ";"
     );
 
-    inventory::collect!(Group);
+    inventory::collect!(Entry);
 
-    pub(super) fn groups() -> impl Iterator<Item = &'static Group> {
-        inventory::iter::<Group>.into_iter()
+    pub(super) fn entries() -> impl Iterator<Item = &'static Entry> {
+        inventory::iter::<Entry>.into_iter()
     }
 
-    /// Adds a [`Group`] to the registry.
+    /// Adds an [`Entry`] to the registry.
     #[doc(hidden)]
     #[macro_export]
     macro_rules! __register {
-        ($group:expr) => {
-            $crate::__private::inventory::submit! { $group }
+        ($entry:expr) => {
+            $crate::__private::inventory::submit! { $entry }
         };
     }
 }
 
 #[cfg(not(feature = "inventory"))]
-pub use collector::EVENTCOV_GROUPS as GROUPS;
+pub use collector::EVENTCOV_ENTRIES as ENTRIES;
+
+/// The accessors of each annotated crate.
+pub(super) fn accessors() -> impl Iterator<Item = &'static dyn Any> {
+    static TABLES: LazyLock<Vec<&(dyn Any + Send + Sync)>> = LazyLock::new(|| {
+        let tables = collector::entries().filter_map(|entry| match entry {
+            Entry::Accessors(table) => Some(*table),
+            Entry::Group(_) => None,
+        });
+        tables.collect()
+    });
+    TABLES.iter().map(|&table| table as &dyn Any)
+}
 
 const REGISTRY_VARIABLE: &str = "EVENTCOV_REGISTRY";
 
@@ -105,7 +128,10 @@ fn write_if_asked() -> bool {
 fn registry() -> String {
     let mut text = String::from("{\"registry\":1}\n");
     let mut count = 0;
-    for group in collector::groups() {
+    for entry in collector::entries() {
+        let Entry::Group(group) = entry else {
+            continue;
+        };
         let krate = group.module.split("::").next().unwrap_or_default();
         for site in group.sites.iter().filter(|site| site.compiled) {
             count += 1;

@@ -5,11 +5,12 @@ use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::json::{List, Member};
-use super::trace;
+use super::{routine, trace};
 
 /// The sites that a thread draws, pass by pass.
 #[derive(Default)]
 pub(super) struct Screens {
+    /// Empty while this pass follows the routine.
     drawing: Vec<u64>,
     last: Vec<u64>,
     /// Each distinct screen is written once, and named by number after that.
@@ -27,21 +28,36 @@ struct SinceEvent {
 }
 
 impl Screens {
-    #[inline]
     pub(super) fn draw(&mut self, site: u64) {
-        // A loop's rows are one site, so a list that grows is still the same screen.
-        if self.drawing.last() != Some(&site) {
+        if !routine::follows(site) {
+            self.leave_routine();
             self.drawing.push(site);
+        }
+    }
+
+    /// Lets the sites of this pass go by unseen for as long as they repeat the last.
+    pub(super) fn join_routine(&mut self) {
+        if self.drawing.is_empty() {
+            routine::start();
+        }
+    }
+
+    /// Makes the remaining sites of this pass come to [`Self::draw`].
+    pub(super) fn leave_routine(&mut self) {
+        if let Some(followed) = routine::stop() {
+            self.drawing.extend_from_slice(&self.last[..followed]);
         }
     }
 
     /// Closes a pass. That of an event says nothing of what came of it, and is not `counted`.
     pub(super) fn end_pass(&mut self, modal: Option<u64>, counted: bool) {
-        if self.drawing != self.last {
-            mem::swap(&mut self.drawing, &mut self.last);
-            self.last_number = None;
+        match routine::stop() {
+            Some(followed) if followed == self.last.len() => {}
+            followed => {
+                self.drawing.extend(&self.last[..followed.unwrap_or(0)]);
+                self.remember();
+            }
         }
-        self.drawing.clear();
         if !counted || self.since_event.is_none() {
             return;
         }
@@ -73,9 +89,19 @@ impl Screens {
         }
     }
 
+    fn remember(&mut self) {
+        if self.drawing != self.last {
+            mem::swap(&mut self.drawing, &mut self.last);
+            routine::learn(&self.last);
+            self.last_number = None;
+        }
+        self.drawing.clear();
+    }
+
     fn number_last(&mut self) -> u64 {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let mut sites = self.last.clone();
+        sites.retain(|&site| site != routine::FRAME);
         sites.sort_unstable();
         sites.dedup();
         let number = *self.numbers.entry(sites).or_insert_with_key(|sites| {

@@ -45,22 +45,22 @@ pub struct Group {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __sites {
-    ($name:ident = [$(($compiled:expr, $key:expr, $firing:expr, $json:expr)),* $(,)?]) => {
-        static $name: [$crate::__private::Site; <[u64]>::len(&[$($key),*])] = [$(
+    ($name:ident[$count:literal] = [$(($compiled:expr, $key:expr, $firing:ident, $json:expr)),*]) => {
+        static $name: [$crate::__private::Site; $count] = [$(
             $crate::__private::Site {
                 compiled: $compiled,
                 key: $key,
-                firing: $firing,
+                firing: $crate::__private::Firing::$firing,
                 declaration: $json,
             }
         ),*];
-        $crate::__register!($crate::__private::Group {
+        $crate::__register!($crate::__private::Entry::Group($crate::__private::Group {
             package: match ::core::option_env!("CARGO_PKG_NAME") {
                 ::core::option::Option::Some(package) => package,
                 ::core::option::Option::None => "",
             },
             module: ::core::module_path!(),
             sites: &$name,
-        });
+        }));
     };
 }

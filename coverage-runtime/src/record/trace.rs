@@ -41,9 +41,10 @@ pub(super) fn is_wanted() -> bool {
 
 /// Adds a line. It is on disk after the next [`flush`].
 pub(super) fn append(line: fmt::Arguments<'_>) {
+    // Unlike `write!`, this runs std's own optimised code in an unoptimised build.
+    let line = fmt::format(format_args!("{line}\n"));
     let mut trace = lock();
-    let _ = trace.buffer.write_fmt(line);
-    trace.buffer.push(b'\n');
+    trace.buffer.extend_from_slice(line.as_bytes());
     if trace.buffer.len() >= BUFFER_BYTES {
         trace.flush();
     }
@@ -51,6 +52,17 @@ pub(super) fn append(line: fmt::Arguments<'_>) {
 
 pub(super) fn flush() {
     lock().flush();
+}
+
+/// Gives up on this process's trace, so that the command refuses the run.
+pub(super) fn abandon(reason: fmt::Arguments<'_>) {
+    let mut trace = lock();
+    if let Some(folder) = &*FOLDER
+        && !trace.failed
+    {
+        let _ = trace.write(folder);
+        trace.abandon(reason);
+    }
 }
 
 /// Writes past libtest's capture, and unlike `eprintln!` never panics.
@@ -69,18 +81,20 @@ impl Trace {
             && !self.failed
             && let Err(error) = self.write(folder)
         {
-            self.failed = true;
-            complain(format_args!(
-                "cannot write a trace in {}: {error}",
-                folder.display()
-            ));
-            // An empty trace is a damaged one to the command, where a short one could pass for
-            // whole. Truncating works on a full disk.
-            if let Some((path, _)) = self.file.take() {
-                let _ = File::create(path);
-            }
+            let folder = folder.display();
+            self.abandon(format_args!("cannot write a trace in {folder}: {error}"));
         }
         self.buffer.clear();
+    }
+
+    /// An empty trace is a damaged one to the command, where a short one could pass for whole.
+    /// Truncating works on a full disk.
+    fn abandon(&mut self, reason: fmt::Arguments<'_>) {
+        self.failed = true;
+        complain(reason);
+        if let Some((path, _)) = self.file.take() {
+            let _ = File::create(path);
+        }
     }
 
     fn write(&mut self, folder: &Path) -> io::Result<()> {
