@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use eventcov_tests::{Outcome, Project, cargo, isolated, repository};
 
-/// Installs the command, and runs it through cargo in a project that depends on `runtime`.
-fn try_out(source: &[&str], runtime: &str, patches: &str) {
+/// Installs the command, and follows the README in an egui project. `init` must add `dependency`.
+fn try_out(source: &[&str], dependency: &str, patches: &str) {
     let home = Project::empty("installed");
     let mut install = cargo();
     install
@@ -29,30 +29,28 @@ fn try_out(source: &[&str], runtime: &str, patches: &str) {
     ]);
     Outcome::of(&mut install).exits(0);
 
-    let project = Project::new("lone-library");
-    let manifest = project.read("Cargo.toml");
-    let dependency = manifest
-        .lines()
-        .find(|line| line.starts_with("eventcov"))
-        .unwrap();
-    project.replace("Cargo.toml", dependency, &format!("eventcov = {runtime}"));
-    project.write(".cargo/config.toml", patches);
-    fs::remove_file(project.path("Cargo.lock")).unwrap();
-
     // cargo looks in its own `bin` folder first, unless `PATH` names that later.
     let inherited = std::env::var_os("PATH").unwrap();
     let search = [home.path("bin")]
         .into_iter()
         .chain(std::env::split_paths(&inherited));
-    let mut command = cargo();
-    command
-        .env("PATH", std::env::join_paths(search).unwrap())
-        .current_dir(project.root());
-    command
-        .args(["eventcov", "--format", "json", "--target-dir"])
-        .arg(project.path("target"));
-    let figures = Outcome::of(&mut command).exits(0).figures();
-    assert_eq!([figures.length(1), figures.length(2)], [(6, 9), (5, 37)]);
+    let search = std::env::join_paths(search).unwrap();
+    let project = Project::new("unannotated");
+    project.write(".cargo/config.toml", patches);
+    let eventcov = |arguments: &[&str]| {
+        let mut command = project.prepare(cargo());
+        Outcome::of(command.env("PATH", &search).arg("eventcov").args(arguments))
+    };
+
+    eventcov(&["init", "--write"]).exits(0);
+    let manifest = project.read("Cargo.toml");
+    assert!(manifest.contains(dependency), "{manifest}");
+    (eventcov(&["check"]).exits(2)).stdout_has("this Window holds events, but has no scope");
+    let dialog = "if self.clearing {";
+    let scoped = format!("#[scope(component = \"Clear\")] {dialog}");
+    project.replace("src/lib.rs", dialog, &scoped);
+    let figures = eventcov(&["--format", "json"]).exits(0).figures();
+    assert_eq!(figures.length(1), (6, 11));
 }
 
 fn scratch(name: &str) -> PathBuf {
@@ -70,7 +68,7 @@ fn from_the_path() {
     let command = format!("{root}/cargo-eventcov");
     try_out(
         &["--locked", "--path", &command],
-        &format!("{{ path = '{root}/coverage-runtime' }}"),
+        "/coverage-runtime\" }",
         "",
     );
 }
@@ -81,7 +79,7 @@ fn from_a_git_url() {
     let url = format!("file:///{}", spelled(repository()).trim_start_matches('/'));
     try_out(
         &["--locked", "--git", &url, "cargo-eventcov"],
-        &format!("{{ git = '{url}' }}"),
+        &format!("eventcov = {{ git = \"{url}\", rev = \""),
         "",
     );
 }
@@ -91,14 +89,12 @@ fn from_a_git_url() {
 fn from_the_packaged_crates() {
     let built = Project::empty("packages");
     let mut package = cargo();
-    package.args([
-        "package",
-        "--workspace",
-        "--allow-dirty",
-        "--no-verify",
-        "--target-dir",
-    ]);
-    Outcome::of(package.arg(built.root()).current_dir(repository())).exits(0);
+    package
+        .args(["package", "--workspace", "--allow-dirty", "--target-dir"])
+        .arg(built.root())
+        .env("CARGO_BUILD_BUILD_DIR", scratch("package"))
+        .env("CARGO_PROFILE_DEV_DEBUG", "false");
+    Outcome::of(package.current_dir(repository())).exits(0);
 
     // The patches stand in for the registry.
     let version = Outcome::of(isolated(eventcov_tests::executable()).arg("--version")).stdout;
@@ -132,7 +128,7 @@ fn from_the_packaged_crates() {
         libraries.map(|name| format!("patch.crates-io.{name}.path = '{}'\n", unpack(name)));
     try_out(
         &["--path", &unpack("cargo-eventcov")],
-        &format!("'{version}'"),
+        &format!("eventcov = \"{version}\""),
         &patches.concat(),
     );
 }
