@@ -42,6 +42,10 @@ pub fn event(input: TokenStream) -> TokenStream {
     if let Some(done) = after_done(&input) {
         return by_value(done).into();
     }
+    if let Some(written) = half_typed(&input) {
+        // The compiler explains a syntax error better, and editors still complete in the expression.
+        return quote!({ #written }).into();
+    }
     expand(input, |input| {
         let mut call = input
             .parse::<EventCall>()?
@@ -113,6 +117,19 @@ fn expand(
 ) -> TokenStream {
     let output = expander.parse2(input);
     output.unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+/// The first argument, if it is no expression yet.
+fn half_typed(input: &proc_macro2::TokenStream) -> Option<proc_macro2::TokenStream> {
+    let begins_well = |input: ParseStream<'_>| {
+        input.parse::<syn::Expr>()?;
+        input.parse::<proc_macro2::TokenStream>()
+    };
+    let is_comma =
+        |token: &_| matches!(token, proc_macro2::TokenTree::Punct(it) if it.as_char() == ',');
+    let first = input.clone().into_iter().take_while(|it| !is_comma(it));
+    let first = proc_macro2::TokenStream::from_iter(first);
+    (!first.is_empty() && begins_well.parse2(input.clone()).is_err()).then_some(first)
 }
 
 fn declare(options: ScopeOptions) -> proc_macro2::TokenStream {
