@@ -42,8 +42,9 @@ pub fn event(input: TokenStream) -> TokenStream {
     if let Some(done) = after_done(&input) {
         return by_value(done).into();
     }
-    if let Some(written) = half_typed(&input) {
-        // The compiler explains a syntax error better, and editors still complete in the expression.
+    // Editors still complete in the expression. While recording, syntax that only the compiler
+    // understands must not lose the event.
+    if !RECORDING && let Some(written) = half_typed(&input) {
         return quote!({ #written }).into();
     }
     expand(input, |input| {

@@ -50,7 +50,8 @@ fn try_out(source: &[&str], dependency: &str, patches: &str) {
     let scoped = format!("#[scope(component = \"Clear\")] {dialog}");
     project.replace("src/lib.rs", dialog, &scoped);
     let figures = eventcov(&["--format", "json"]).exits(0).figures();
-    assert_eq!(figures.length(1), (6, 11));
+    // The 11 widgets, and dismissing the modal.
+    assert_eq!(figures.length(1), (6, 12));
 }
 
 fn scratch(name: &str) -> PathBuf {
