@@ -1,6 +1,6 @@
 //! Which sites the finder sees in a function, and what it calls them.
 
-use eventcov_syntax::{Expose, Found, Function, Relay, Role, survey};
+use eventcov_syntax::{Expose, Found, Function, ProbeKind, Relay, Role, survey};
 use syn::visit_mut::VisitMut;
 
 /// The sites of a component's body: events by their path, the others in brackets.
@@ -201,6 +201,24 @@ fn the_editors_of_egui_s_settings_are_passed_over_and_the_application_s_are_not(
         let functions = surveyed(&format!("#[component] fn f() {{ {body} }}"));
         assert_eq!(functions[0].passed_over.len(), count, "{body}");
     }
+}
+
+#[test]
+fn no_probe_asks_for_the_context_where_its_lock_is_held() {
+    let asks_for_it = |parameters: &str, body: &str| {
+        let source = format!("#[component] fn f({parameters}) {{ {body} }}");
+        let found = Found::in_item(&syn::parse_str(&source).unwrap());
+        !matches!(found.probes[0].kind, ProbeKind::Condition(None))
+    };
+    let read = "row.dragged()";
+    assert!(asks_for_it("row: &Response", read));
+    assert!(asks_for_it("ui: &mut Ui, input: &InputState", read));
+    assert!(!asks_for_it("ui: &Ui", "ui.input(|_| row.dragged())"));
+    assert!(!asks_for_it(
+        "input: &egui::InputState, row: &Response",
+        read
+    ));
+    assert!(!asks_for_it("&self, memory: &mut Memory", read));
 }
 
 fn surveyed(source: &str) -> Vec<Function> {

@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use syn::parse::Parse;
 use syn::spanned::Spanned;
 use syn::visit::Visit;
-use syn::{Attribute, Block, FnArg, Signature};
+use syn::{Attribute, Block, FnArg, Signature, Type};
 
 use super::{Finder, Search};
 use crate::bindings::Env;
@@ -88,8 +88,8 @@ impl<'ast> Finder<'ast> {
         self.nested(|finder| {
             let at = &mut finder.at;
             at.function = Some((finder.functions.len() - 1, body.into()));
-            (at.env, at.annotated_depth, at.trigger, at.is_locked) =
-                (Env::default(), None, None, false);
+            (at.env, at.annotated_depth, at.trigger) = (Env::default(), None, None);
+            at.is_locked = runs_under_lock(signature);
             at.cfg.clear();
             for site in finder.enter_item(attributes) {
                 finder.probe(body, site, ProbeKind::Uses);
@@ -203,6 +203,27 @@ impl<'ast> Finder<'ast> {
         };
         self.add_event(name.span(), extent, &clues, event)
     }
+}
+
+/// A function that is lent egui's input or memory, and no `Ui`, is called from inside `input` or
+/// its like.
+fn runs_under_lock(signature: &Signature) -> bool {
+    let borrowed = |input: &FnArg| match input {
+        FnArg::Typed(syn::PatType { ty, .. }) => match &**ty {
+            Type::Reference(reference) => match &*reference.elem {
+                Type::Path(lent) => Some(path_end(&lent.path).1),
+                _ => None,
+            },
+            _ => None,
+        },
+        FnArg::Receiver(_) => None,
+    };
+    let types = Vec::from_iter(signature.inputs.iter().filter_map(borrowed));
+    let takes = |name: &str| types.iter().any(|it| it == name);
+    ["InputState", "Memory", "IdTypeMap", "PlatformOutput"]
+        .into_iter()
+        .any(takes)
+        && !takes("Ui")
 }
 
 fn events(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {
