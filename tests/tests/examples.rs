@@ -102,11 +102,12 @@ fn the_calculators_fault_is_found_and_shrunk_to_four_keys() {
 fn the_crates_that_need_egui_pass_their_own_tests() {
     // With an example selected too, cargo reuses the egui that was built for it.
     let line = "test --locked -p eventcov -p eventcov-explore -p calculator";
-    let test = |targets| {
+    let test = |targets: &[&str]| {
         let mut command = cargo();
         command.current_dir(repository()).args(line.split(' '));
-        Outcome::of(command.arg(targets)).exits(0)
+        Outcome::of(command.args(targets)).exits(0)
     };
-    test("--lib").stdout_has("chords_are_read");
-    test("--doc").stdout_has("coverage-runtime/src/");
+    (test(&["--lib", "--features=eventcov/record"]).stdout_has("chords_are_read"))
+        .stdout_has("record::screens::");
+    test(&["--doc"]).stdout_has("coverage-runtime/src/");
 }

@@ -1,6 +1,7 @@
 //! How the runtime reads egui without naming it: [`__accessors!`](crate::__accessors) fills in a table of
 //! accessors in the caller's crate, against whichever version that uses.
 
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -33,7 +34,7 @@ pub struct Accessors<R, C> {
 impl<R: 'static, C: 'static> Accessors<R, C> {
     /// The table of any crate that uses this egui.
     pub(super) fn linked() -> Option<&'static Self> {
-        let found = registry::accessors().find_map(|table| table.downcast_ref());
+        let found = registry::accessors(TypeId::of::<Self>()).and_then(<dyn Any>::downcast_ref);
         if found.is_none() {
             trace::abandon(format_args!(
                 "cannot record: nothing that reads this version of egui was linked. Does a crate \

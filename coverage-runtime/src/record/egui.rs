@@ -26,11 +26,10 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
         };
         if test(response) {
             announce(site);
-            Self::observe(site, response, |recorder, widget| {
-                recorder.fire_widget(site, Some(widget));
-            });
+            let widget = Self::draw(site, response);
+            with_recorder(|recorder| recorder.fire_widget(site, widget));
         } else if !routine::follows(site.key) {
-            Self::observe(site, response, |_, _| {});
+            Self::draw(site, response);
         }
     }
 
@@ -53,9 +52,11 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
         };
         match open {
             Some(false) if !clicked && routine::follows_closed(site.key) => {}
-            Some(open) => Self::observe(site, button, |recorder, button| {
-                recorder.menu(site, button, clicked, open);
-            }),
+            Some(open) => {
+                if let Some(button) = Self::draw(site, button) {
+                    with_recorder(|recorder| recorder.menu(site, button, clicked, open));
+                }
+            }
             None if clicked => Self::read(site, Some(button), |_| true),
             None => Self::shown(site, Some(button)),
         }
@@ -73,33 +74,30 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
 
     /// Tells the recorder which context is being drawn.
     pub fn frame(context: &C) {
-        if with_recorder(|recorder| recorder.is_in_pass(context, None)) == Some(false)
-            && let Some(egui) = Accessors::<R, C>::linked()
-        {
-            egui.join_pass(context);
+        if let Some(egui) = Accessors::<R, C>::linked() {
+            egui.enter_pass(context);
         }
     }
 
-    fn observe(site: &'static Site, response: &R, then: impl FnOnce(&mut Recorder, Widget)) {
-        let Some(egui) = Accessors::<R, C>::linked() else {
-            return;
-        };
-        Self::frame((egui.context)(response));
+    fn draw(site: &'static Site, response: &R) -> Option<Widget> {
+        let egui = Accessors::<R, C>::linked()?;
+        egui.enter_pass((egui.context)(response));
         let widget = (egui.describe)(response);
-        with_recorder(|recorder| {
-            recorder.draw(site, widget);
-            then(recorder, widget);
-        });
+        draw(site, widget);
+        Some(widget)
     }
 }
 
 impl<R, C: Clone + PartialEq + 'static> Accessors<R, C> {
-    /// Enters a pass that no hook announced: the context's first, or one of an integration that
-    /// calls `begin_pass` by hand, where egui runs no hooks.
-    #[cold]
-    fn join_pass(&self, context: &C) {
+    /// No hook announces a context's first pass, or those of an integration that calls
+    /// `begin_pass` by hand.
+    fn enter_pass(&self, context: &C) {
+        let is_ours = |held: &dyn Any| held.downcast_ref() == Some(context);
+        if !lacks_pass(&is_ours, None) {
+            return;
+        }
         let number = Some((self.pass_number)(context));
-        if with_recorder(|recorder| recorder.is_in_pass(context, number)) != Some(false) {
+        if !lacks_pass(&is_ours, number) {
             return;
         }
         let fresh = Identity::fresh();
@@ -125,6 +123,16 @@ impl<R, C: Clone + PartialEq + 'static> Accessors<R, C> {
         #[cfg(feature = "pictures")]
         super::pictures::end_pass(&self.lens, context);
     }
+}
+
+#[inline(never)]
+fn lacks_pass(is_context: &dyn Fn(&dyn Any) -> bool, number: Option<u64>) -> bool {
+    with_recorder(|recorder| recorder.is_in_pass(is_context, number)) == Some(false)
+}
+
+#[inline(never)]
+fn draw(site: &'static Site, widget: Widget) {
+    with_recorder(|recorder| recorder.draw(site, widget));
 }
 
 #[inline(never)]

@@ -93,10 +93,12 @@ impl Recorder {
     }
 
     /// Whether the open pass is of this context, and has this number or, without one, a hook.
-    pub(super) fn is_in_pass<C: Any + PartialEq>(&self, context: &C, number: Option<u64>) -> bool {
-        self.pass.as_ref().is_some_and(|pass| {
-            pass.number == number && pass.context.downcast_ref() == Some(context)
-        })
+    pub(super) fn is_in_pass(
+        &self,
+        is_context: &dyn Fn(&dyn Any) -> bool,
+        number: Option<u64>,
+    ) -> bool {
+        (self.pass.as_ref()).is_some_and(|pass| pass.number == number && is_context(&*pass.context))
     }
 
     pub(super) fn begin_pass(&mut self, context: Box<dyn Any>, identity: u64, number: Option<u64>) {

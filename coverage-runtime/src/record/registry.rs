@@ -1,7 +1,7 @@
 //! Collects the sites of a binary, and writes them out when the command asks.
 #![expect(unsafe_code, reason = "code must run before `main` and at exit")]
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::fmt::Write as _;
 use std::sync::LazyLock;
 use std::{env, fs, hint, process};
@@ -77,8 +77,8 @@ mod collector {
 #[cfg(not(feature = "inventory"))]
 pub use collector::EVENTCOV_ENTRIES as ENTRIES;
 
-/// The accessors of each annotated crate.
-pub(super) fn accessors() -> impl Iterator<Item = &'static dyn Any> {
+/// The accessors of the first annotated crate that has them of this type.
+pub(super) fn accessors(wanted: TypeId) -> Option<&'static dyn Any> {
     static TABLES: LazyLock<Vec<&(dyn Any + Send + Sync)>> = LazyLock::new(|| {
         let tables = collector::entries().filter_map(|entry| match entry {
             Entry::Accessors(table) => Some(*table),
@@ -86,7 +86,8 @@ pub(super) fn accessors() -> impl Iterator<Item = &'static dyn Any> {
         });
         tables.collect()
     });
-    TABLES.iter().map(|&table| table as &dyn Any)
+    let mut tables = TABLES.iter().map(|&table| table as &dyn Any);
+    tables.find(|&table| table.type_id() == wanted)
 }
 
 const REGISTRY_VARIABLE: &str = "EVENTCOV_REGISTRY";

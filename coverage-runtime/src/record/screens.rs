@@ -115,3 +115,38 @@ impl Screens {
         *self.last_number.insert(number)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pass_is_known_whole_wherever_it_leaves_the_routine() {
+        let long: Vec<u64> = (2..5000).collect();
+        let passes: [&[u64]; 12] = [
+            &[2, 3, 4],
+            &[2, 3, 4],
+            &[2, 3],
+            &[2, 3, 3, 5],
+            &[6, 3, 3, 5],
+            &[],
+            &[],
+            &long,
+            &long,
+            &long[..2047],
+            &long[..2048],
+            &[2],
+        ];
+        let mut screens = Screens::default();
+        for pass in passes {
+            screens.join_routine();
+            for &site in pass {
+                if !routine::follows(site) {
+                    screens.draw(site);
+                }
+            }
+            screens.end_pass(None, false);
+            assert_eq!(screens.last, pass);
+        }
+    }
+}
