@@ -1,5 +1,7 @@
 //! Briefs the generated tests, and reads what they found.
 
+use std::collections::BTreeSet;
+
 use eventcov_model::annotations::Assembly;
 use eventcov_model::exploration::{BriefedApplication, Briefing, Findings};
 use eventcov_model::id_matches;
@@ -39,6 +41,7 @@ pub(crate) fn briefing(
         .map(|application| (application.name.as_str(), ids_of(application)))
         .collect();
     for pattern in explore.never.iter().chain(explore.values.keys()) {
+        check_scope(context, pattern, applications)?;
         check_pattern(settings, pattern, &ids)?;
     }
     if let Some((pattern, _)) = explore.values.iter().find(|(_, values)| values.is_empty()) {
@@ -122,6 +125,40 @@ fn scoped(pattern: &str) -> (Option<&str>, &str) {
 fn matches(pattern: &str, application: &str, id: &str) -> bool {
     let (scope, pattern) = scoped(pattern);
     scope.is_none_or(|scope| scope == application) && id_matches(pattern, id)
+}
+
+/// A pattern may be for an application that this run leaves out, but not for one that there is not.
+fn check_scope(
+    context: &Context,
+    pattern: &Spanned<String>,
+    measured: &[Application],
+) -> Result<()> {
+    let (Some(scope), _) = scoped(pattern.get_ref()) else {
+        return Ok(());
+    };
+    let settings = &context.settings;
+    let mut known: BTreeSet<_> = measured.iter().map(|it| it.name.clone()).collect();
+    known.extend(
+        settings
+            .applications
+            .keys()
+            .map(|name| name.get_ref().clone()),
+    );
+    for package in &context.workspace()?.packages {
+        known.insert(package.name.to_string());
+        for binary in package.targets.iter().filter(|target| target.is_bin()) {
+            known.extend([
+                binary.name.clone(),
+                format!("{}/{}", package.name, binary.name),
+            ]);
+        }
+    }
+    if known.contains(scope) {
+        return Ok(());
+    }
+    Err(settings
+        .error(pattern, format!("there is no application `{scope}`"))
+        .suggest(scope, known.iter().map(String::as_str)))
 }
 
 /// A mistake in `never` would let the event be performed, so it stops the run.

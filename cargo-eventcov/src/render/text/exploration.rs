@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use eventcov_model::Count;
-use eventcov_model::exploration::{Exploration, Failure};
+use eventcov_model::exploration::{Exploration, ExploredLength, Failure};
 
 use super::Options;
 use super::findings::{SHOWN, more, some_of};
@@ -31,7 +31,7 @@ pub(super) fn write(page: &mut Page, exploration: &Exploration, options: Options
 }
 
 fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit: usize) {
-    let tally = |count: fn(&eventcov_model::exploration::ExploredLength) -> u64| {
+    let tally = |count: fn(&ExploredLength) -> u64| {
         let lengths = exploration
             .lengths
             .iter()
@@ -44,7 +44,7 @@ fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit
     if let Some(blocked) = tally(|length| length.blocked) {
         page.heading(format!("Blocked for generated tests: {blocked}"));
         let mut by_reason: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let longest = exploration
+        let shortest = exploration
             .blocked
             .iter()
             .map(|blocked| blocked.events.len())
@@ -53,7 +53,7 @@ fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit
         for blocked in exploration
             .blocked
             .iter()
-            .filter(|blocked| blocked.events.len() == longest.unwrap_or(1))
+            .filter(|blocked| blocked.events.len() == shortest.unwrap_or(1))
         {
             by_reason
                 .entry(&blocked.reason)
