@@ -10,6 +10,9 @@ pub(crate) struct Action {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) control: Option<Control>,
     pub(crate) input: Input,
+    /// The input comes in as few frames as a quick hand can make it, and not as kittest sends it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) hurried: bool,
 }
 
 impl Action {
@@ -17,6 +20,7 @@ impl Action {
         Self {
             control: Some(control.clone()),
             input,
+            hurried: false,
         }
     }
 
@@ -24,6 +28,14 @@ impl Action {
         Self {
             control: None,
             input,
+            hurried: false,
+        }
+    }
+
+    pub(crate) fn with_hurry(&self, hurried: bool) -> Self {
+        Self {
+            hurried,
+            ..self.clone()
         }
     }
 }
@@ -45,6 +57,8 @@ pub(crate) enum Control {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Input {
+    /// Moves the pointer onto the control, which opens a menu beside or inside an open one.
+    Hover,
     Click,
     DoubleClick,
     TripleClick,
@@ -60,6 +74,8 @@ pub(crate) enum Input {
     Slide(u8),
     /// Drags by this many points, right and down.
     Drag(i16, i16),
+    /// Changes what a control holds or opens, such as a colour picker, by a drag to this percentage.
+    Adjust(u8),
     /// Presses keys such as `Ctrl+S`.
     Press(String),
 }
@@ -71,6 +87,8 @@ pub(crate) enum Shape {
     Text,
     Slider,
     Number,
+    /// It holds other controls, or opens a popup of them.
+    Compound,
     /// It senses drags, and maybe clicks.
     Handle,
 }

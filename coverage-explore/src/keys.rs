@@ -36,33 +36,28 @@ impl Chord {
 /// Writes the call of kittest that presses the keys.
 impl fmt::Display for Chord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Modifiers {
-            alt,
-            ctrl,
-            shift,
-            mac_cmd,
-            command,
-        } = self.modifiers;
-        let held = [
-            (ctrl, "CTRL"),
-            (command, "COMMAND"),
-            (mac_cmd, "MAC_CMD"),
-            (alt, "ALT"),
-            (shift, "SHIFT"),
-        ];
-        let held = held.iter().filter(|(is_held, _)| *is_held);
-        let names: Vec<_> = held.map(|(_, name)| format!("Modifiers::{name}")).collect();
-        if names.is_empty() {
-            write!(f, "key_press(Key::{:?})", self.key)
+        let Self { modifiers, key } = *self;
+        if modifiers.is_none() {
+            write!(f, "key_press(Key::{key:?})")
         } else {
-            write!(
-                f,
-                "key_press_modifiers({}, Key::{:?})",
-                names.join(" | "),
-                self.key
-            )
+            write!(f, "key_press_modifiers({}, Key::{key:?})", code(modifiers))
         }
     }
+}
+
+/// The expression for these modifiers.
+pub(crate) fn code(modifiers: Modifiers) -> String {
+    let names = [
+        (modifiers.is_none(), "NONE"),
+        (modifiers.ctrl, "CTRL"),
+        (modifiers.command, "COMMAND"),
+        (modifiers.mac_cmd, "MAC_CMD"),
+        (modifiers.alt, "ALT"),
+        (modifiers.shift, "SHIFT"),
+    ];
+    let held = names.iter().filter(|(is_held, _)| *is_held);
+    let held: Vec<_> = held.map(|(_, name)| format!("Modifiers::{name}")).collect();
+    held.join(" | ")
 }
 
 /// The keys to try on an event whose annotation names none, the likeliest first.

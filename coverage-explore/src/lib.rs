@@ -7,6 +7,7 @@
 //! Add a test target with `harness = false`, and fill its file with [`main!`].
 
 mod action;
+mod briefing;
 mod failures;
 mod keys;
 mod planned;
@@ -18,6 +19,7 @@ mod session;
 mod subject;
 mod suite;
 mod trial;
+mod verdict;
 mod worker;
 
 /// Defines the `main` function of a test target that has `harness = false`.

@@ -1,7 +1,7 @@
 //! The application under test, as the command describes it.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::PathBuf;
 
 use eventcov::driver::{CAN_RECORD, Drawn, Occurrence};
 use eventcov_model::annotations::{Assembly, Form, Gesture, Role};
@@ -10,6 +10,9 @@ use eventcov_model::{
     ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope,
     exact_pattern,
 };
+use rustc_hash::FxHashMap;
+
+use crate::briefing;
 
 /// What is typed where the settings give no values: a letter, words, a number, and more than ASCII.
 const DEFAULT_VALUES: [&str; 4] = ["a", "Two words", "12", "é"];
@@ -38,6 +41,8 @@ pub(crate) struct Subject {
     /// The steps that may be taken: menus included, and forbidden events left out.
     pub(crate) permitted: Flow,
     assembly: Assembly,
+    /// By key, the sites that are always the same event, which is asked of every widget at every step.
+    plain_sites: FxHashMap<u64, (EventId, Option<Gesture>)>,
     facts: Vec<Facts>,
     unprompted_events: Vec<EventId>,
 }
@@ -61,7 +66,7 @@ impl Subject {
             return Ok(None);
         };
         let traces = variable("EVENTCOV_TRACES");
-        let application = choose(read_briefing(&path)?.applications, setup)?;
+        let application = briefing::application(&path, setup)?;
         Self::new(application, setup, traces).map(Some)
     }
 
@@ -122,7 +127,16 @@ impl Subject {
         });
         let is_unprompted =
             |&event: &EventId| model.component(model.event(event).component).unprompted;
+        let plain_sites = sites.iter().filter_map(|site| {
+            let Role::Event(declaration) = &site.declaration.role else {
+                return None;
+            };
+            let id = assembly.event_of(site.key, None, &[]);
+            let event = model.find_event(id.filter(|_| declaration.each.is_empty())?)?;
+            Some((site.key, (event, declaration.on)))
+        });
         Ok(Self {
+            plain_sites: plain_sites.collect(),
             facts: facts.collect(),
             unprompted_events: model.events().filter(is_unprompted).collect(),
             counted: flow(&criteria)?,
@@ -160,6 +174,11 @@ impl Subject {
         self.component(event) == self.model().root()
     }
 
+    /// It is directly in a modeless window, tab or page.
+    pub(crate) fn is_in_window(&self, event: EventId) -> bool {
+        matches!(self.model().event(event).parent, Scope::Window(_))
+    }
+
     pub(crate) fn quits(&self, event: EventId) -> bool {
         self.entry(event).kind == Kind::Termination && self.is_in_root(event)
     }
@@ -194,10 +213,42 @@ impl Subject {
         &self.unprompted_events
     }
 
-    /// How far apart two events are in the interface: 0 side by side, 1 in one component, else 2.
-    pub(crate) fn distance(&self, a: EventId, b: EventId) -> u8 {
-        let (a, b) = (self.model().event(a), self.model().event(b));
-        u8::from(a.parent != b.parent) + u8::from(a.component != b.component)
+    /// It is a deed that may be performed for the sake of what follows.
+    pub(crate) fn is_preparation(&self, event: EventId) -> bool {
+        self.is_deed(event) && !self.quits(event) && !self.is_forbidden(event)
+    }
+
+    /// The preparations in the same dialog or window as the event, if it is directly in one.
+    pub(crate) fn beside(&self, event: EventId) -> Vec<EventId> {
+        let parent = |event| self.model().event(event).parent;
+        if matches!(parent(event), Scope::Menu(_))
+            || parent(event) == Scope::Component(self.model().root())
+        {
+            return Vec::new();
+        }
+        let is_beside =
+            |&other: &EventId| parent(other) == parent(event) && self.is_preparation(other);
+        self.events().filter(is_beside).collect()
+    }
+
+    /// The event, and its copies in other uses of the same part.
+    pub(crate) fn copies(&self, event: EventId) -> Vec<EventId> {
+        let site = |event| self.model().event(event).location();
+        let is_copy = |&other: &EventId| {
+            other == event
+                || site(other) == site(event) && self.component(other) != self.component(event)
+        };
+        self.events().filter(is_copy).collect()
+    }
+
+    /// How near two events are in the interface: more for each part that their ids begin with, and
+    /// most when they are side by side.
+    pub(crate) fn closeness(&self, a: EventId, b: EventId) -> (bool, usize) {
+        let parts = self.id(a).split('.').zip(self.id(b).split('.'));
+        (
+            self.model().event(a).parent == self.model().event(b).parent,
+            parts.take_while(|(a, b)| a == b).count(),
+        )
     }
 
     /// Whether the settings say what to type for the event.
@@ -219,6 +270,13 @@ impl Subject {
         drawn: &Drawn,
         label: impl FnOnce() -> Option<String>,
     ) -> Option<(EventId, Option<Gesture>)> {
+        if let Some(&plain) = self
+            .plain_sites
+            .get(&drawn.site)
+            .filter(|_| drawn.uses.is_empty())
+        {
+            return Some(plain);
+        }
         let Role::Event(declaration) = &self.assembly.site(drawn.site)?.declaration.role else {
             return None;
         };
@@ -260,71 +318,4 @@ impl Subject {
             .filter_map(|entry| self.model().find_event(&entry.id))
             .collect()
     }
-}
-
-fn read_briefing(path: &Path) -> Result<Briefing, String> {
-    #[derive(serde::Deserialize)]
-    struct Header {
-        version: u32,
-    }
-    let damaged = |error: &dyn std::fmt::Display| {
-        format!(
-            "cannot read {}: {error}\nhelp: run `cargo eventcov` again",
-            path.display()
-        )
-    };
-    let bytes = fs::read(path).map_err(|error| damaged(&error))?;
-    let version = match serde_json::from_slice::<Briefing>(&bytes) {
-        Ok(briefing) if briefing.version == Briefing::VERSION => return Ok(briefing),
-        Ok(briefing) => briefing.version,
-        Err(error) => match serde_json::from_slice(&bytes) {
-            Ok(Header { version }) if version != Briefing::VERSION => version,
-            _ => return Err(damaged(&error)),
-        },
-    };
-    Err(if version > Briefing::VERSION {
-        "cargo-eventcov is too new for this eventcov-explore\nhelp: upgrade the dev-dependency"
-            .to_owned()
-    } else {
-        "cargo-eventcov is too old for this eventcov-explore\nhelp: upgrade with `cargo install cargo-eventcov`".to_owned()
-    })
-}
-
-/// The application that a test target is for: the one that it is named after, that of its package,
-/// or the only one.
-fn choose(
-    mut applications: Vec<BriefedApplication>,
-    setup: Setup,
-) -> Result<BriefedApplication, String> {
-    let tests: [&dyn Fn(&BriefedApplication) -> bool; 5] = [
-        &|application| {
-            setup.target.strip_prefix("explore_") == Some(&application.name.replace('-', "_"))
-        },
-        &|application| application.options.own_package == setup.package,
-        &|application| application.name == setup.package,
-        &|application| {
-            application
-                .sites
-                .iter()
-                .any(|site| site.package == setup.package)
-        },
-        &|_| true,
-    ];
-    for test in tests {
-        if let [index] = (0..applications.len())
-            .filter(|&index| test(&applications[index]))
-            .collect::<Vec<_>>()[..]
-        {
-            return Ok(applications.swap_remove(index));
-        }
-    }
-    let names: Vec<_> = applications
-        .iter()
-        .map(|application| format!("`explore_{}`", application.name.replace('-', "_")))
-        .collect();
-    Err(format!(
-        "the test target `{}` could be for any of several applications\nhelp: name it {}",
-        setup.target,
-        names.join(" or ")
-    ))
 }

@@ -9,10 +9,11 @@ use std::sync::Arc;
 use libtest_mimic::{Arguments, Trial};
 
 use crate::failures::Saved;
+use crate::planned::Share;
 use crate::protocol::WORKER_VARIABLE;
 use crate::scripted;
 use crate::subject::{Setup, Subject};
-use crate::trial::{self, Share, Task};
+use crate::trial::{self, Task};
 use crate::worker::{self, Start};
 
 /// Names a file of sequences to perform in place of the generated tests.

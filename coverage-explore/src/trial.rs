@@ -1,20 +1,20 @@
-//! Runs one generated test, and hands in what it found.
+//! Runs one generated test.
 
-use std::fmt::Write as _;
-use std::io::{self, Write as _};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use eventcov_model::EventId;
 use eventcov_model::exploration::{Briefing, Failure, Findings};
-use eventcov_model::{ComponentId, EventId};
 use libtest_mimic::{Completion, Failed};
-use tempfile::NamedTempFile;
 
 use crate::failures::{Group, Saved, replay};
+use crate::planned::Share;
 use crate::protocol::Purpose;
 use crate::remote::Remote;
 use crate::session::{Budget, Halt, Session};
 use crate::subject::Subject;
+use crate::verdict::conclude;
 use crate::{planned, random, scripted};
 
 #[derive(Clone, Debug)]
@@ -26,28 +26,6 @@ pub(crate) enum Task {
         time: Option<Duration>,
     },
     Scripted(Vec<EventId>),
-}
-
-/// Part of the sequences of one length that begin in one component.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Share {
-    pub(crate) length: usize,
-    pub(crate) component: ComponentId,
-    pub(crate) share: u64,
-    pub(crate) shares: u64,
-}
-
-impl Share {
-    /// Sequences are dealt by their sum, so that each share has some to follow any events with.
-    fn holds(self, subject: &Subject, sequence: &[EventId]) -> bool {
-        subject.component(sequence[0]) == self.component
-            && sequence
-                .iter()
-                .map(|event| event.index() as u64)
-                .sum::<u64>()
-                % self.shares
-                == self.share
-    }
 }
 
 pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completion, Failed> {
@@ -74,11 +52,6 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
                 steps: None,
                 deadline: after(subject.settings.test_time),
             };
-            let sequences = subject
-                .counted
-                .sequences(share.length)
-                .filter(|sequence| share.holds(subject, sequence))
-                .collect();
             let mut session = Session::new(
                 subject,
                 Purpose::Planned(name.to_owned()),
@@ -87,7 +60,7 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
                 seed,
             );
             let ended;
-            (findings.blocked, ended) = planned::perform(&mut session, sequences);
+            (findings.blocked, ended) = planned::perform(&mut session, share.sequences(subject));
             (findings.length, findings.out_of_time) =
                 (share.length, matches!(ended, Err(Halt::OutOfBudget)));
             (session, ended)
@@ -168,64 +141,4 @@ fn replay_saved(
         None => {}
     }
     conclude(subject, findings, Vec::new())
-}
-
-fn conclude(
-    subject: &Subject,
-    mut findings: Findings,
-    mut errors: Vec<io::Error>,
-) -> Result<Completion, Failed> {
-    let mut message = String::new();
-    for failure in &mut findings.failures {
-        failure.tests.push(findings.test.clone());
-        describe(failure, &mut message);
-    }
-    errors.extend(hand_in(subject, &findings).err());
-    for error in errors {
-        let _ = writeln!(message, "error: the explorer cannot go on: {error}");
-    }
-    if message.is_empty() {
-        Ok(Completion::Completed)
-    } else {
-        Err(message.into())
-    }
-}
-
-fn hand_in(subject: &Subject, findings: &Findings) -> io::Result<()> {
-    let Some(traces) = &subject.traces else {
-        return Ok(());
-    };
-    // The command sees the file whole or not at all.
-    let mut file = NamedTempFile::with_prefix_in("findings-", traces)?;
-    file.write_all(&serde_json::to_vec(findings)?)?;
-    let path = file.path().with_extension(Findings::EXTENSION);
-    file.persist(path)?;
-    Ok(())
-}
-
-fn describe(failure: &Failure, text: &mut String) {
-    let _ = writeln!(text, "{}: {}", failure.kind, failure.message);
-    if let Some(place) = &failure.place {
-        let _ = writeln!(text, "  at {place}");
-    }
-    let _ = match failure.events.is_empty() {
-        true => writeln!(text, "  before any event"),
-        false => writeln!(text, "  after {}", failure.events.join(" → ")),
-    };
-    if !failure.reproducible {
-        let _ = writeln!(
-            text,
-            "  It did not fail again when these steps were repeated."
-        );
-    }
-    if failure.kind == eventcov_model::exploration::FailureKind::Unsettled {
-        let _ = writeln!(
-            text,
-            "  If it is meant to, set `animated = true` under [explore] in eventcov.toml."
-        );
-    }
-    if let Some(path) = &failure.saved {
-        let _ = writeln!(text, "  saved as {path}");
-    }
-    let _ = writeln!(text, "\n{}", failure.code);
 }

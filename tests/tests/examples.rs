@@ -1,5 +1,7 @@
 //! The examples, measured and explored as the README says.
 
+use std::collections::BTreeSet;
+
 use eventcov_tests::{Example, Figures, Outcome, cargo, items, repository, spelled};
 use serde_json::{Value, json};
 
@@ -19,9 +21,7 @@ fn assert_clean(report: &Figures) {
 
 #[test]
 fn wordpad_has_the_dialogs_of_the_paper() {
-    // One dialog's pairs stand for all, which the `explore_rate` benchmark performs.
-    let line = "--length 6 --explore-length 2 --random-steps 200 -- --skip length_2::Main --skip length_2::P \
-                --skip length_2::S --skip length_2::Fo --skip length_2::FileSave";
+    let line = "--length 6 --explore-length 2 --random-steps 200";
     let report = Outcome::of(&mut Example::new("wordpad").command(line))
         .exits(0)
         .figures();
@@ -52,20 +52,61 @@ fn wordpad_has_the_dialogs_of_the_paper() {
     assert_eq!(properties["invocation"]["total"], 1);
     assert_eq!(properties["invocation_termination"]["total"], 2);
 
-    // The samples have one level of folders, and opening a file ends the history.
-    let blocked = items(&report.0["exploration"]["blocked"]).iter();
-    let blocked: Vec<_> = blocked
-        .map(|pair| format!("{}: {}", spelled(&pair["events"]), pair["cause"]))
+    only_impossible_pairs_are_blocked(&report);
+}
+
+/// Each of these has been checked against wordpad's source.
+fn only_impossible_pairs_are_blocked(report: &Figures) {
+    let edits = "Main.insert.bullet Main.edit.cut Main.edit.delete";
+    let new_documents = "Main.file.new Main.ctrl_n Main.new SaveChanges.discard SaveChanges.save";
+    let opens = "Main.file.open Main.ctrl_o Main.open";
+    let first_saves = "Main.file.save Main.ctrl_s Main.save";
+    let impossible = [
+        // These always change the text, which ends what could be redone.
+        (edits, "Main.redo"),
+        // A new document has no history.
+        (new_documents, "Main.undo"),
+        (new_documents, "Main.redo"),
+        // Open begins in the top folder with no file chosen, and so does the first Save.
+        (opens, "FileOpen.browser.up"),
+        (opens, "FileOpen.open"),
+        (first_saves, "FileSave.browser.up"),
+    ];
+    let expected: BTreeSet<_> = (impossible.iter())
+        .flat_map(|(firsts, second)| {
+            let firsts = firsts.split(' ');
+            firsts.map(move |first| format!("{first} {second}: {second} was disabled"))
+        })
         .collect();
+    let blocked: BTreeSet<_> = (items(&report.0["exploration"]["blocked"]).iter())
+        .map(|pair| {
+            format!(
+                "{}: {}",
+                spelled(&pair["events"]),
+                pair["reason"].as_str().unwrap()
+            )
+        })
+        .collect();
+    assert_eq!(blocked, expected);
+    let pairs = &report.0["lengths"][1];
     assert_eq!(
-        blocked,
-        [
-            r#"FileOpen.browser.up FileOpen.browser.up: "disabled""#,
-            r#"FileOpen.browser.folder FileOpen.browser.folder: "absent""#,
-            r#"FileOpen.open Main.redo: "disabled""#,
-        ]
+        [&pairs["with_generated"], &pairs["total"]],
+        [2_979 - 22, 2_979]
     );
-    assert_eq!(component("FileOpen")["lengths"][1]["with_generated"], 78);
+}
+
+#[test]
+fn a_menu_that_the_pointer_opens_is_not_clicked_shut() {
+    let scratch = tempfile::tempdir().unwrap();
+    let plan = scratch.path().join("plan.jsonl");
+    let line = r#"{"test": "menus", "events": ["Main.file", "Main.help", "Main.insert"]}"#;
+    std::fs::write(&plan, line).unwrap();
+    let wordpad = Example::new("wordpad");
+    let mut command = wordpad.command("--test explore");
+    let report = Outcome::of(command.env("EVENTCOV_REPLAY", plan))
+        .exits(0)
+        .figures();
+    assert_eq!(report.0["lengths"][2]["with_generated"], 1);
 }
 
 #[test]

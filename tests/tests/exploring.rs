@@ -34,14 +34,12 @@ fn every_gesture_is_performed_and_what_is_blocked_can_be_excluded() {
     assert_eq!(blocked(&report, 1), BTreeMap::from([never]));
     let mut pairs = blocked(&report, 2);
     pairs.retain(|pair, _| !pair.contains("wipe"));
-    // Unarmed, Fire is disabled. Armed, Ask opens its dialog. The last attempt gives the reason.
-    let ask = pairs.remove("Main.ask Main.fire").unwrap();
-    assert!(
-        ["Main.fire was disabled", "Main.ask opened Question"].contains(&ask),
-        "{ask}"
+    // Fire disarms, and Ask opens its dialog when armed.
+    let disabled = |pair: &str| (pair.to_owned(), "Main.fire was disabled");
+    assert_eq!(
+        pairs,
+        BTreeMap::from(["Main.ask Main.fire", "Main.fire Main.fire"].map(disabled))
     );
-    let fire = ("Main.fire Main.fire".to_owned(), "Main.fire was disabled");
-    assert_eq!(pairs, BTreeMap::from([fire]));
 
     let text = project.run("report --show-missing").exits(0).stdout;
     project.append("eventcov.toml", &text[text.find("[[exclude]]").unwrap()..]);
@@ -89,8 +87,12 @@ fn a_misspelt_pattern_stops_the_run(project: &Project) {
     project.replace(
         "eventcov.toml",
         r#"["Main.wip"]"#,
-        r#"["gestures:Main.w*", "other:Main.x"]"#,
+        r#"["gestrues:Main.w*"]"#,
     );
+    (project.run("").exits(2))
+        .stderr_has("there is no application `gestrues`")
+        .stderr_has("did you mean `gestures`");
+    project.replace("eventcov.toml", "gestrues", "gestures");
 }
 
 fn sequences_are_replayed_as_they_stand(project: &Project) {
@@ -173,6 +175,54 @@ fn every_kind_of_failure_is_shrunk_saved_and_printed_and_costs_no_other_result()
     (project.cargo(["test", "--test", "explore"]).exits(0))
         .stdout_has("run `cargo eventcov` to explore ... ignored")
         .stdout_has("0 passed; 0 failed; 1 ignored");
+}
+
+#[test]
+fn a_failure_that_needs_hurry_is_printed_with_it() {
+    let project = Project::new("troubles");
+    project.write(
+        "src/lib.rs",
+        r#"#[derive(Default)]
+           pub struct App { pub broken: bool }
+
+           #[eventcov::component("Main")]
+           impl App {
+               pub fn ui(&mut self, ui: &mut egui::Ui) {
+                   if ui.button("Tap").clicked() {
+                       assert!(!ui.input(|input| input.pointer.any_pressed()), "too quick");
+                   }
+               }
+           }"#,
+    );
+    let code = |line: &str| {
+        let report = project.run(line).exits(3).figures();
+        let [failure] = items(&report.0["exploration"]["failures"]) else {
+            panic!("{}", report.0["exploration"]);
+        };
+        assert_eq!(failure["reproducible"], true);
+        assert_eq!(failure["events"], json!(["Main.tap"]));
+        failure["code"].as_str().unwrap().to_owned()
+    };
+    let found = code("--format json");
+
+    project.write(
+        "kept/troubles/every_motion.json",
+        r#"{"version": 1, "steps": [
+            {"hurried": true, "input": {"press": "Ctrl+Shift+S"}},
+            {"hurried": true, "input": {"type": "a \"word\""}},
+            {"hurried": true, "input": {"drag": [90, 90]}, "control": {"event": {"id": "Main.tap", "nth": 0}}},
+            {"hurried": true, "input": "click", "control": {"event": {"id": "Main.tap", "nth": 0}}}
+        ]}"#,
+    );
+    project.append("eventcov.toml", "failures = 'kept'\n");
+    let saved = code("--format json -- failures::").replace("fn panic_", "fn saved_");
+    project.write("tests/pasted.rs", found + &saved);
+    let pasted = project.run("--test pasted --no-report").exits(3);
+    assert_eq!(
+        pasted.stdout.matches("\ntoo quick\n").count(),
+        2,
+        "{pasted:?}"
+    );
 }
 
 fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {

@@ -80,7 +80,8 @@ impl Failures {
             actions,
             if known.is_some() { &[] } else { spares },
         )?;
-        let is_same_end = shrunk.last() == actions.last();
+        let end = |actions: &[Action]| actions.last().map(|last| last.with_hurry(false));
+        let is_same_end = end(&shrunk) == end(actions);
         let (mut group, replay) = Group::narrate(subject, fault, shrunk)?;
         group.failure.found_at_step = step;
         if replay.last_event.is_some() {

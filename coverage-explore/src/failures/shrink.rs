@@ -49,21 +49,31 @@ pub(super) fn shrink(
         tried: FxHashSet::default(),
         hangs: 0,
     };
-    // The cause usually lies in the last few steps.
-    let doublings = std::iter::successors(Some(1), |length| Some(length * 2));
-    for length in doublings
-        .take_while(|&length| length < actions.len())
-        .chain([actions.len()])
-    {
-        if shrinker.try_out(actions[actions.len() - length..].to_vec())? {
-            while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.substitute(spares)? {}
-            return Ok(shrinker.best.actions);
-        }
+    // A test is easier to read without hurry, and few failures depend on it.
+    if !shrinker.find_ending(&unhurried(actions))? && !shrinker.find_ending(actions)? {
+        return Ok(actions.to_vec());
     }
-    Ok(actions.to_vec())
+    while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.substitute(spares)? {}
+    Ok(shrinker.best.actions)
+}
+
+fn unhurried(actions: &[Action]) -> Vec<Action> {
+    actions.iter().map(|it| it.with_hurry(false)).collect()
 }
 
 impl Shrinker<'_> {
+    /// Looks for an ending of the actions that fails, since the cause usually lies in the last few.
+    fn find_ending(&mut self, actions: &[Action]) -> io::Result<bool> {
+        let doublings = std::iter::successors(Some(1), |length| Some(length * 2));
+        let shorter = doublings.take_while(|&length| length < actions.len());
+        for length in shorter.chain([actions.len()]) {
+            if self.try_out(actions[actions.len() - length..].to_vec())? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Keeps the candidate if it fails in the same way.
     fn try_out(&mut self, candidate: Vec<Action>) -> io::Result<bool> {
         if self.tried.len() >= MOST_REPLAYS

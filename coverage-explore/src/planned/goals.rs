@@ -17,7 +17,7 @@ pub(super) struct Goal {
 pub(super) enum State {
     Untried,
     /// It was missed, and is to be tried after other prefixes.
-    Missed(Miss),
+    Missed,
     Blocked(Miss),
     Performed,
 }
@@ -56,7 +56,11 @@ impl Goals {
 
     /// Whether the goal is still to be performed or given up.
     pub(super) fn is_open(&self, index: usize) -> bool {
-        matches!(self.0[index].state, State::Untried | State::Missed(_))
+        matches!(self.0[index].state, State::Untried | State::Missed)
+    }
+
+    pub(super) fn is_blocked(&self, index: usize) -> bool {
+        matches!(self.0[index].state, State::Blocked(_))
     }
 
     fn beginning(&self, prefix: &[EventId]) -> Range<usize> {

@@ -3,17 +3,28 @@
 use eventcov_model::EventId;
 
 use super::Planned;
-use crate::session::{Halt, Move, Place};
+use super::goals::State;
+use crate::session::{Halt, Move, Need, Place};
 
 impl Planned<'_, '_> {
     pub(super) fn sweep(&mut self) -> Result<(), Halt> {
         while self.goals.untried(&[]).next().is_some() {
             self.restart_if_due()?;
+            self.credit();
             match self
                 .overlapping_goal()
                 .or_else(|| Some((self.nearest_goal()?, 0)))
             {
-                Some((goal, done)) => _ = self.pursue(goal, done)?,
+                Some((goal, done)) => {
+                    let miss = self.pursue(&self.goals.0[goal].events.clone(), done)?;
+                    // It may have been performed on the way to itself.
+                    let is_missed = miss.is_some() && self.goals.is_open(goal);
+                    self.goals.0[goal].state = if is_missed {
+                        State::Missed
+                    } else {
+                        State::Performed
+                    };
+                }
                 None if self.session.run.actions.is_empty() => break,
                 None => self.session.restart()?,
             }
@@ -43,9 +54,27 @@ impl Planned<'_, '_> {
         };
         let route = session
             .map
-            .route(session.run.place, offset, trusts, begins_goal)?;
-        let last = route.last()?;
+            .route(session.run.place, offset, trusts, begins_goal);
+        let is_far = route.as_ref().is_none_or(|route| route.len() > 1);
+        let shortcut = is_far.then(|| self.move_to_goal_on_screen()).flatten();
+        let last = shortcut.or_else(|| route?.pop())?;
         self.best_goal(&[last.event()], last.to)
+    }
+
+    fn move_to_goal_on_screen(&self) -> Option<Move> {
+        let is_hopeful = |&goal: &usize| {
+            let mut events = self.goals.0[goal].events.iter();
+            events.all(|&event| self.session.beliefs.holds(Need::Live(event)))
+        };
+        let events = self.session.on_screen();
+        // Finding a move takes a search, so the cheap test comes first.
+        (events.filter(|&event| self.goals.untried(&[event]).any(|goal| is_hopeful(&goal))))
+            .filter_map(|event| self.session.move_into_window(event))
+            .find(|next| {
+                self.possible_goals(&[next.event()], next.to)
+                    .next()
+                    .is_some()
+            })
     }
 
     /// Of the goals that are begun, the one that leaves most to go on with.
@@ -69,7 +98,7 @@ impl Planned<'_, '_> {
                 let next = self.session.map.move_to(from, event)?;
                 self.session.trusts(from, &next).then_some(next.to)
             });
-            !rest.is_empty() && end.is_some()
+            end.is_some()
         })
     }
 }

@@ -1,32 +1,48 @@
-//! What was last seen of each need, and which events seem to fulfil it.
+//! What was last seen of each need, and what came before it when it held.
 
 use eventcov_model::EventId;
 use rustc_hash::FxHashMap;
 
 use super::obstacle::Need;
+use crate::action::Action;
 
-const LONGEST_RECIPE: usize = 6;
-const MOST_RECIPES: usize = 6;
-/// Paste needs Copy, which needs a selection, which needs a text.
-const DEEPEST_RECIPE: usize = 3;
+/// An event that may change what is possible later.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Deed {
+    pub(crate) event: EventId,
+    /// The gesture that performed it, where the row that it chose or the text that it typed matters.
+    pub(crate) action: Option<Action>,
+}
+
+impl From<EventId> for Deed {
+    fn from(event: EventId) -> Self {
+        Self {
+            event,
+            action: None,
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Beliefs(FxHashMap<Need, Belief>);
 
 struct Belief {
     holds: bool,
-    has_held: bool,
     /// The sighting that came soonest after a start, as the number of deeds before it and its result.
     earliest: (usize, bool),
     /// The number of deeds before it was last seen not to hold.
     failed_at: usize,
-    /// The deeds between a sighting where it did not hold and one where it did, best first.
-    recipes: Vec<Recipe>,
+    witness: Option<Witness>,
+    /// The deeds that were alone between a sighting where it did not hold and one where it did, and
+    /// how often.
+    causes: Vec<(Deed, u32)>,
 }
 
-struct Recipe {
-    deeds: Vec<EventId>,
-    score: i32,
+/// A run after which a need held.
+struct Witness {
+    deeds: Vec<Deed>,
+    /// How many of the last deeds may have brought it about. The fewer, the more the run tells.
+    suspects: usize,
 }
 
 impl Beliefs {
@@ -40,97 +56,78 @@ impl Beliefs {
     }
 
     pub(crate) fn has_ever_held(&self, need: Need) -> bool {
-        self.0.get(&need).is_some_and(|belief| belief.has_held)
+        self.witness(need).is_some()
     }
 
-    pub(crate) fn has_recipe(&self, need: Need) -> bool {
-        self.0
-            .get(&need)
-            .is_some_and(|belief| !belief.recipes.is_empty())
+    /// The deeds of a run after which the need held.
+    pub(crate) fn witness(&self, need: Need) -> Option<&[Deed]> {
+        Some(&self.0.get(&need)?.witness.as_ref()?.deeds)
     }
 
-    pub(crate) fn restart(&mut self) {
+    /// The deed that has most often been seen to fulfil the need by itself.
+    pub(crate) fn cause(&self, need: Need) -> Option<&Deed> {
+        self.0.get(&need)?.cause()
+    }
+
+    /// The causes of all needs: the deeds that are known to change something.
+    pub(crate) fn causes(&self) -> Vec<Deed> {
+        let beliefs = self.0.values();
+        let mut causes: Vec<_> = beliefs.filter_map(|it| it.cause().cloned()).collect();
+        causes.sort_by_key(|deed| deed.event);
+        causes.dedup_by_key(|deed| deed.event);
+        causes
+    }
+
+    pub(super) fn restart(&mut self) {
         for belief in self.0.values_mut() {
             (belief.holds, belief.failed_at) = (belief.earliest.1, 0);
         }
     }
 
-    /// Takes in a sighting. `deeds` are the events since the start that may have changed something.
-    pub(crate) fn see(&mut self, need: Need, holds: bool, deeds: &[EventId]) {
+    /// Takes in a sighting, after these deeds since the start.
+    pub(super) fn see(&mut self, need: Need, holds: bool, deeds: &[Deed]) {
         let belief = self.0.entry(need).or_insert_with(|| Belief {
             holds,
-            has_held: holds,
             earliest: (deeds.len(), holds),
             failed_at: 0,
-            recipes: Vec::new(),
+            witness: None,
+            causes: Vec::new(),
         });
         if deeds.len() < belief.earliest.0 {
             belief.earliest = (deeds.len(), holds);
         }
-        if !holds {
+        if holds {
+            belief.learn(deeds);
+        } else {
             belief.failed_at = deeds.len();
-        } else if !belief.holds {
-            belief.learn(deeds.get(belief.failed_at..).unwrap_or_default());
         }
         belief.holds = holds;
-        belief.has_held |= holds;
-    }
-
-    /// Events that may fulfil the need from the start: its `rank`th recipe, after those of its deeds.
-    pub(crate) fn recipe(&self, need: Need, rank: usize) -> Vec<EventId> {
-        let mut events = Vec::new();
-        self.unfold(need, rank, DEEPEST_RECIPE, &mut events);
-        events
-    }
-
-    /// Notes whether the `rank`th recipe did what it should.
-    pub(crate) fn rate(&mut self, need: Need, rank: usize, worked: bool) {
-        if let Some(Belief { recipes, .. }) = self
-            .0
-            .get_mut(&need)
-            .filter(|belief| !belief.recipes.is_empty())
-        {
-            let index = rank % recipes.len();
-            let score = &mut recipes[index].score;
-            // Many sequences are impossible whatever comes first, so a failure says less.
-            *score = (*score + if worked { 4 } else { -1 }).clamp(-8, 16);
-            rank_recipes(recipes);
-        }
-    }
-
-    fn unfold(&self, need: Need, rank: usize, depth: usize, events: &mut Vec<EventId>) {
-        let Some(Belief { recipes, .. }) = self
-            .0
-            .get(&need)
-            .filter(|belief| !belief.recipes.is_empty())
-        else {
-            return;
-        };
-        for &deed in &recipes[rank % recipes.len()].deeds {
-            if depth > 1 && !self.holds_at_start(Need::Live(deed)) {
-                self.unfold(Need::Live(deed), 0, depth - 1, events);
-            }
-            events.push(deed);
-        }
     }
 }
 
 impl Belief {
-    fn learn(&mut self, deeds: &[EventId]) {
-        let is_new = !self.recipes.iter().any(|recipe| recipe.deeds == deeds);
-        if is_new && (1..=LONGEST_RECIPE).contains(&deeds.len()) {
-            self.recipes.push(Recipe {
-                deeds: deeds.to_vec(),
-                score: 0,
-            });
-            rank_recipes(&mut self.recipes);
-            self.recipes.truncate(MOST_RECIPES);
+    fn cause(&self) -> Option<&Deed> {
+        Some(&self.causes.iter().max_by_key(|(_, times)| times)?.0)
+    }
+
+    fn learn(&mut self, deeds: &[Deed]) {
+        let suspects = deeds.len().saturating_sub(self.failed_at);
+        if let Some(last) = deeds.last().filter(|_| !self.holds && suspects == 1) {
+            match self
+                .causes
+                .iter_mut()
+                .find(|(it, _)| it.event == last.event)
+            {
+                Some((_, times)) => *times += 1,
+                None => self.causes.push((last.clone(), 1)),
+            }
+        }
+        let is_better = |old: &Witness| (suspects, deeds.len()) < (old.suspects, old.deeds.len());
+        if self.witness.as_ref().is_none_or(is_better) {
+            let deeds = deeds.to_vec();
+            self.witness = Some(Witness { deeds, suspects });
         }
     }
-}
-
-fn rank_recipes(recipes: &mut [Recipe]) {
-    recipes.sort_by_key(|recipe| (-recipe.score, recipe.deeds.len()));
 }
 
 #[cfg(test)]
@@ -138,17 +135,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_recipe_begins_with_what_its_own_events_need() {
+    fn the_witness_is_the_run_that_leaves_the_fewest_suspects() {
         let [typing, bold, undo, redo] = [0, 1, 2, 3].map(EventId::from_index);
+        let need = Need::Live(redo);
         let mut beliefs = Beliefs::default();
-        let history = [bold, typing, undo];
-        for done in 0..=history.len() {
-            beliefs.see(Need::Live(undo), done == 2, &history[..done]);
-            beliefs.see(Need::Live(redo), done == 3, &history[..done]);
-        }
-        assert_eq!(beliefs.recipe(Need::Live(redo), 0), [typing, undo]);
-        assert!(beliefs.holds(Need::Live(redo)));
+        beliefs.see(need, false, &[]);
+        assert!(!beliefs.has_ever_held(need));
+
+        let unwatched = [typing, undo].map(Deed::from);
+        beliefs.see(need, true, &unwatched);
+        assert_eq!(beliefs.witness(need), Some(&unwatched[..]));
+        assert_eq!(beliefs.cause(need), None);
+
         beliefs.restart();
-        assert!(!beliefs.holds(Need::Live(redo)));
+        assert!(!beliefs.holds(need));
+        let watched = [bold, typing, undo].map(Deed::from);
+        beliefs.see(need, false, &watched[..2]);
+        beliefs.see(need, true, &watched);
+        assert_eq!(beliefs.witness(need), Some(&watched[..]));
+        assert_eq!(beliefs.causes(), [undo.into()]);
     }
 }

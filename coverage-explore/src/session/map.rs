@@ -78,33 +78,21 @@ impl<'a> Map<'a> {
         Some(edges[edges.binary_search_by_key(&event, |edge| edge.0).ok()?].1)
     }
 
-    /// Where an event leads that the model does not expect here.
-    pub(crate) fn guess_after(&self, place: Place, event: EventId) -> Place {
+    /// Where an event leads that the model does not expect here. One from behind a dialog, or from
+    /// a dialog that opened by itself, leads nowhere.
+    pub(crate) fn guess_after(&self, place: Place, event: EventId) -> Option<Place> {
         let component = self.subject.component(event);
-        let is_in_front = self
-            .edges(place)
-            .iter()
-            .any(|&(next, _)| self.subject.component(next) == component);
-        // One from behind a dialog, or from a dialog that opened by itself, changes nothing.
-        let route =
-            is_in_front.then(|| self.route(place, 0, |_, _| true, |_, next| next.event() == event));
-        route
-            .flatten()
-            .and_then(|route| Some(route.last()?.to))
-            .unwrap_or(place)
+        let is_in_front = |&(next, _): &(EventId, Place)| self.subject.component(next) == component;
+        if !self.edges(place).iter().any(is_in_front) {
+            return None;
+        }
+        let route = self.route(place, 0, |_, _| true, |_, next| next.event() == event)?;
+        Some(route.last()?.to)
     }
 
     /// What the last event must have done, if it is a `maybe`, for `next` to follow.
     pub(crate) fn turn(&self, place: Place, next: EventId) -> Option<Need> {
-        let last = self
-            .last(place)
-            .filter(|&last| self.subject.entry(last).maybe)?;
-        let stays = self.subject.component(last) == self.subject.component(next);
-        Some(if stays {
-            Need::Stays(last)
-        } else {
-            Need::Crosses(last)
-        })
+        Need::between(self.subject, self.last(place)?, next)
     }
 
     pub(crate) fn move_to(&self, place: Place, event: EventId) -> Option<Move> {
@@ -140,7 +128,12 @@ impl<'a> Map<'a> {
                 route.reverse();
                 return Some(route);
             }
-            for next in early.iter().chain(late) {
+            // On the way, Cancel is better than OK: it leaves what has been prepared.
+            let of_kind = |is_deed: bool| {
+                let moves = early.iter().chain(late);
+                moves.filter(move |next| self.subject.is_deed(next.event()) == is_deed)
+            };
+            for next in of_kind(false).chain(of_kind(true)) {
                 let is_new = next.to != start && !came_by.contains_key(&next.to);
                 if is_new && came_by.len() < MOST_PLACES_SEARCHED && is_usable(from, next) {
                     came_by.insert(next.to, (from, next.clone()));

@@ -1,7 +1,9 @@
 //! One test's hold on the application: where it is, and what has been learned about it.
 
 mod beliefs;
+mod inputs;
 mod map;
+mod observation;
 mod obstacle;
 mod pursuit;
 mod steps;
@@ -13,9 +15,10 @@ use std::time::Instant;
 
 use eventcov_model::EventId;
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::beliefs::Beliefs;
+pub(crate) use self::beliefs::Deed;
 pub(crate) use self::map::{Map, Move, Place};
 pub(crate) use self::obstacle::{Need, Obstacle};
 pub(crate) use self::pursuit::Miss;
@@ -56,6 +59,8 @@ pub(crate) struct Session<'a> {
     pub(crate) rng: Rng,
     pub(crate) run: Run,
     pub(crate) purpose: Purpose,
+    /// Events that have fired before are performed in a hurry.
+    pub(crate) hurries: bool,
     /// The gestures made, leaving out those of replays.
     pub(crate) steps: u64,
     /// Each event that counted, after the events that led up to it, for the caller to take.
@@ -67,6 +72,10 @@ pub(crate) struct Session<'a> {
     ways: Ways<'a>,
     /// By event: a gesture that has fired it.
     proven: Vec<Option<Action>>,
+    /// The events that did not come out right in a hurry.
+    unhurried: FxHashSet<EventId>,
+    /// The deed that is being repeated.
+    repeating: Option<Deed>,
     /// The events that have never fired though they were offered: why, and how often.
     hopeless: FxHashMap<EventId, (Obstacle, u32)>,
 }
@@ -84,13 +93,26 @@ pub(crate) struct Run {
     /// It has started, and has not quit.
     pub(crate) is_live: bool,
     /// The events that do more than lead to others.
-    deeds: Vec<EventId>,
+    deeds: Vec<Deed>,
     screen: Rc<[Sighting]>,
-    screen_before_last_event: Rc<[Sighting]>,
+    layers_at_start: usize,
+    /// The last event brought up a layer or blocked the others, as any dialog does.
+    has_raised_layer: bool,
     /// The events that were offered and did not fire: why, and how often in a row.
     let_downs: FxHashMap<EventId, (Obstacle, u32)>,
     /// The worker holds an application whose recording has yet to end.
     is_open: bool,
+}
+
+impl Run {
+    /// How many more windows, menus and dialogs hold controls than at the start.
+    pub(crate) fn new_layers(&self) -> usize {
+        self.layers().saturating_sub(self.layers_at_start)
+    }
+
+    fn layers(&self) -> usize {
+        self.screen.chunk_by(|a, b| a.layer == b.layer).count()
+    }
 }
 
 impl<'a> Session<'a> {
@@ -109,6 +131,8 @@ impl<'a> Session<'a> {
             rng: Rng::with_seed(seed),
             run: Run::default(),
             purpose,
+            hurries: false,
+            unhurried: FxHashSet::default(),
             steps: 0,
             performed: Vec::new(),
             window,
@@ -116,6 +140,7 @@ impl<'a> Session<'a> {
             remote: Remote::new(subject, subject.settings.hang_time),
             ways: Ways::new(subject),
             proven: subject.events().map(|_| None).collect(),
+            repeating: None,
             hopeless: FxHashMap::default(),
         }
     }
@@ -136,6 +161,7 @@ impl<'a> Session<'a> {
                 };
                 self.beliefs.restart();
                 self.take_in(response);
+                self.run.layers_at_start = self.run.layers();
                 Ok(())
             }
             Err(loss) => {
@@ -233,22 +259,28 @@ impl<'a> Session<'a> {
     }
 
     fn take_in(&mut self, response: Response) {
+        if !response.fired.is_empty() {
+            let (before, now) = (&self.run.screen, &response.controls);
+            let is_new = |new: &Sighting| before.iter().all(|old| old.layer != new.layer);
+            self.run.has_raised_layer = now.is_empty() || now.iter().any(is_new);
+        }
         for fired in response.fired {
             let Some(event) = fired else {
                 self.run.streak.clear();
                 continue;
             };
             self.run.events.push(event);
-            self.run.screen_before_last_event = Rc::clone(&self.run.screen);
             self.run.let_downs.remove(&event);
             self.hopeless.remove(&event);
             if self.subject.is_deed(event) {
-                self.run.deeds.push(event);
+                let action = self.run.actions.last().map(|last| last.with_hurry(false));
+                self.run.deeds.push(Deed { event, action });
             }
             match self.map.after(self.run.place, event) {
                 Some(place) => self.run.place = place,
                 None => {
-                    self.run.place = self.map.guess_after(self.run.place, event);
+                    let guess = self.map.guess_after(self.run.place, event);
+                    self.run.place = guess.unwrap_or(self.run.place);
                     self.run.streak.clear();
                 }
             }

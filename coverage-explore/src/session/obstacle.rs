@@ -18,6 +18,13 @@ pub(crate) enum Need {
 }
 
 impl Need {
+    /// What `last` must have done, if it is a `maybe`, for `next` to follow.
+    pub(crate) fn between(subject: &Subject, last: EventId, next: EventId) -> Option<Self> {
+        let stays = subject.component(last) == subject.component(next);
+        let need = if stays { Self::Stays } else { Self::Crosses };
+        subject.entry(last).maybe.then_some(need(last))
+    }
+
     pub(crate) fn event(self) -> EventId {
         let (Self::Live(event) | Self::Crosses(event) | Self::Stays(event)) = self;
         event
@@ -50,6 +57,25 @@ impl Obstacle {
         Self::new(event, cause)
     }
 
+    /// Whether other events beforehand may well remove it.
+    pub(crate) fn depends_on_state(self) -> bool {
+        use BlockCause::{Absent, Disabled, NoControl, OtherWay};
+        matches!(self.cause, Absent | Disabled | NoControl | OtherWay)
+    }
+
+    /// How many of the conditions for its event were met before this one was not.
+    pub(super) fn closeness(self) -> u8 {
+        match self.cause {
+            BlockCause::Unreachable => 0,
+            BlockCause::OtherWay => 1,
+            BlockCause::Absent | BlockCause::NoControl => 2,
+            BlockCause::Disabled => 3,
+            BlockCause::Covered => 4,
+            BlockCause::Silent | BlockCause::Interrupted => 5,
+            BlockCause::Fails | BlockCause::Never => 6,
+        }
+    }
+
     pub(crate) fn describe(self, subject: &Subject) -> String {
         let event = subject.id(self.need.event());
         let other = self.other.map(|other| subject.id(other));
@@ -67,6 +93,9 @@ impl Obstacle {
             (BlockCause::Silent, ..) => format!("no gesture made {event} fire"),
             (BlockCause::NoControl, ..) => {
                 format!("no control or key was found that fires {event}")
+            }
+            (BlockCause::Interrupted, _, Some(other)) if other == event => {
+                format!("one gesture fired {event} twice")
             }
             (BlockCause::Interrupted, _, Some(other)) => {
                 format!("{other} fired with or instead of {event}")

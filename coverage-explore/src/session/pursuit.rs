@@ -3,7 +3,7 @@
 use eventcov_model::EventId;
 use eventcov_model::exploration::BlockCause;
 
-use super::{Halt, Move, Need, Obstacle, Place, Session, Step};
+use super::{Deed, Halt, Move, Need, Obstacle, Place, Session, Step};
 
 /// No route is this long, so a pursuit that is has been going in circles.
 const MOST_STEPS: usize = 40;
@@ -17,6 +17,13 @@ pub(crate) struct Miss {
     pub(crate) done: usize,
 }
 
+impl Miss {
+    /// Whether this came nearer to performing the sequence, and so says more about it.
+    pub(crate) fn is_closer_than(self, other: Self) -> bool {
+        (self.done, self.obstacle.closeness()) > (other.done, other.obstacle.closeness())
+    }
+}
+
 impl Session<'_> {
     /// Performs the sequence, of which the last `done` events performed may be the beginning.
     pub(crate) fn pursue(
@@ -25,6 +32,14 @@ impl Session<'_> {
         done: usize,
     ) -> Result<Option<Miss>, Halt> {
         self.advance(sequence, done, sequence.len())
+    }
+
+    /// Performs a deed again, if it can be, with the same gesture where there is a choice.
+    pub(crate) fn repeat(&mut self, deed: &Deed) -> Result<(), Halt> {
+        self.repeating = Some(deed.clone());
+        let pursued = self.pursue(&[deed.event], 0);
+        self.repeating = None;
+        pursued.map(drop)
     }
 
     /// Goes to where the event could be performed, and so finds out whether it can.
@@ -42,6 +57,28 @@ impl Session<'_> {
                 .events
                 .iter()
                 .all(|&event| self.beliefs.holds(Need::Live(event)))
+    }
+
+    /// The move to an event in a window that was left open. The model requires no such pair, but it
+    /// saves showing the window again.
+    pub(crate) fn move_into_window(&self, event: EventId) -> Option<Move> {
+        let (here, subject) = (self.run.place, self.subject);
+        let is_possible = subject.is_in_window(event)
+            && !subject.is_forbidden(event)
+            && self.map.after(here, event).is_none()
+            && self.ways.enabled(event, &self.run.screen) == Some(true)
+            && self.known_obstacle(event).is_none()
+            // It may be covered.
+            && !self.run.let_downs.contains_key(&event);
+        let to = is_possible.then(|| self.map.guess_after(here, event))??;
+        let events = [event].into();
+        Some(Move { events, to })
+    }
+
+    /// The annotated events on screen, from the front.
+    pub(crate) fn on_screen(&self) -> impl Iterator<Item = EventId> {
+        let events = self.run.screen.iter().rev().filter_map(|seen| seen.event);
+        events.map(EventId::from_index)
     }
 
     fn advance(
@@ -81,9 +118,11 @@ impl Session<'_> {
                 Step::Probed => done = 0,
                 Step::Fired if leg == Leg::Sequence => {
                     done += usize::from(is_part);
-                    let others = self.run.events[count..]
+                    let fired = self.run.events.get(count..).unwrap_or_default();
+                    let others = fired
                         .iter()
-                        .rfind(|&&other| other != event);
+                        .rfind(|&&other| other != event)
+                        .or(fired.get(1));
                     let is_intact = self.run.streak.ends_with(&sequence[..done]);
                     // One event is performed once it has fired, whatever follows.
                     if done == sequence.len() && (is_intact || done == 1) {
@@ -144,6 +183,11 @@ impl Session<'_> {
         let here = self.run.place;
         if done > 0 {
             return Some((vec![self.map.move_to(here, sequence[done])?], Leg::Sequence));
+        }
+        if let Some(next) = self.move_into_window(sequence[0])
+            && self.map.walk(next.to, &sequence[1..]).is_some()
+        {
+            return Some((vec![next], Leg::Sequence));
         }
         let offset = self.rng.usize(..);
         let begins = |next: &Move| {

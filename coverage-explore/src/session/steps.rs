@@ -1,11 +1,11 @@
-//! Single steps: what the screen allows next, and performing one event.
+//! Performs one event.
 
 use eventcov_model::exploration::BlockCause;
-use eventcov_model::{ComponentId, EventId, Kind};
+use eventcov_model::{EventId, Kind};
 
 use super::ways::Offer;
-use super::{Halt, Need, Obstacle, Session};
-use crate::action::Action;
+use super::{Halt, Obstacle, Session};
+use crate::action::{Action, Input};
 use crate::remote::Loss;
 
 /// How often in a row an event may fail to fire before it is left alone for the run.
@@ -60,7 +60,7 @@ impl Session<'_> {
                         break;
                     }
                 }
-                Offer::Ready(actions) => match self.try_each(event, &actions)? {
+                Offer::Ready(actions) => match self.try_each(event, actions)? {
                     None => {
                         self.leave_interruption()?;
                         return Ok(Step::Fired);
@@ -88,64 +88,12 @@ impl Session<'_> {
         Ok(true)
     }
 
-    /// Whether a step to the event is worth trying on this screen.
-    pub(crate) fn is_offered(&mut self, event: EventId) -> bool {
-        self.known_obstacle(event).is_none() && self.availability(event) != Some(false)
+    /// Whether the event has failed to fire so often that it is tried no more.
+    pub(crate) fn has_given_up(&self, event: EventId) -> bool {
+        (self.hopeless.get(&event)).is_some_and(|&(_, count)| count >= TRIES_EVER)
     }
 
-    /// Whether the last event opened a menu or window that is not there: it closed it instead.
-    pub(super) fn closed_what_it_opens(&self) -> Option<EventId> {
-        let last = self.map.last(self.run.place)?;
-        let contents = self.subject.contents(last);
-        let is_missing = |&event: &EventId| self.ways.enabled(event, &self.run.screen).is_none();
-        let is_known = |&event: &EventId| self.ways.has_control(event);
-        (contents.iter().any(is_known) && contents.iter().all(is_missing)).then_some(last)
-    }
-
-    /// Updates the beliefs from the screen.
-    pub(super) fn observe(&mut self) {
-        if self.interruption().is_some() {
-            return;
-        }
-        let place = self.run.place;
-        let last = self.map.last(place);
-        if let Some(last) = last.filter(|&last| self.subject.entry(last).maybe)
-            && let Some(crossed) = self.has_crossed(last)
-        {
-            let deeds = &self.run.deeds;
-            let before = deeds.strip_suffix(&[last]).unwrap_or(deeds);
-            self.beliefs.see(Need::Crosses(last), crossed, before);
-            self.beliefs.see(Need::Stays(last), !crossed, before);
-        }
-        let is_closed = self.closed_what_it_opens().is_some();
-        for &(event, _) in &*self.map.edges(place) {
-            let is_behind = self
-                .map
-                .turn(place, event)
-                .is_some_and(|need| !self.beliefs.holds(need));
-            let is_put_away =
-                is_closed && last.is_some_and(|last| self.subject.contents(last).contains(&event));
-            if !is_behind && !is_put_away {
-                let live =
-                    self.known_obstacle(event).is_none() && self.availability(event) != Some(false);
-                self.beliefs.see(Need::Live(event), live, &self.run.deeds);
-            }
-        }
-    }
-
-    /// Whether the event can be performed now; `None` if that has yet to be found out.
-    fn availability(&mut self, event: EventId) -> Option<bool> {
-        if let Some(enabled) = self.ways.enabled(event, &self.run.screen) {
-            return Some(enabled);
-        }
-        match self.ways.offer(event, &self.run.screen, &mut self.rng) {
-            Offer::Ready(_) | Offer::Detour(_) => Some(true),
-            Offer::Probe(_) => None,
-            Offer::Nothing(_) => Some(false),
-        }
-    }
-
-    fn known_obstacle(&self, event: EventId) -> Option<Obstacle> {
+    pub(super) fn known_obstacle(&self, event: EventId) -> Option<Obstacle> {
         let beyond = |most: u32| {
             move |&(obstacle, count): &(Obstacle, u32)| (count >= most).then_some(obstacle)
         };
@@ -169,33 +117,69 @@ impl Session<'_> {
         })
     }
 
+    /// Puts the gestures that suit the moment before those that the screen offers.
+    fn arrange(&self, event: EventId, mut actions: Vec<Action>) -> Vec<Action> {
+        let is_there = |action: &&Action| {
+            let mut controls = (self.run.screen.iter())
+                .filter(|seen| seen.enabled && seen.event == Some(event.index()));
+            controls.any(|seen| action.control.as_ref() == Some(&seen.control))
+        };
+        let deed = self.repeating.as_ref().filter(|deed| deed.event == event);
+        if let Some(as_before) = deed.and_then(|deed| deed.action.as_ref()).filter(is_there) {
+            actions.insert(0, as_before.clone());
+        }
+        let first = actions[0].clone();
+        if self.hurries && self.proven[event.index()].is_some() && !self.unhurried.contains(&event)
+        {
+            actions.insert(0, first.with_hurry(true));
+        }
+        // The pointer opens such a menu on its way, so a click would close it again.
+        if first.input == Input::Click && self.is_beside_open_menu(event) {
+            let input = Input::Hover;
+            actions.insert(0, Action { input, ..first });
+        }
+        actions
+    }
+
+    fn is_beside_open_menu(&self, event: EventId) -> bool {
+        let is_menu = |event| self.subject.entry(event).kind == Kind::MenuOpen;
+        let last = self.map.last(self.run.place);
+        is_menu(event)
+            && last.is_some_and(|last| last != event && is_menu(last))
+            && self.closed_what_it_opens().is_none()
+    }
+
     /// Makes the gestures until one fires something, and says what kept the event from firing.
-    fn try_each(&mut self, event: EventId, actions: &[Action]) -> Result<Option<Obstacle>, Halt> {
+    fn try_each(&mut self, event: EventId, actions: Vec<Action>) -> Result<Option<Obstacle>, Halt> {
         let mut obstacle = Obstacle::new(event, BlockCause::Silent);
-        for action in actions {
-            let because = |cause, other| {
-                Some(Obstacle {
-                    other,
-                    ..Obstacle::new(event, cause)
-                })
-            };
+        let because = |cause, other| {
+            Some(Obstacle {
+                other,
+                ..Obstacle::new(event, cause)
+            })
+        };
+        let actions = self.arrange(event, actions);
+        for (index, action) in actions.iter().enumerate() {
             let response = match self.act(action)? {
                 Ok(response) => response,
                 Err(Loss::Failed(_)) => return Ok(because(BlockCause::Fails, None)),
                 Err(Loss::Vetoed(other)) => return Ok(because(BlockCause::Never, Some(other))),
             };
+            if response.fired.is_empty() && !response.closed {
+                if let Some(refusal) = response.refusal {
+                    obstacle = Obstacle::refused(event, refusal);
+                }
+                continue;
+            }
+            let follows_hurry = index > 0 && actions[index - 1].hurried;
+            if follows_hurry || action.hurried && response.fired != [Some(event)] {
+                self.unhurried.insert(event);
+            }
             if response.fired.contains(&Some(event)) {
                 return Ok(None);
             }
-            if !response.fired.is_empty() || response.closed {
-                return Ok(because(
-                    BlockCause::Interrupted,
-                    response.fired.first().copied().flatten(),
-                ));
-            }
-            if let Some(refusal) = response.refusal {
-                obstacle = Obstacle::refused(event, refusal);
-            }
+            let other = response.fired.first().copied().flatten();
+            return Ok(because(BlockCause::Interrupted, other));
         }
         Ok(Some(obstacle))
     }
@@ -212,50 +196,6 @@ impl Session<'_> {
         if self.run.is_live {
             self.observe();
         }
-    }
-
-    /// Whether a `maybe` event opened or closed its dialog, if the screen tells.
-    fn has_crossed(&self, event: EventId) -> Option<bool> {
-        match self.subject.model().event(event).opens {
-            Some(dialog) => self
-                .is_shown(dialog)
-                .or_else(|| Some(self.has_other_layers())),
-            None => self
-                .is_shown(self.subject.component(event))
-                .map(|shown| !shown),
-        }
-    }
-
-    /// Whether the last event brought up a layer or blocked the others, as any dialog does.
-    fn has_other_layers(&self) -> bool {
-        let (before, now) = (&self.run.screen_before_last_event, &self.run.screen);
-        now.is_empty()
-            || now
-                .iter()
-                .any(|new| before.iter().all(|old| old.layer != new.layer))
-    }
-
-    fn is_shown(&self, component: ComponentId) -> Option<bool> {
-        let events = self
-            .subject
-            .model()
-            .component(component)
-            .events
-            .iter()
-            .copied();
-        let known = events.filter(|&event| self.ways.has_control(event));
-        known
-            .map(|event| self.ways.enabled(event, &self.run.screen).is_some())
-            .max()
-    }
-
-    /// The enabled events of a dialog that opened by itself.
-    fn interruption(&self) -> Option<Vec<EventId>> {
-        let events = self.subject.unprompted_events().iter().copied();
-        let live: Vec<_> = events
-            .filter(|&event| self.ways.enabled(event, &self.run.screen) == Some(true))
-            .collect();
-        (!live.is_empty()).then_some(live)
     }
 
     /// Uses a dialog that opened by itself until it closes. No plan leads into or out of one.
@@ -279,7 +219,7 @@ impl Session<'_> {
                 break;
             };
             if let Offer::Ready(actions) = self.ways.offer(event, &self.run.screen, &mut self.rng) {
-                self.try_each(event, &actions)?;
+                self.try_each(event, actions)?;
             }
         }
         Ok(())

@@ -6,6 +6,7 @@ use eventcov_model::{ComponentId, EventId};
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inputs;
 use crate::action::{Action, Control, Input, Shape};
 use crate::keys;
 use crate::protocol::Sighting;
@@ -105,8 +106,9 @@ impl<'a> Ways<'a> {
             |sighting: &&Sighting| sighting.enabled && sighting.event == Some(event.index());
         let mut annotated: Vec<_> = screen.iter().filter(is_annotated).collect();
         rng.shuffle(&mut annotated);
+        annotated.sort_by_key(|sighting| sighting.shape == Shape::Compound);
         for sighting in annotated.into_iter().take(2) {
-            let inputs = self.inputs(event, sighting.on, sighting.shape, rng);
+            let inputs = inputs::for_gesture(self.subject, event, sighting.on, sighting.shape, rng);
             actions.extend(
                 inputs
                     .into_iter()
@@ -120,7 +122,8 @@ impl<'a> Ways<'a> {
             {
                 // A slider does not change when it is dragged to where it is.
                 if !matches!(sighting.shape, Shape::Button | Shape::Handle) {
-                    let inputs = self.inputs(event, Some(Gesture::Change), sighting.shape, rng);
+                    let inputs =
+                        inputs::for_gesture(self.subject, event, None, sighting.shape, rng);
                     actions.extend(
                         inputs
                             .into_iter()
@@ -228,9 +231,9 @@ impl<'a> Ways<'a> {
                 .rev()
                 .filter(|sighting| sighting.enabled && sighting.event.is_none())
         };
-        let control = |usual: bool| {
+        let control = |inputs: &dyn Fn(Shape) -> Vec<Input>| {
             unknown().find_map(|sighting| {
-                let inputs = self.probes(event, sighting.shape, usual).into_iter();
+                let inputs = inputs(sighting.shape).into_iter();
                 let mut actions = inputs.map(|input| Action::on(&sighting.control, input));
                 actions
                     .find(|action| is_new(sighting.layer, action))
@@ -254,9 +257,9 @@ impl<'a> Ways<'a> {
                 .find_map(|control| self.detour(control.clone(), screen))
                 .map(Offer::Probe)
         };
-        (control(true)
+        (control(&|shape| inputs::usual(self.subject, event, shape))
             .or_else(hidden)
-            .or_else(|| control(false))
+            .or_else(|| control(&inputs::unusual))
             .or_else(key))
         .unwrap_or(Offer::Nothing(BlockCause::NoControl))
     }
@@ -274,90 +277,6 @@ impl<'a> Ways<'a> {
             control = (way.0, way.1.control.clone()?);
         }
         None
-    }
-
-    /// What to try on an unknown control: first the usual gestures, later the others.
-    fn probes(&self, event: EventId, shape: Shape, usual: bool) -> Vec<Input> {
-        let text = || self.subject.value(event, 0);
-        match (shape, usual) {
-            (Shape::Button, true) => vec![Input::Click],
-            (Shape::Text, true) => vec![Input::Click, Input::Submit(text())],
-            (Shape::Slider, true) => vec![Input::Click, Input::Slide(85)],
-            (Shape::Number | Shape::Handle, true) => vec![Input::Drag(24, 12), Input::Click],
-            (Shape::Button | Shape::Handle, false) => {
-                vec![
-                    Input::SecondaryClick,
-                    Input::DoubleClick,
-                    Input::MiddleClick,
-                ]
-            }
-            (_, false) => Vec::new(),
-        }
-    }
-
-    fn inputs(
-        &self,
-        event: EventId,
-        on: Option<Gesture>,
-        shape: Shape,
-        rng: &mut Rng,
-    ) -> Vec<Input> {
-        let text = self.subject.value(event, rng.u16(..).into());
-        let (reach, percent) = (
-            rng.i16(12..48) * if rng.bool() { 1 } else { -1 },
-            rng.u8(5..45),
-        );
-        let slides = [Input::Slide(percent), Input::Slide(100 - percent)];
-        let drags = [
-            Input::Drag(reach, reach / 2),
-            Input::Drag(-reach, -reach / 2),
-        ];
-        match (on, shape) {
-            (Some(Gesture::DoubleClick), _) => vec![Input::DoubleClick],
-            (Some(Gesture::TripleClick), _) => vec![Input::TripleClick],
-            (Some(Gesture::SecondaryClick), _) => vec![Input::SecondaryClick],
-            (Some(Gesture::MiddleClick), _) => vec![Input::MiddleClick],
-            (Some(Gesture::Focus), _) => vec![Input::Focus],
-            (Some(Gesture::LostFocus), _) => vec![Input::Submit(text)],
-            (Some(Gesture::Key | Gesture::KeyDown), _) => {
-                let keys = self.subject.entry(event).shortcut.clone();
-                vec![Input::Press(keys.unwrap_or_else(|| "Enter".to_owned()))]
-            }
-            (Some(Gesture::Click), _) | (Some(Gesture::Change) | None, Shape::Button) => {
-                vec![Input::Click]
-            }
-            (Some(Gesture::Change) | None, Shape::Slider | Shape::Number)
-                if self.subject.has_values(event) =>
-            {
-                let typed = (shape == Shape::Number).then_some(Input::Submit(text));
-                typed
-                    .into_iter()
-                    .chain(if shape == Shape::Number {
-                        drags
-                    } else {
-                        slides
-                    })
-                    .collect()
-            }
-            (_, Shape::Slider) if rng.bool() => slides.into_iter().rev().collect(),
-            (_, Shape::Slider) => slides.to_vec(),
-            (Some(Gesture::Change) | None, Shape::Text) => {
-                // A field may take only numbers, or hold this text already.
-                let other = self.subject.value(
-                    event,
-                    if text == self.subject.value(event, 2) {
-                        1
-                    } else {
-                        2
-                    },
-                );
-                vec![Input::Type(text), Input::Type(other)]
-            }
-            (Some(Gesture::Change) | None, Shape::Handle) => {
-                drags.into_iter().chain([Input::Click]).collect()
-            }
-            (Some(Gesture::Drag), _) | (_, Shape::Number) => drags.to_vec(),
-        }
     }
 }
 

@@ -8,11 +8,12 @@ use egui::{Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId, Wid
 use eventcov_model::exploration::FailureKind;
 
 use super::application::Application;
+use super::hurry::Burst;
 use super::layout::Layout;
 use super::motion::{self, Motion};
 use super::reply;
-use super::screen::node_of;
-use crate::action::Input;
+use super::screen::{node_of, shape};
+use crate::action::{Input, Shape};
 use crate::keys::Chord;
 use crate::protocol::{Fault, Refusal, Reply};
 
@@ -32,6 +33,7 @@ pub(super) enum Stop {
 pub(super) struct Hand<'a> {
     pub(super) application: &'a mut dyn Application,
     pub(super) narrates: bool,
+    pub(super) hurries: bool,
     /// The application repaints without end by design.
     pub(super) animated: bool,
     /// The application asked to close its window.
@@ -74,6 +76,7 @@ impl Hand<'_> {
             (widget, at) = self.uncover(&layout, moved)?;
         }
         match input {
+            Input::Hover => self.make(&Motion::Hover(at)),
             Input::Click | Input::Focus => self.click(widget, at, PointerButton::Primary),
             Input::SecondaryClick => self.click(widget, at, PointerButton::Secondary),
             Input::MiddleClick => self.click(widget, at, PointerButton::Middle),
@@ -86,15 +89,8 @@ impl Hand<'_> {
             }
             Input::Type(text) => return self.fill(widget, at, text, false),
             Input::Submit(text) => return self.fill(widget, at, text, true),
-            Input::Slide(percent) => {
-                let (rect, share) = (widget.rect, f32::from(*percent) / 100.0);
-                let to = if rect.width() < rect.height() {
-                    vec2(0.5, 1.0 - share)
-                } else {
-                    vec2(share, 0.5)
-                };
-                self.make(&Motion::Drag(at, rect.lerp_inside(to).round()));
-            }
+            Input::Slide(percent) => self.slide(&widget, at, *percent),
+            Input::Adjust(percent) => return self.adjust(widget, at, *percent),
             Input::Drag(right, down) => {
                 let screen = self.application.context().content_rect();
                 let to = screen.clamp(at + vec2(f32::from(*right), f32::from(*down)));
@@ -214,7 +210,7 @@ impl Hand<'_> {
             egui_kittest::kittest::NodeT::accesskit_node(node).has_bounds()
         };
         if node
-            .filter(has_bounds)
+            .filter(|node| !self.hurries && has_bounds(node))
             .is_some_and(|node| node.rect().center().distance(at) < 0.5)
         {
             self.make(&Motion::ClickCentre(widget, button));
@@ -227,12 +223,47 @@ impl Hand<'_> {
         let context = self.application.context();
         let triple_click =
             2.0 * context.options(|options| options.input_options.max_double_click_delay);
-        // A click takes three frames.
-        let gap =
-            context.input(|input| input.pointer.time_since_last_click() + 3.0 * input.predicted_dt);
+        let frames = if self.hurries { 1.0 } else { 3.0 };
+        let gap = context
+            .input(|input| input.pointer.time_since_last_click() + frames * input.predicted_dt);
         if f64::from(gap) <= triple_click {
             self.make(&Motion::Pause);
         }
+    }
+
+    fn slide(&mut self, widget: &WidgetRect, from: Pos2, percent: u8) {
+        let (rect, share) = (widget.rect, f32::from(percent) / 100.0);
+        let to = if rect.width() < rect.height() {
+            vec2(0.5, 1.0 - share)
+        } else {
+            vec2(share, 0.5)
+        };
+        self.make(&Motion::Drag(from, rect.lerp_inside(to).round()));
+    }
+
+    /// Uses a control inside the widget, or else in the popup that a click on it opens.
+    fn adjust(&mut self, widget: WidgetRect, at: Pos2, percent: u8) -> Result<(), Stop> {
+        let mut layout = Layout::of(self.application.context());
+        let mut part = layout.part_of(&widget);
+        // The first click closes the popup if it was open.
+        for _ in 0..2 {
+            if part.is_none() {
+                self.click(widget, at, PointerButton::Primary);
+                self.settle()?;
+                layout = Layout::of(self.application.context());
+                part = layout.handle_in_popup_over(&widget);
+            }
+        }
+        let Some((part, at)) = part.and_then(|part| Some((part, layout.point_on(&part)?))) else {
+            return Ok(());
+        };
+        let role = node_of(self.application, &part).map(|node| node.role());
+        match shape(role.unwrap_or(Role::Unknown), &part) {
+            Shape::Text => return self.fill(part, at, &percent.to_string(), false),
+            Shape::Button | Shape::Compound => self.click(part, at, PointerButton::Primary),
+            Shape::Slider | Shape::Number | Shape::Handle => self.slide(&part, at, percent),
+        }
+        self.settle()
     }
 
     fn fill(&mut self, widget: WidgetRect, at: Pos2, text: &str, submit: bool) -> Result<(), Stop> {
@@ -271,12 +302,14 @@ impl Hand<'_> {
     }
 
     fn make(&mut self, motion: &Motion<'_>) {
+        let burst = Burst::of(motion).filter(|_| self.hurries);
         if self.narrates {
-            motion
-                .code(self.application)
-                .into_iter()
-                .for_each(|line| reply(&Reply::Code(line)));
+            let code = (burst.as_ref()).map_or_else(|| motion.code(self.application), Burst::code);
+            code.into_iter().for_each(|line| reply(&Reply::Code(line)));
         }
-        motion.make(self.application);
+        match burst {
+            Some(burst) => burst.make(self.application),
+            None => motion.make(self.application),
+        }
     }
 }

@@ -65,7 +65,7 @@ impl Layout {
     /// A point in the widget's layer that hits nothing. A click there takes the focus away, closes
     /// menus and brings a window to the front.
     pub(super) fn blank_beside(&self, widget: &WidgetRect) -> Option<Pos2> {
-        let layer = widget.layer_id;
+        let layer = self.host(widget.layer_id);
         let screen = self.context.content_rect();
         let area = self.context.memory(|memory| memory.area_rect(layer.id));
         let area = area.unwrap_or(screen).intersect(screen).shrink(2.0);
@@ -73,7 +73,9 @@ impl Layout {
             other.id != widget.id && other.interact_rect.contains_rect(widget.interact_rect)
         };
         let taken: Vec<Rect> = self
-            .in_layer(layer)
+            .widgets
+            .iter()
+            .filter(|other| [layer, widget.layer_id].contains(&other.layer_id))
             .filter(|other| other.sense.senses_click() && !is_backdrop(other))
             .map(|other| other.interact_rect.expand(REACH))
             .collect();
@@ -82,17 +84,56 @@ impl Layout {
         })
     }
 
+    /// A control that is drawn inside the widget: one that takes drags or text, if there is one.
+    pub(super) fn part_of(&self, widget: &WidgetRect) -> Option<WidgetRect> {
+        let is_part = |other: &&WidgetRect| {
+            other.id != widget.id && is_control(other) && widget.rect.contains_rect(other.rect)
+        };
+        let parts = self.in_layer(widget.layer_id).filter(is_part);
+        parts.min_by_key(|part| !part.sense.senses_drag()).copied()
+    }
+
+    /// The largest control that takes drags in the front layer, unless that is the widget's own.
+    pub(super) fn handle_in_popup_over(&self, widget: &WidgetRect) -> Option<WidgetRect> {
+        let mut layers = self.widgets.iter().rev().map(|other| other.layer_id);
+        let popup = layers.find(|layer| layer.order == Order::Foreground)?;
+        let handles = self.in_layer(popup).filter(|other| {
+            popup != widget.layer_id && is_control(other) && other.sense.senses_drag()
+        });
+        handles
+            .max_by_key(|other| other.rect.area() as u32)
+            .copied()
+    }
+
     fn in_layer(&self, layer: LayerId) -> impl Iterator<Item = &WidgetRect> {
         self.widgets
             .iter()
             .filter(move |widget| widget.layer_id == layer)
     }
 
+    /// The layer whose area holds this one. That of a `Scene` has none, and follows its parent.
+    fn host(&self, layer: LayerId) -> LayerId {
+        self.context.memory(|memory| {
+            if layer.order == Order::Background || memory.area_rect(layer.id).is_some() {
+                return layer;
+            }
+            let behind = memory.layer_ids().take_while(|other| *other != layer);
+            let hosts = behind.filter(|other| memory.area_rect(other.id).is_some());
+            hosts.last().unwrap_or(layer)
+        })
+    }
+
     fn is_on_top(&self, layer: LayerId, point: Pos2) -> bool {
+        let layer = self.host(layer);
         self.context.layer_id_at(point).is_none_or(|top| {
             top == layer || (top.order, layer.order) == (Order::Background, Order::Background)
         })
     }
+}
+
+/// It takes input, and is not the background by which egui moves its layer.
+fn is_control(widget: &WidgetRect) -> bool {
+    widget.enabled && widget.sense.interactive() && widget.id != widget.layer_id.id.with("move")
 }
 
 /// Whole points spread over a rectangle, `side` to a row.

@@ -3,6 +3,7 @@
 
 mod application;
 mod hand;
+mod hurry;
 mod layout;
 mod motion;
 mod panics;
@@ -156,6 +157,7 @@ impl Worker<'_> {
         let mut hand = Hand {
             application: &mut *instance.application,
             narrates: instance.purpose == Purpose::Narration,
+            hurries: action.is_some_and(|action| action.hurried),
             animated: self.subject.settings.animated,
             closed: false,
         };
@@ -164,10 +166,12 @@ impl Worker<'_> {
             Some(Action {
                 control: None,
                 input,
+                ..
             }) => hand.use_keyboard(input),
             Some(Action {
                 control: Some(control),
                 input,
+                ..
             }) => match instance.screen.find(control) {
                 Some(widget) => hand.use_widget(&instance.screen.layout, widget, input),
                 None => Err(Stop::Refused(Refusal::Absent)),

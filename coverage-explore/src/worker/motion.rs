@@ -10,6 +10,7 @@ use super::screen::{label_of, node_of};
 use crate::keys::Chord;
 
 pub(super) enum Motion<'a> {
+    Hover(Pos2),
     /// Clicks the centre of a widget that AccessKit knows.
     ClickCentre(WidgetRect, PointerButton),
     ClickAt(Pos2, PointerButton),
@@ -31,6 +32,7 @@ impl Motion<'_> {
                 .for_each(|event| application.queue(event.clone()))
         };
         match *self {
+            Self::Hover(at) => queue(&[Event::PointerMoved(at)]),
             Self::ClickCentre(widget, button) => {
                 find(application, &widget).inspect(|node| node.click_button(button));
             }
@@ -80,7 +82,6 @@ impl Motion<'_> {
     }
 
     pub(super) fn code(&self, application: &dyn Application) -> Vec<String> {
-        let point = |at: Pos2| format!("pos2({:?}, {:?})", at.x, at.y);
         let click = |at, button: PointerButton, send: &str| {
             vec![
                 format!(
@@ -98,6 +99,7 @@ impl Motion<'_> {
         let call = |call: String| vec![format!("harness.{call};")];
         let hover = |at| call(format!("hover_at({})", point(at)));
         match *self {
+            Self::Hover(at) => hover(at),
             Self::ClickCentre(widget, PointerButton::Primary) => {
                 call(format!("{}.click()", query(application, &widget)))
             }
@@ -134,7 +136,12 @@ impl Motion<'_> {
     }
 }
 
-fn pointer(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
+/// The expression for a point.
+pub(super) fn point(at: Pos2) -> String {
+    format!("pos2({:?}, {:?})", at.x, at.y)
+}
+
+pub(super) fn pointer(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
     Event::PointerButton {
         pos,
         button,
@@ -143,7 +150,7 @@ fn pointer(pos: Pos2, button: PointerButton, pressed: bool) -> Event {
     }
 }
 
-fn keyboard(key: Key, modifiers: Modifiers, pressed: bool) -> Event {
+pub(super) fn keyboard(key: Key, modifiers: Modifiers, pressed: bool) -> Event {
     Event::Key {
         key,
         physical_key: None,

@@ -130,11 +130,13 @@ fn numbered(mut control: Control, number: usize) -> Control {
     control
 }
 
-fn shape(role: Role, widget: &WidgetRect) -> Shape {
+pub(super) fn shape(role: Role, widget: &WidgetRect) -> Shape {
     match role {
         Role::TextInput | Role::MultilineTextInput | Role::PasswordInput => Shape::Text,
         Role::Slider => Shape::Slider,
         Role::SpinButton => Shape::Number,
+        Role::ColorWell => Shape::Compound,
+        _ if !widget.sense.interactive() => Shape::Compound,
         _ if widget.sense.senses_drag() => Shape::Handle,
         _ => Shape::Button,
     }

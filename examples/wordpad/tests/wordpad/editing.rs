@@ -60,3 +60,21 @@ fn typing_does_not_reach_behind_a_dialog() {
     let mut user = User::typing("a");
     assert_eq!(user.ctrl(Key::P).type_text("b").text(), "a");
 }
+
+// Generated tests report the last two steps of these as blocked: they do not find such a beginning.
+
+#[test]
+fn typing_that_changes_nothing_keeps_what_was_undone() {
+    let mut user = User::typing("a");
+    user.click("Insert > Bullet > Undo > Document");
+    user.ctrl(Key::A).type_text("a");
+    assert_eq!(user.click("Redo").text(), "• a");
+}
+
+#[test]
+fn inserting_an_empty_file_keeps_what_was_undone() {
+    let mut user = User::new();
+    user.click("File > Save as… > Save > Insert > Bullet > Undo");
+    user.click("Open > Untitled.txt > Insert at the cursor > Open");
+    assert_eq!(user.click("Redo").text(), "• ");
+}

@@ -1,0 +1,75 @@
+//! Which inputs suit a control.
+
+use eventcov_model::EventId;
+use eventcov_model::annotations::Gesture;
+use fastrand::Rng;
+
+use crate::action::{Input, Shape};
+use crate::subject::Subject;
+
+/// The inputs that should make the gesture `on`, to be tried in order.
+pub(super) fn for_gesture(
+    subject: &Subject,
+    event: EventId,
+    on: Option<Gesture>,
+    shape: Shape,
+    rng: &mut Rng,
+) -> Vec<Input> {
+    let text = subject.value(event, rng.u16(..).into());
+    let reach = rng.i16(12..48) * if rng.bool() { 1 } else { -1 };
+    let drags = [reach, -reach].map(|right| Input::Drag(right, right / 2));
+    let percent = rng.u8(5..45);
+    let mut percents = [percent, 100 - percent];
+    rng.shuffle(&mut percents);
+    match (on.unwrap_or(Gesture::Change), shape) {
+        (Gesture::DoubleClick, _) => vec![Input::DoubleClick],
+        (Gesture::TripleClick, _) => vec![Input::TripleClick],
+        (Gesture::SecondaryClick, _) => vec![Input::SecondaryClick],
+        (Gesture::MiddleClick, _) => vec![Input::MiddleClick],
+        (Gesture::Focus, _) => vec![Input::Focus],
+        (Gesture::LostFocus, _) => vec![Input::Submit(text)],
+        (Gesture::Key | Gesture::KeyDown, _) => {
+            let keys = subject.entry(event).shortcut.as_deref();
+            vec![Input::Press(keys.unwrap_or("Enter").to_owned())]
+        }
+        (Gesture::Click, _) | (Gesture::Change, Shape::Button) => vec![Input::Click],
+        (_, Shape::Slider) => percents.map(Input::Slide).to_vec(),
+        (Gesture::Change, Shape::Compound) => percents.map(Input::Adjust).to_vec(),
+        (Gesture::Change, Shape::Number) if subject.has_values(event) => {
+            [Input::Submit(text)].into_iter().chain(drags).collect()
+        }
+        (Gesture::Change, Shape::Text) => {
+            // A field may take only numbers, or hold this text already.
+            let (words, number) = (subject.value(event, 1), subject.value(event, 2));
+            let other = if text == number { words } else { number };
+            vec![Input::Type(text), Input::Type(other)]
+        }
+        (Gesture::Change, Shape::Handle) => drags.into_iter().chain([Input::Click]).collect(),
+        (Gesture::Drag, _) | (_, Shape::Number) => drags.to_vec(),
+    }
+}
+
+/// What to try first on a control that may fire the event.
+pub(super) fn usual(subject: &Subject, event: EventId, shape: Shape) -> Vec<Input> {
+    match shape {
+        Shape::Button => vec![Input::Click],
+        Shape::Compound => vec![Input::Adjust(85)],
+        Shape::Text => vec![Input::Click, Input::Submit(subject.value(event, 0))],
+        Shape::Slider => vec![Input::Click, Input::Slide(85)],
+        Shape::Number | Shape::Handle => vec![Input::Drag(24, 12), Input::Click],
+    }
+}
+
+/// What to try on it once the usual has been tried everywhere.
+pub(super) fn unusual(shape: Shape) -> Vec<Input> {
+    match shape {
+        Shape::Button | Shape::Handle => {
+            vec![
+                Input::SecondaryClick,
+                Input::DoubleClick,
+                Input::MiddleClick,
+            ]
+        }
+        Shape::Text | Shape::Slider | Shape::Number | Shape::Compound => Vec::new(),
+    }
+}
