@@ -25,11 +25,7 @@ fn main() -> ExitCode {
         .filter(|arg| !arg.starts_with('-'))
         .collect();
     let is_wanted = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
-    let passed = !is_wanted("calculator") || calculator();
-    if is_wanted("wordpad") {
-        wordpad();
-    }
-    if passed {
+    if (!is_wanted("calculator") || calculator()) & (!is_wanted("wordpad") || wordpad()) {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE
@@ -80,7 +76,7 @@ fn calculator() -> bool {
 }
 
 /// All five faults are on at once: both sides go on after a failure.
-fn wordpad() {
+fn wordpad() -> bool {
     let total = WORDPAD_STEPS * WORDPAD_WALKS;
     let explored = failures(
         "wordpad",
@@ -99,12 +95,15 @@ fn wordpad() {
         .lines()
         .filter_map(|line| line.strip_prefix("failure "))
     {
-        let [_walk, step, message] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
-            panic!("unexpected output: {line}");
-        };
+        let (step, message) = line.split_once(' ').unwrap();
         let first = clicked.entry(message).or_insert(u64::MAX);
         *first = step.parse::<u64>().unwrap().min(*first);
     }
+
+    assert!(
+        !clicked.is_empty(),
+        "the yardstick detects nothing: {uniform}"
+    );
 
     println!(
         "the first step that fails, in the luckier of {WORDPAD_WALKS} walks of {WORDPAD_STEPS} steps"
@@ -124,4 +123,5 @@ fn wordpad() {
     for (message, step) in clicked {
         println!("{:>9} {step:>9}  {message}", "-");
     }
+    explored.len() == WORDPAD_FAULTS.split(',').count()
 }

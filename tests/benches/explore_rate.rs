@@ -1,7 +1,8 @@
 //! How fast the explorer performs wordpad's sequences of length 3.
 //!
 //! `cargo bench --bench explore_rate` performs at least as many as the 2001 paper did in 30 hours,
-//! and holds the rate against a bare kittest loop. With `-- all` it performs every one.
+//! and holds the rate against a bare kittest loop. With `-- all` it performs every one, and with
+//! `-- plain` it leaves wordpad unoptimised.
 
 use std::fs;
 use std::process::ExitCode;
@@ -12,15 +13,26 @@ use eventcov_tests::{Example, Outcome, items};
 const PAPERS_SEQUENCES: u64 = 21_659;
 const ALLOWED_SECONDS: f64 = 108.0;
 const LEAST_RATIO: f64 = 0.7;
-/// The shares of Main's sequences that hold about as many as the paper's.
-const SHARES: usize = 4;
-/// egui's generic code is compiled in the application's crate, so that must be optimised too.
+/// The tests that hold somewhat more sequences than the paper's, by how their names begin.
+const TESTS: [&str; 6] = [
+    "Main::1_",
+    "Main::2_",
+    "Main::3_",
+    "Main::4_",
+    "Print",
+    "Properties",
+];
+/// egui's generic code is compiled in the application's crate, so optimising that counts too.
 const OPTIMISED: &str = "--config profile.dev.package.wordpad.opt-level=2";
 
 fn main() -> ExitCode {
-    let all = std::env::args().any(|arg| arg == "all");
-    let is_fast = triples(all);
-    let is_light = all || beside_a_bare_loop();
+    let is_asked = |name: &str| std::env::args().any(|arg| arg == name);
+    let (all, profile) = (
+        is_asked("all"),
+        if is_asked("plain") { "" } else { OPTIMISED },
+    );
+    let is_fast = triples(profile, all);
+    let is_light = all || beside_a_bare_loop(profile);
     if is_fast && is_light {
         ExitCode::SUCCESS
     } else {
@@ -28,26 +40,23 @@ fn main() -> ExitCode {
     }
 }
 
-fn triples(all: bool) -> bool {
+fn triples(profile: &str, all: bool) -> bool {
     const LINE: &str = "--test explore --explore-length 3 --random-steps 0 --";
     let wordpad = Example::new("wordpad");
-    let listed =
-        Outcome::of(&mut wordpad.command(&format!("{OPTIMISED} {LINE} --list length_3::Main")))
-            .exits(0)
-            .stderr;
-    let shares = listed
-        .lines()
-        .filter_map(|line| line.strip_suffix(": test"));
-    let skipped = shares.skip(SHARES).map(|name| format!(" --skip {name}"));
-    let filter = if all {
-        String::new()
-    } else {
-        format!("length_3::Main{}", skipped.collect::<String>())
+    let listed = Outcome::of(&mut wordpad.command(&format!("{profile} {LINE} --list")))
+        .exits(0)
+        .stderr;
+    let is_wanted = |name: &str| {
+        let rest = name.strip_prefix("length_3::");
+        all || rest.is_some_and(|rest| TESTS.iter().any(|start| rest.starts_with(start)))
     };
+    let names = listed.lines().filter_map(|it| it.strip_suffix(": test"));
+    let skipped = names.filter(|name| !is_wanted(name));
+    let filter: String = skipped.map(|name| format!(" --skip {name}")).collect();
 
     let began = Instant::now();
     let report =
-        Outcome::of(&mut wordpad.command(&format!("{OPTIMISED} {LINE} {filter} --test-threads 2")))
+        Outcome::of(&mut wordpad.command(&format!("{profile} {LINE} {filter} --test-threads 2")))
             .exits(0)
             .figures()
             .0;
@@ -72,12 +81,12 @@ fn triples(all: bool) -> bool {
     all || performed >= PAPERS_SEQUENCES && seconds < ALLOWED_SECONDS
 }
 
-fn beside_a_bare_loop() -> bool {
+fn beside_a_bare_loop(profile: &str) -> bool {
     let scratch = tempfile::tempdir().unwrap();
     let file = scratch.path().join("seconds");
     let wordpad = Example::new("wordpad");
     let mut command = wordpad.command(&format!(
-        "{OPTIMISED} --test bare_loop --explore-length 2 -- length_2::Main --test-threads 1"
+        "{profile} --test bare_loop --explore-length 2 -- length_2::Main --test-threads 1"
     ));
     let outcome = Outcome::of(command.env("SECONDS_FILE", &file)).exits(0);
     let (_, finish) = outcome.stderr.rsplit_once("finished in ").unwrap();
