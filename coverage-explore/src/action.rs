@@ -70,6 +70,8 @@ pub(crate) enum Input {
     Type(String),
     /// Types, then takes the focus away with Enter, or by a click where Enter starts a line.
     Submit(String),
+    /// Like [`Self::Submit`], with the text that the control holds.
+    Confirm,
     /// Drags from the middle to this percentage of the control's length.
     Slide(u8),
     /// Drags by this many points, right and down.

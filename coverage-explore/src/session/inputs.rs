@@ -27,7 +27,9 @@ pub(super) fn for_gesture(
         (Gesture::SecondaryClick, _) => vec![Input::SecondaryClick],
         (Gesture::MiddleClick, _) => vec![Input::MiddleClick],
         (Gesture::Focus, _) => vec![Input::Focus],
-        (Gesture::LostFocus, _) => vec![Input::Submit(text)],
+        (Gesture::LostFocus, _) if subject.has_values(event) => vec![Input::Submit(text)],
+        // Typing is usually an event of its own, which would come between this and the last.
+        (Gesture::LostFocus, _) => vec![Input::Confirm, Input::Submit(text)],
         (Gesture::Key | Gesture::KeyDown, _) => {
             let keys = subject.entry(event).shortcut.as_deref();
             vec![Input::Press(keys.unwrap_or("Enter").to_owned())]

@@ -87,8 +87,9 @@ impl Hand<'_> {
                     self.make(&Motion::ClickAgain(at));
                 }
             }
-            Input::Type(text) => return self.fill(widget, at, text, false),
-            Input::Submit(text) => return self.fill(widget, at, text, true),
+            Input::Type(text) => return self.fill(widget, at, Some(text), false),
+            Input::Submit(text) => return self.fill(widget, at, Some(text), true),
+            Input::Confirm => return self.fill(widget, at, None, true),
             Input::Slide(percent) => self.slide(&widget, at, *percent),
             Input::Adjust(percent) => return self.adjust(widget, at, *percent),
             Input::Drag(right, down) => {
@@ -259,14 +260,20 @@ impl Hand<'_> {
         };
         let role = node_of(self.application, &part).map(|node| node.role());
         match shape(role.unwrap_or(Role::Unknown), &part) {
-            Shape::Text => return self.fill(part, at, &percent.to_string(), false),
+            Shape::Text => return self.fill(part, at, Some(&percent.to_string()), false),
             Shape::Button | Shape::Compound => self.click(part, at, PointerButton::Primary),
             Shape::Slider | Shape::Number | Shape::Handle => self.slide(&part, at, percent),
         }
         self.settle()
     }
 
-    fn fill(&mut self, widget: WidgetRect, at: Pos2, text: &str, submit: bool) -> Result<(), Stop> {
+    fn fill(
+        &mut self,
+        widget: WidgetRect,
+        at: Pos2,
+        text: Option<&str>,
+        submit: bool,
+    ) -> Result<(), Stop> {
         let role = node_of(self.application, &widget).map(|node| node.role());
         let is_multiline = role == Some(Role::MultilineTextInput);
         self.click(widget, at, PointerButton::Primary);
@@ -279,13 +286,13 @@ impl Hand<'_> {
         {
             return Ok(());
         }
-        if !is_multiline {
+        if text.is_some() && !is_multiline {
             self.press(Modifiers::COMMAND, Key::A);
         }
-        if text.is_empty() {
-            self.press(Modifiers::NONE, Key::Backspace);
-        } else {
-            self.make(&Motion::Type(text));
+        match text {
+            Some("") => self.press(Modifiers::NONE, Key::Backspace),
+            Some(text) => self.make(&Motion::Type(text)),
+            None => {}
         }
         if submit && !is_multiline {
             self.press(Modifiers::NONE, Key::Enter);
