@@ -40,6 +40,9 @@ fn a_build_error_or_a_wrong_model_keeps_the_last_run() {
         .stderr_has("ui.rs:16")
         .stderr_has("the build failed");
     assert_eq!(outcome.stdout, "");
+    outcome.never_says("eventcov::component");
+    project.write("tests/ui.rs", "fn stray() { #[event(quits)] if true {} }");
+    (project.run("").exits(4)).stderr_has("only inside an item with `#[eventcov::component]`");
 
     project.write("tests/ui.rs", "");
     project.replace("src/lib.rs", "opens = \"About\"", "opens = \"Abuot\"");

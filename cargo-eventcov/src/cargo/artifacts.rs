@@ -101,6 +101,7 @@ impl Artifacts {
         let output = BufReader::new(child.stdout.take().expect("standard output is piped"));
         let mut artifacts = Self::default();
         let mut shown = BTreeSet::new();
+        let mut lacks_component = false;
         for message in Message::parse_stream(output) {
             match message {
                 Ok(Message::CompilerArtifact(artifact)) => artifacts.add(artifact, workspace),
@@ -110,6 +111,7 @@ impl Artifacts {
                     artifacts.link_paths.extend(built.map(Path::to_owned));
                 }
                 Ok(Message::CompilerMessage(message)) if warnings != Warnings::Silence => {
+                    lacks_component |= is_stray_attribute(&message.message.message);
                     let is_warning = message.message.level == DiagnosticLevel::Warning;
                     // A target and its unit tests give the same messages.
                     if let Some(text) = message.message.rendered
@@ -124,7 +126,13 @@ impl Artifacts {
             }
         }
         if process::exit_code("cargo", process::wait(&mut child)?)? != 0 {
-            return Err(build_failed(workspace));
+            let error = build_failed(workspace);
+            return Err(match lacks_component {
+                true => error.help(
+                    "`#[event]` and `#[scope]` work only inside an item with `#[eventcov::component]`",
+                ),
+                false => error,
+            });
         }
         artifacts.executables.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(artifacts)
@@ -148,6 +156,11 @@ fn link_path(search: &str) -> &Path {
         Some(("native" | "crate" | "dependency" | "framework" | "all", path)) => path,
         _ => search,
     })
+}
+
+fn is_stray_attribute(message: &str) -> bool {
+    let name = message.strip_prefix("cannot find attribute `");
+    name.is_some_and(|name| name.starts_with("event`") || name.starts_with("scope`"))
 }
 
 pub(crate) fn build_failed(workspace: &Workspace) -> Error {
