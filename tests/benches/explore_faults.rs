@@ -16,7 +16,7 @@ const ALLOWED_SECONDS: f64 = 60.0;
 
 const WORDPAD_FAULTS: &str =
     "fault-stale-dialog,fault-undo-replace,fault-cancel-applies,fault-drag,fault-modal-shortcut";
-const WORDPAD_STEPS: u64 = 8_000;
+const WORDPAD_STEPS: u64 = 16_000;
 const WORDPAD_WALKS: u64 = 2;
 
 fn main() -> ExitCode {
