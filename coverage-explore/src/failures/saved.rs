@@ -102,6 +102,15 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_input_of_the_first_version_is_read_whole() {
+        let frozen = "../tests/frozen/v1/failures/every_input.json";
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
+        let written: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let read = Saved::read(&path).unwrap();
+        assert_eq!(serde_json::to_value(read).unwrap(), written);
+    }
+
+    #[test]
     fn other_versions_and_damage_are_refused() {
         for (text, expected) in [
             (r#"{"version": 2, "steps": 7}"#, "too new"),
