@@ -1,4 +1,4 @@
-// What the tests share. `tests/tests/html.rs` writes the reports, and names their folder.
+// What the tests share. `tests/tests/html/browser.rs` writes the reports, and names their folder.
 
 /** @import { TestContext } from "node:test" */
 /** @import { Locator, Page } from "playwright-core" */

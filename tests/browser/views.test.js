@@ -147,6 +147,23 @@ test("a large matrix and a long list come in parts", async (t) => {
   await eventually(() => page.locator("tbody tr").count(), 250);
 });
 
+test("the chooser switches between applications, and is hidden where there is one", async (t) => {
+  const page = await open(t, "workspace", { view: "events" });
+  const chooser = page.locator("#application");
+  const own = page.locator("main .event", { hasText: /Main\.(write|scroll)/ });
+  await shows(chooser.locator("option"), ["editor", "viewer"]);
+  await shows(own, ["Main.write"]);
+  await chooser.selectOption("viewer");
+  await shows(own, ["Main.scroll"]);
+  await page.reload();
+  assert.equal(await chooser.inputValue(), "viewer");
+  await page.goBack();
+  await shows(own, ["Main.write"]);
+
+  const lone = await open(t, "notes");
+  assert.ok(await lone.locator("#application").isHidden());
+});
+
 test("the theme follows the system until one is chosen", async (t) => {
   const page = await open(t, "notes");
   const colour = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use eventcov_model::annotations::{Assembly, AssemblyOptions, parse_registry, parse_trace};
-use eventcov_tests::{Outcome, Project, cargo};
+use eventcov_tests::{Outcome, Project, cargo, files_in};
 
 /// What each test records, spelled as in the fixture's comments.
 type Records = BTreeMap<String, String>;
@@ -38,7 +37,9 @@ fn recorded(project: &Project) -> Records {
     let assembly = Assembly::new("annotations", &sites, &options);
 
     let mut records = BTreeMap::<_, Vec<_>>::new();
-    for trace in traces(&project.path("target/eventcov")) {
+    let mut traces = files_in(&project.path("target/eventcov"));
+    traces.retain(|file| file.extension().is_some_and(|it| it == "trace"));
+    for trace in traces {
         for recording in parse_trace(&fs::read(trace).unwrap()).unwrap().recordings {
             let events = assembly
                 .interpret(&recording)
@@ -55,22 +56,6 @@ fn recorded(project: &Project) -> Records {
         .into_iter()
         .map(|(test, recordings)| (test, recordings.join(" | ")))
         .collect()
-}
-
-fn traces(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries
-            .flat_map(|entry| traces(&entry.unwrap().path()))
-            .collect(),
-        Err(_)
-            if path
-                .extension()
-                .is_some_and(|extension| extension == "trace") =>
-        {
-            vec![path.to_owned()]
-        }
-        Err(_) => Vec::new(),
-    }
 }
 
 #[track_caller]

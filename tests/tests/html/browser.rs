@@ -29,6 +29,7 @@ fn the_page_works_in_a_browser() {
     );
     write("markup", &full_of_markup(), FROM_FILES, 0);
     write("large", &large(), FROM_FILES, 0);
+    write("workspace", &Project::new("workspace"), "-p editor", 0);
     write("explored", &explored(), "report target/eventcov/run", 0);
     let broken = frozen_run();
     stored(&broken)

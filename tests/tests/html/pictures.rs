@@ -1,9 +1,9 @@
 //! Pictures of a real egui application.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use eventcov_tests::{Project, has_cargo_tool, repository};
+use eventcov_tests::{Project, files_in, has_cargo_tool, repository};
 use serde_json::{Value, json};
 
 use crate::page::{Page, REPORT};
@@ -113,21 +113,10 @@ fn can_be_turned_off(project: &Project) {
 /// A project with a copy of the frozen run, and with no source.
 pub(crate) fn frozen_run() -> Project {
     let project = Project::empty("frozen");
-    let mut folders = vec![PathBuf::new()];
-    while let Some(folder) = folders.pop() {
-        let frozen = repository().join("tests/frozen/v1/pictured");
-        for entry in fs::read_dir(frozen.join(&folder))
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            let path = folder.join(entry.file_name());
-            match fs::read(entry.path()) {
-                Ok(bytes) => {
-                    project.write(PathBuf::from("target/eventcov/run/1").join(path), bytes)
-                }
-                Err(_) => folders.push(path),
-            }
-        }
+    let frozen = repository().join("tests/frozen/v1/pictured");
+    for file in files_in(&frozen) {
+        let copy = Path::new("target/eventcov/run/1").join(file.strip_prefix(&frozen).unwrap());
+        project.write(copy, fs::read(file).unwrap());
     }
     project
 }
