@@ -149,7 +149,8 @@ impl Project {
         command
     }
 
-    fn copy(&self, from: &Path, to: &Path) {
+    /// Copies a folder to a folder of the project.
+    pub fn copy(&self, from: &Path, to: &Path) {
         for entry in fs::read_dir(from)
             .unwrap_or_else(|error| panic!("no fixture {}: {error}", from.display()))
         {

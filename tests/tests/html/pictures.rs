@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use eventcov_tests::{Project, files_in, has_cargo_tool, repository};
+use eventcov_tests::{Project, has_cargo_tool, repository};
 use serde_json::{Value, json};
 
 use crate::page::{Page, REPORT};
@@ -114,10 +114,7 @@ fn can_be_turned_off(project: &Project) {
 pub(crate) fn frozen_run() -> Project {
     let project = Project::empty("frozen");
     let frozen = repository().join("tests/frozen/v1/pictured");
-    for file in files_in(&frozen) {
-        let copy = Path::new("target/eventcov/run/1").join(file.strip_prefix(&frozen).unwrap());
-        project.write(copy, fs::read(file).unwrap());
-    }
+    project.copy(&frozen, Path::new("target/eventcov/run/1"));
     project
 }
 
