@@ -258,12 +258,19 @@ fn a_loop_over_fixed_choices_is_a_warning_until_its_author_decides() {
         (r#"for side in Side::ALL { let text = format!("{side:?}"); ui.button(text).clicked(); }"#, "[\"…"),
         ("for side in Side::iter() { ui.selectable_value(x, side, side.name()); }", "[\"…"),
         ("for (n, keys) in KEYS.iter().enumerate() { ui.input_mut(|i| i.consume_shortcut(keys)); }", "[\"…"),
+        (r#"for end in ["LF", "CR"].iter().filter(is_offered) { ui.button(*end).clicked(); }"#, "[\"…"),
+        (r#"["LF", "CR"].iter().for_each(|end| { ui.button(*end).clicked(); });"#, r#"["LF", "CR"]"#),
+        (r#"let [lf, cr] = ["LF", "CR"].map(|end| ui.button(end).clicked());"#, r#"["LF", "CR"]"#),
+        ("let side = Side::iter().skip(1).find(|side| ui.button(side.name()).clicked());", "[\"…"),
     ] {
         let [fix] = &fixes(body)[..] else { panic!("expected one warning for {body}") };
         assert!(fix.contains(&format!("#[event(each = {each}")), "{fix}");
     }
     for body in [
         "for row in rows { ui.button(row.name).clicked(); }",
+        "rows.iter().for_each(|row| { ui.button(row.name).clicked(); });",
+        "STATE.with(|state| ui.button(state.name).clicked());",
+        r#"ROWS.iter().for_each(|_| { ui.horizontal(|ui| ui.button("Delete").clicked()); });"#,
         "for row in 0..3 { ui.button(row.to_string()).clicked(); }",
         "for row in ROWS.lock().iter() { ui.button(row).clicked(); }",
         r#"for row in ROWS { ui.label(row); ui.button("Delete").clicked(); }"#,

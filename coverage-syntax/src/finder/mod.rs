@@ -96,6 +96,8 @@ struct Finder<'ast> {
     uncalled_helpers: Vec<syn::Ident>,
     /// The variables of loops over fixed choices, with the labels of those.
     choices: HashMap<usize, Vec<String>>,
+    /// The closures that are the bodies of such loops, with the same labels.
+    loop_closures: HashMap<Anchor, Vec<String>>,
     /// The values of the blocks that have been visited.
     tails: HashMap<Anchor, Term<'ast>>,
     /// Sites, with the variables through which they became part of other sites.

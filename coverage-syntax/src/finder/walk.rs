@@ -137,10 +137,8 @@ impl<'ast> Finder<'ast> {
             Expr::Closure(closure) => self.nested(|finder| {
                 finder.at.depth += 1;
                 finder.at.trigger = None;
-                closure
-                    .inputs
-                    .iter()
-                    .for_each(|input| finder.bind(input, None));
+                let choices = finder.loop_closures.remove(&expr.into());
+                finder.bind_inputs(&closure.inputs, choices);
                 finder.visit_expr(&closure.body);
                 finder.tails.insert(expr.into(), finder.term(&closure.body));
                 finder.preceding_label = None;
@@ -228,6 +226,7 @@ impl<'ast> Finder<'ast> {
         {
             return self.locked(expr, call, closure);
         }
+        self.note_iteration(call);
         call.args
             .iter()
             .for_each(|argument| self.visit_expr(argument));
