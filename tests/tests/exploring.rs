@@ -225,6 +225,41 @@ fn a_failure_that_needs_hurry_is_printed_with_it() {
     );
 }
 
+#[test]
+fn steps_that_cancel_out_only_together_are_all_left_out() {
+    let project = Project::new("troubles");
+    project.write(
+        "src/lib.rs",
+        r#"#[derive(Default)]
+           pub struct App { pub broken: bool, turns: u8, pins: u8 }
+
+           #[eventcov::component("Main")]
+           impl App {
+               pub fn ui(&mut self, ui: &mut egui::Ui) {
+                   if ui.button("Turn").clicked() {
+                       self.turns += 1;
+                   }
+                   if ui.button("Pin").clicked() {
+                       self.pins += 1;
+                   }
+                   if ui.button("Open").clicked() {
+                       self.broken = self.pins % 3 == 2 && self.turns % 3 == 0;
+                   }
+               }
+           }"#,
+    );
+    for seed in 0..6 {
+        let line = format!("--format json --random-steps 200 --explore-seed {seed} -- random::");
+        let run = project.run(&line).exits(3);
+        let report = run.stderr_has("shrinking a failure (invariant)").figures();
+        let [failure] = items(&report.0["exploration"]["failures"]) else {
+            panic!("{}", report.0["exploration"]);
+        };
+        let events = spelled(&failure["events"]);
+        assert_eq!(events, "Main.pin Main.pin Main.open", "seed {seed}");
+    }
+}
+
 fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {
     let listed = project
         .run("--test explore --no-report -- --list")

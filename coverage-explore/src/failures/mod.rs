@@ -5,7 +5,7 @@ mod saved;
 mod script;
 mod shrink;
 
-use std::io;
+use std::io::{self, Write as _};
 
 use eventcov_model::EventId;
 use eventcov_model::exploration::{Failure, FailureKind};
@@ -72,6 +72,13 @@ impl Failures {
             if group.failure.occurrences > MOST_SHRINKS || fault.kind == FailureKind::Hang {
                 return Ok(None);
             }
+        } else {
+            // Hundreds of replays follow, in which the test would look stuck.
+            let (kind, steps) = (fault.kind, actions.len());
+            let _ = writeln!(
+                io::stderr(),
+                "shrinking a failure ({kind}) that came at step {steps}"
+            );
         }
         // Spares make a sequence look its best, which is worth the time only once.
         let shrunk = shrink::shrink(

@@ -22,6 +22,8 @@ const PATIENCE_WITH_HANGS: Duration = Duration::from_secs(2);
 const SLOW_REPLAY: Duration = Duration::from_secs(9);
 /// Sequences up to this long are worth the searches that take quadratic time.
 const SHORT: usize = 12;
+/// And those up to this long, a search of all their subsequences.
+const TINY: usize = 8;
 
 struct Shrinker<'a> {
     remote: Remote<'a>,
@@ -53,7 +55,7 @@ pub(super) fn shrink(
     if !shrinker.find_ending(&unhurried(actions))? && !shrinker.find_ending(actions)? {
         return Ok(actions.to_vec());
     }
-    while shrinker.drop_runs()? || shrinker.drop_pairs()? || shrinker.substitute(spares)? {}
+    while shrinker.drop_runs()? || shrinker.drop_scattered()? || shrinker.substitute(spares)? {}
     Ok(shrinker.best.actions)
 }
 
@@ -105,7 +107,11 @@ impl Shrinker<'_> {
     /// Leaves out runs of actions, long ones first.
     fn drop_runs(&mut self) -> io::Result<bool> {
         let before = self.best.actions.len();
-        let mut size = before.div_ceil(2);
+        let mut size = if before <= SHORT {
+            before.saturating_sub(1)
+        } else {
+            before.div_ceil(2)
+        };
         while size > 0 {
             let mut start = 0;
             while start + size <= self.best.actions.len() {
@@ -118,22 +124,28 @@ impl Shrinker<'_> {
                     };
                 }
             }
-            size = if size > 4 { size / 2 } else { size - 1 };
+            let halves = size > 4 && self.best.actions.len() > SHORT;
+            size = if halves { size / 2 } else { size - 1 };
         }
         Ok(self.best.actions.len() < before)
     }
 
-    /// Leaves out two actions that undo each other.
-    fn drop_pairs(&mut self) -> io::Result<bool> {
+    /// Leaves out actions that lie apart and only cancel out together, the fewest first.
+    fn drop_scattered(&mut self) -> io::Result<bool> {
         let length = self.best.actions.len();
-        for second in (2..length).filter(|_| length <= SHORT) {
-            for first in 0..second - 1 {
-                let mut candidate = self.best.actions.clone();
-                candidate.remove(second);
-                candidate.remove(first);
-                if self.try_out(candidate)? {
-                    return Ok(true);
-                }
+        if !(1..=SHORT).contains(&length) {
+            return Ok(false);
+        }
+        let keeps_last = |dropped: u32| dropped >> (length - 1) == 0;
+        let mut sets: Vec<u32> = (1..1 << length)
+            .filter(|&set: &u32| set.count_ones() == 2 || length <= TINY && keeps_last(set))
+            .collect();
+        sets.sort_by_key(|set| set.count_ones());
+        for dropped in sets {
+            let kept = (0..length).filter(|index| dropped >> index & 1 == 0);
+            let candidate = kept.map(|index| self.best.actions[index].clone()).collect();
+            if self.try_out(candidate)? {
+                return Ok(true);
             }
         }
         Ok(false)
