@@ -381,13 +381,14 @@ fn a_build_script_and_a_procedural_macro_are_no_obstacle() {
 }
 
 #[test]
-fn the_inventory_fallback_gives_the_same_figures() {
+fn the_inventory_fallback_gives_the_same_figures_and_no_warning() {
     let project = Project::new("lone-library");
     project.replace(
         "Cargo.toml",
         "runtime\"",
         "runtime\", features = [\"inventory\"]",
     );
+    project.append("Cargo.toml", "\n[lints.rust]\nwarnings = \"deny\"\n");
     let figures = project.run("--format json").exits(0).figures();
     assert_eq!([figures.length(1), figures.length(2)], [(6, 9), (5, 37)]);
 }
