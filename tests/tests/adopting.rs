@@ -254,6 +254,7 @@ gui = ["dep:egui"]
 all = ["gui"]
 [dependencies]
 egui = { version = "0.38.1", features = ["default_fonts"], optional = true }
+one-egui = { path = "@REPOSITORY@/tests/fixtures/one-egui" }
 "#;
     project.write("Cargo.toml", manifest);
     let method = |name| {
