@@ -80,6 +80,14 @@ pub(crate) enum Input {
     Adjust(u8),
     /// Presses keys such as `Ctrl+S`.
     Press(String),
+    /// Gives the command to copy, as the window system does for its shortcut.
+    Copy,
+    Cut,
+    Paste(String),
+    /// Scrolls by this many points, right and down, over the control or the middle of the screen.
+    Wheel(i16, i16),
+    /// Zooms there to this percentage.
+    Zoom(u8),
 }
 
 /// What a control looks like it is for.

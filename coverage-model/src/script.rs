@@ -6,7 +6,11 @@ use crate::{EventEntry, Kind};
 /// What a user does, such as `click "Save"` or `press Ctrl+S`.
 pub fn describe(event: &EventEntry) -> String {
     if let Some(keys) = keys(event) {
-        return format!("press {keys}");
+        let verb = match event.on {
+            Some(Gesture::Text) => "type",
+            _ => "press",
+        };
+        return format!("{verb} {keys}");
     }
     let target = event
         .label
@@ -24,6 +28,14 @@ pub fn describe(event: &EventEntry) -> String {
         Some(Gesture::Focus) => "focus",
         Some(Gesture::LostFocus) => "focus and leave",
         Some(Gesture::Key | Gesture::KeyDown) => "press the key of",
+        Some(Gesture::Text) => "type text for",
+        Some(Gesture::Copy) => "copy for",
+        Some(Gesture::Cut) => "cut for",
+        Some(Gesture::Paste) => "paste text for",
+        Some(Gesture::Wheel) => "turn the wheel for",
+        Some(Gesture::Zoom) => "zoom for",
+        Some(Gesture::DropFiles) => "drop a file for",
+        Some(Gesture::Drop) => "drag something onto",
         None if event.label.is_some() => "click",
         None => "perform",
     };
@@ -78,7 +90,32 @@ fn keys(event: &EventEntry) -> Option<&str> {
         .or(only_dismisses.then_some("Escape"))
 }
 
+const WHEEL: &str = "MouseWheel { unit: egui::MouseWheelUnit::Point, delta: egui::vec2(0.0, -6.0), \
+                     phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Unknown, \
+                     modifiers: egui::Modifiers::NONE }";
+
+/// The block keeps the type apart from that of another such step.
+const DROP_FILE: &str = r#"{
+    #[derive(Debug)]
+    struct File(std::path::PathBuf);
+    impl egui::DroppedFile for File {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let file = File("TODO: the file to drop".into());
+    harness.input_mut().dropped_files.push(std::sync::Arc::new(file));
+}"#;
+
 fn actions(event: &EventEntry) -> Vec<String> {
+    let send = |input: &str| format!("harness.event(egui::Event::{input});");
+    if event.on == Some(Gesture::Text) {
+        let text = keys(event).unwrap_or("a");
+        return vec![send(&format!("Text({text:?}.to_owned())"))];
+    }
     if keys(event).is_some() || matches!(event.on, Some(Gesture::Key | Gesture::KeyDown)) {
         return vec![key_press(keys(event).unwrap_or("TODO"))];
     }
@@ -97,7 +134,26 @@ fn actions(event: &EventEntry) -> Vec<String> {
         lines.extend(vec![on_widget("click()"); count]);
         lines
     };
+    let hover = || match event.label {
+        Some(_) => on_widget("hover()"),
+        None => "harness.hover_at(harness.ctx.content_rect().center());".to_owned(),
+    };
     match event.on {
+        Some(Gesture::Copy) => vec![send("Copy")],
+        Some(Gesture::Cut) => vec![send("Cut")],
+        Some(Gesture::Paste) => vec![send(r#"Paste("a".to_owned())"#)],
+        Some(Gesture::Wheel) => vec![hover(), send(WHEEL)],
+        Some(Gesture::Zoom) => vec![hover(), send("Zoom(1.25)")],
+        Some(Gesture::DropFiles) => DROP_FILE.lines().map(str::to_owned).collect(),
+        Some(Gesture::Drop) => vec![
+            r#"let from = harness.get_by_label("TODO: what to drag").rect().center();"#.to_owned(),
+            format!("let to = {widget}.rect().center();"),
+            "harness.hover_at(from);".to_owned(),
+            "harness.drag_at(from);".to_owned(),
+            "harness.hover_at(from.lerp(to, 0.5));".to_owned(),
+            "harness.hover_at(to);".to_owned(),
+            "harness.drop_at(to);".to_owned(),
+        ],
         Some(Gesture::DoubleClick) => clicks(2),
         Some(Gesture::TripleClick) => clicks(3),
         Some(Gesture::SecondaryClick) => vec![on_widget("click_secondary()")],

@@ -118,11 +118,19 @@ pub enum Gesture {
     LostFocus,
     Key,
     KeyDown,
+    Text,
+    Copy,
+    Cut,
+    Paste,
+    Wheel,
+    Zoom,
+    DropFiles,
+    Drop,
 }
 
 impl Gesture {
     /// The gestures that `on` takes.
-    pub(crate) const OF_WIDGETS: [Self; 9] = [
+    pub(crate) const OF_OPTION: [Self; 17] = [
         Self::Click,
         Self::DoubleClick,
         Self::TripleClick,
@@ -132,6 +140,14 @@ impl Gesture {
         Self::Drag,
         Self::Focus,
         Self::LostFocus,
+        Self::Text,
+        Self::Copy,
+        Self::Cut,
+        Self::Paste,
+        Self::Wheel,
+        Self::Zoom,
+        Self::DropFiles,
+        Self::Drop,
     ];
 
     /// Its spelling in `on` and in the registry.
@@ -148,14 +164,23 @@ impl Gesture {
             Self::LostFocus => "lost-focus",
             Self::Key => "key",
             Self::KeyDown => "key-down",
+            Self::Text => "text",
+            Self::Copy => "copy",
+            Self::Cut => "cut",
+            Self::Paste => "paste",
+            Self::Wheel => "wheel",
+            Self::Zoom => "zoom",
+            Self::DropFiles => "drop-files",
+            Self::Drop => "drop",
         }
     }
 
     pub(crate) fn firing(self) -> Firing {
         match self {
             Self::Click | Self::SecondaryClick | Self::MiddleClick | Self::Key => Firing::Once,
+            Self::Copy | Self::Cut | Self::Paste | Self::DropFiles | Self::Drop => Firing::Once,
             Self::DoubleClick | Self::TripleClick => Firing::DoubleClick,
-            Self::Change | Self::Drag => Firing::Run,
+            Self::Change | Self::Drag | Self::Text | Self::Wheel | Self::Zoom => Firing::Run,
             Self::Focus | Self::LostFocus => Firing::Focus,
             Self::KeyDown => Firing::Held,
         }
@@ -172,6 +197,9 @@ impl Gesture {
             Self::Drag => &["dragged", "drag_stopped"],
             Self::Focus => &["gained_focus"],
             Self::LostFocus => &["lost_focus"],
+            // A response only says where such input would go. The recorder knows whether any came.
+            Self::Text | Self::Copy | Self::Cut | Self::Paste => &["has_focus"],
+            Self::Wheel | Self::Zoom | Self::DropFiles | Self::Drop => &["contains_pointer"],
         })
     }
 }

@@ -236,6 +236,7 @@ impl Analysis {
         if let Some(audit) = self.subject.audit() {
             report.audited = true;
             report.unannotated.clone_from(&audit.unannotated);
+            report.merged.clone_from(&audit.merged);
             report.warnings.extend_from_slice(&audit.warnings);
         }
         report

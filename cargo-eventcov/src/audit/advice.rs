@@ -16,6 +16,7 @@ pub(super) fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = 
         function: Some(function.position.path.clone()),
         name: site.name.clone(),
         fix: cover(site, function, scope),
+        kind: Default::default(),
     })
 }
 

@@ -18,7 +18,7 @@ use std::path::Path;
 
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use eventcov_model::Diagnostic;
-use eventcov_model::report::UnannotatedSite;
+use eventcov_model::report::{MergedSite, UnannotatedSite};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::callers::scopes;
@@ -33,6 +33,9 @@ use crate::cargo::{Workspace, is_library};
 pub(crate) struct Audit {
     /// In the order of their places. A site's `function` and `name` survive moved lines.
     pub(crate) unannotated: Vec<UnannotatedSite>,
+    /// The events that stand for several buttons.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) merged: Vec<MergedSite>,
     /// Files that could not be searched, and annotations that seem to give a wrong total.
     pub(crate) warnings: Vec<Diagnostic>,
     /// Those of the warnings that are about code that could not be searched.
@@ -149,6 +152,7 @@ impl Audit {
         warnings.extend(commands::misplaced(&code, &scopes));
         Self {
             unannotated,
+            merged: Vec::new(),
             warnings,
             unsearched: code.warnings,
         }

@@ -21,6 +21,7 @@ impl<'a> Tested<'a> {
             function: None,
             name: UNSEARCHED.to_owned(),
             fix: format!("{}; {}", warning.message, warning.fix),
+            kind: Default::default(),
         });
         let sites = self.report.unannotated.iter().cloned();
         sites.chain(unsearched).collect()

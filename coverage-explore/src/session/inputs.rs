@@ -22,6 +22,17 @@ pub(super) fn for_gesture(
     let mut percents = [percent, 100 - percent];
     rng.shuffle(&mut percents);
     match (on.unwrap_or(Gesture::Change), shape) {
+        (
+            Gesture::Text
+            | Gesture::Copy
+            | Gesture::Cut
+            | Gesture::Paste
+            | Gesture::Wheel
+            | Gesture::Zoom
+            | Gesture::DropFiles
+            | Gesture::Drop,
+            _,
+        ) => without_control(subject, event, on),
         (Gesture::DoubleClick, _) => vec![Input::DoubleClick],
         (Gesture::TripleClick, _) => vec![Input::TripleClick],
         (Gesture::SecondaryClick, _) => vec![Input::SecondaryClick],
@@ -48,6 +59,25 @@ pub(super) fn for_gesture(
         }
         (Gesture::Change, Shape::Handle) => drags.into_iter().chain([Input::Click]).collect(),
         (Gesture::Drag, _) | (_, Shape::Number) => drags.to_vec(),
+    }
+}
+
+/// The inputs of a gesture that is no key, and needs no control either.
+pub(super) fn without_control(
+    subject: &Subject,
+    event: EventId,
+    on: Option<Gesture>,
+) -> Vec<Input> {
+    let text =
+        || (subject.entry(event).shortcut.clone()).unwrap_or_else(|| subject.value(event, 1));
+    match on {
+        Some(Gesture::Text) => vec![Input::Type(text())],
+        Some(Gesture::Copy) => vec![Input::Copy],
+        Some(Gesture::Cut) => vec![Input::Cut],
+        Some(Gesture::Paste) => vec![Input::Paste(subject.value(event, 1))],
+        Some(Gesture::Wheel) => vec![Input::Wheel(0, 6), Input::Wheel(0, -6), Input::Wheel(6, 0)],
+        Some(Gesture::Zoom) => vec![Input::Zoom(125), Input::Zoom(80)],
+        _ => Vec::new(),
     }
 }
 

@@ -72,7 +72,7 @@ impl Obstacle {
             BlockCause::Disabled => 3,
             BlockCause::Covered => 4,
             BlockCause::Silent | BlockCause::Interrupted => 5,
-            BlockCause::Fails | BlockCause::Never => 6,
+            BlockCause::Fails | BlockCause::Never | BlockCause::Unsupported => 6,
         }
     }
 
@@ -110,6 +110,9 @@ impl Obstacle {
                 format!("{event} runs {other}, which is never to be performed")
             }
             (BlockCause::Never, _, None) => format!("{event} is never to be performed"),
+            (BlockCause::Unsupported, ..) => {
+                format!("{event} needs a drop, which the explorer cannot make")
+            }
             (BlockCause::Unreachable, ..) => format!("no permitted steps lead to {event}"),
         }
     }

@@ -84,6 +84,11 @@ impl<'a> Ways<'a> {
             .filter(|action| action.control.is_none())
             .cloned()
             .collect();
+        if actions.is_empty() {
+            let on = self.subject.entry(event).on;
+            let inputs = inputs::without_control(self.subject, event, on);
+            actions.extend(inputs.into_iter().map(Action::keyboard));
+        }
         if let Some(keys) = self
             .subject
             .entry(event)
@@ -137,8 +142,12 @@ impl<'a> Ways<'a> {
         if enabled != Some(false) {
             actions.extend(self.keys(event));
         }
+        let on = self.subject.entry(event).on;
         match enabled {
             _ if !actions.is_empty() => Offer::Ready(actions),
+            _ if matches!(on, Some(Gesture::Drop | Gesture::DropFiles)) => {
+                Offer::Nothing(BlockCause::Unsupported)
+            }
             Some(_) => Offer::Nothing(BlockCause::Disabled),
             None => self.search(event, screen),
         }

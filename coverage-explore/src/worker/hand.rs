@@ -48,6 +48,12 @@ impl Hand<'_> {
                 let chord = Chord::parse(keys).ok_or(Stop::Refused(Refusal::Absent))?;
                 self.make(&Motion::Press(chord));
             }
+            Input::Copy => self.make(&Motion::Copy),
+            Input::Cut => self.make(&Motion::Cut),
+            Input::Paste(text) => self.make(&Motion::Paste(text)),
+            Input::Wheel(..) | Input::Zoom(_) => {
+                self.turn_wheel(self.application.context().content_rect().center(), input);
+            }
             _ => return Err(Stop::Refused(Refusal::Absent)),
         }
         self.settle()
@@ -97,7 +103,8 @@ impl Hand<'_> {
                 let to = screen.clamp(at + vec2(f32::from(*right), f32::from(*down)));
                 self.make(&Motion::Drag(at, to));
             }
-            Input::Press(_) => {
+            Input::Wheel(..) | Input::Zoom(_) => self.turn_wheel(at, input),
+            Input::Press(_) | Input::Copy | Input::Cut | Input::Paste(_) => {
                 self.click(widget, at, PointerButton::Primary);
                 self.settle()?;
                 return self.use_keyboard(input);
@@ -229,6 +236,17 @@ impl Hand<'_> {
             .input(|input| input.pointer.time_since_last_click() + frames * input.predicted_dt);
         if f64::from(gap) <= triple_click {
             self.make(&Motion::Pause);
+        }
+    }
+
+    fn turn_wheel(&mut self, at: Pos2, input: &Input) {
+        self.make(&Motion::Hover(at));
+        match *input {
+            Input::Wheel(right, down) => {
+                self.make(&Motion::Wheel(-vec2(right.into(), down.into())));
+            }
+            Input::Zoom(percent) => self.make(&Motion::Zoom(f32::from(percent) / 100.0)),
+            _ => {}
         }
     }
 

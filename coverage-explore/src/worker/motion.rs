@@ -1,7 +1,7 @@
 //! The movements of a hand. Each is both input and the kittest code that gives the same input, frame
 //! for frame, so that a printed test fails as the exploration did.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, WidgetRect};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Vec2, WidgetRect};
 use egui_kittest::Node;
 use egui_kittest::kittest::{NodeT, Queryable};
 
@@ -19,6 +19,11 @@ pub(super) enum Motion<'a> {
     Drag(Pos2, Pos2),
     Type(&'a str),
     Press(Chord),
+    Copy,
+    Cut,
+    Paste(&'a str),
+    Wheel(Vec2),
+    Zoom(f32),
     ScrollTo(WidgetRect),
     /// Lets a second pass, so that the next click is not the second half of a double click.
     Pause,
@@ -60,6 +65,17 @@ impl Motion<'_> {
                 Event::PointerGone,
             ]),
             Self::Type(text) => queue(&[Event::Text(text.to_owned())]),
+            Self::Copy => queue(&[Event::Copy]),
+            Self::Cut => queue(&[Event::Cut]),
+            Self::Paste(text) => queue(&[Event::Paste(text.to_owned())]),
+            Self::Wheel(delta) => queue(&[Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta,
+                phase: egui::TouchPhase::Move,
+                source: egui::MouseWheelSource::Unknown,
+                modifiers: Modifiers::NONE,
+            }]),
+            Self::Zoom(factor) => queue(&[Event::Zoom(factor)]),
             Self::Press(Chord {
                 modifiers: Modifiers::NONE,
                 key,
@@ -124,6 +140,15 @@ impl Motion<'_> {
             ]
             .concat(),
             Self::Type(text) => call(format!("event(Event::Text({text:?}.to_owned()))")),
+            Self::Copy => call("event(Event::Copy)".to_owned()),
+            Self::Cut => call("event(Event::Cut)".to_owned()),
+            Self::Paste(text) => call(format!("event(Event::Paste({text:?}.to_owned()))")),
+            Self::Wheel(Vec2 { x, y }) => call(format!(
+                "event(Event::MouseWheel {{ unit: egui::MouseWheelUnit::Point, \
+                 delta: egui::vec2({x:?}, {y:?}), phase: egui::TouchPhase::Move, \
+                 source: egui::MouseWheelSource::Unknown, modifiers: Modifiers::NONE }})"
+            )),
+            Self::Zoom(factor) => call(format!("event(Event::Zoom({factor:?}))")),
             Self::Press(chord) => call(chord.to_string()),
             Self::Pause => {
                 let later = "input_mut().time = Some(harness.ctx.input(|input| input.time) + 1.0)";

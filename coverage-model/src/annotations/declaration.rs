@@ -204,7 +204,7 @@ pub enum Form {
     Expression,
     /// A widget, or a read of its response.
     Widget,
-    /// A key or shortcut.
+    /// A key, a shortcut or other input that no widget takes.
     Key,
     /// A condition, statement or match arm marked with `#[event]`.
     Statement,
@@ -236,4 +236,20 @@ pub enum Gesture {
     Key,
     /// Holding a key.
     KeyDown,
+    /// A run of typing that the code reads from the input.
+    Text,
+    /// The command to copy.
+    Copy,
+    /// The command to cut.
+    Cut,
+    /// Pasting text.
+    Paste,
+    /// A run of scrolling, with the wheel or a touchpad.
+    Wheel,
+    /// A run of zooming, by a pinch or with Ctrl and the wheel.
+    Zoom,
+    /// Dropping files on the window.
+    DropFiles,
+    /// Dropping a dragged widget on a target.
+    Drop,
 }

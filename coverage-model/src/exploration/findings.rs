@@ -147,6 +147,8 @@ pub enum BlockCause {
     Never,
     /// No permitted steps lead to it.
     Unreachable,
+    /// It needs a gesture that the explorer cannot make: a drop, of files or of a widget.
+    Unsupported,
 }
 
 /// One way in which the application fails.

@@ -78,6 +78,39 @@ pub struct UnannotatedSite {
     pub name: String,
     /// What to write.
     pub fix: String,
+    /// How it was found.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: UnannotatedKind,
+}
+
+/// How an [`UnannotatedSite`] was found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum UnannotatedKind {
+    /// The source draws a widget, or asks for a click or a key.
+    #[default]
+    Direct,
+    /// The source takes input in another way, such as a guard clause, the wheel or the pointer.
+    Indirect,
+    /// It is annotated, but a `cfg` removes it from this build.
+    NotBuilt,
+    /// A loop draws a label that its `each` lacks.
+    UnlistedLabel,
+    /// egui showed a control that no event owns.
+    Control,
+}
+
+/// One event that stands for several buttons, so that a test of any of them covers all.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct MergedSite {
+    /// Where it is.
+    pub location: Location,
+    /// The function around it.
+    pub function: String,
+    /// The last part of its id.
+    pub name: String,
+    /// The choices of its loop, or the calls of its closure or helper; 0 if the source does not say.
+    pub buttons: usize,
 }
 
 /// A place that its author declared to be no event.

@@ -14,7 +14,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::build::ReportOptions;
-pub use self::findings::{ExclusionReport, Mismatch, MismatchCause, SkippedSite, UnannotatedSite};
+pub use self::findings::{
+    ExclusionReport, MergedSite, Mismatch, MismatchCause, SkippedSite, UnannotatedKind,
+    UnannotatedSite,
+};
 pub use self::lines::{ComponentLines, LineFigure, LineReport, TestLines};
 pub use self::named::{
     CoveredSequence, EventReport, FailedTests, Gap, GapKind, MissedSequence, TestCounts,
@@ -98,6 +101,9 @@ pub struct ApplicationReport {
     pub audited: bool,
     /// Places that look like events and carry no annotation.
     pub unannotated: Vec<UnannotatedSite>,
+    /// Events that stand for several buttons, whether or not their author says that they are one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub merged: Vec<MergedSite>,
     /// Places that their author declared to be no events.
     pub skipped: Vec<SkippedSite>,
     /// Warnings about the model and the exclusions.

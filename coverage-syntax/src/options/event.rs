@@ -195,10 +195,10 @@ impl Parse for EventOptions {
 
 fn gesture(name: &LitStr) -> Result<Gesture> {
     let value = name.value();
-    let found = Gesture::OF_WIDGETS
+    let found = Gesture::OF_OPTION
         .iter()
         .find(|gesture| gesture.name() == value);
-    let known = Gesture::OF_WIDGETS.map(Gesture::name);
+    let known = Gesture::OF_OPTION.map(Gesture::name);
     found
         .copied()
         .ok_or_else(|| unknown("gesture", &value, name.span(), &known))

@@ -90,7 +90,7 @@ fn steps_and_skeletons_say_what_to_do() {
 #[test]
 fn skeletons_compile_as_printed_and_perform_their_steps_once_the_application_is_filled_in() {
     let project = Project::new("two-harnesses");
-    let gestures = "click double-click triple-click secondary-click middle-click change drag focus lost-focus key key-down";
+    let gestures = "click double-click triple-click secondary-click middle-click change drag focus lost-focus key key-down text copy cut paste wheel zoom drop-files drop";
     let event = |on: &str| json!({"id": on, "component": "Main", "kind": "system-interaction", "on": on, "label": "\"odd\" {label}"});
     let mut events: Vec<_> = gestures.split(' ').map(event).collect();
     (events[0]["label"], events[9]["shortcut"]) = (json!(null), json!("Ctrl+Shift+No such key"));

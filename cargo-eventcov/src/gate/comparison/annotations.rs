@@ -117,6 +117,7 @@ mod tests {
             function: Some(function.into()),
             name: "ok".into(),
             fix: String::new(),
+            kind: Default::default(),
         };
         let sites: Vec<_> = now.iter().map(site).collect();
         let id = String::new();
