@@ -5,14 +5,14 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Expr};
 
-use crate::RECORDING;
 use crate::instrument::Instrument;
+use crate::runtime::is_recording;
 use crate::table::hidden;
 
 pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let instrument = Instrument::new(Found::in_commands(input));
     let (errors, items) = (instrument.errors(), instrument.finish());
-    if !RECORDING {
+    if !is_recording() {
         return errors;
     }
     let variants = match &input.data {
@@ -79,7 +79,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
 
 /// A `let`, so that the handlers in the rest of the block are part of the command.
 pub(crate) fn dispatch(command: &Expr) -> TokenStream {
-    if !RECORDING {
+    if !is_recording() {
         return quote!(let _ = &#command;);
     }
     let guard = hidden("_eventcov_entered");

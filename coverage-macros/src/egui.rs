@@ -2,46 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
-use std::{env, fs};
 
 use eventcov_syntax::EGUI_PROVIDERS;
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote};
-use syn::Token;
+use quote::{format_ident, quote, ToTokens};
 use syn::parse::ParseStream;
+use syn::Token;
 
-use crate::RECORDING;
+use crate::compiler::DEPENDENCIES;
+use crate::runtime::is_recording;
 
-/// The first of the providers that the compiler was given with `--extern`.
+/// The first of the providers that the crate depends on.
 static PROVIDER: LazyLock<Option<&str>> = LazyLock::new(|| {
-    let mut arguments = Vec::new();
-    for argument in env::args_os() {
-        let argument = argument.to_string_lossy();
-        // Cargo passes a long command line in a file.
-        match argument.strip_prefix('@').map(fs::read_to_string) {
-            Some(Ok(lines)) => arguments.extend(lines.lines().map(str::to_owned)),
-            _ => arguments.push(argument.into_owned()),
-        }
-    }
-    let externs = extern_names(&arguments);
-    EGUI_PROVIDERS
-        .into_iter()
-        .find(|provider| externs.contains(provider))
+    let is_given = |provider: &&str| DEPENDENCIES.iter().any(|it| it.name == *provider);
+    EGUI_PROVIDERS.into_iter().find(is_given)
 });
-
-fn extern_names(arguments: &[String]) -> Vec<&str> {
-    let apart = arguments
-        .windows(2)
-        .filter(|pair| pair[0] == "--extern")
-        .map(|pair| pair[1].as_str());
-    let joined = arguments
-        .iter()
-        .filter_map(|argument| argument.strip_prefix("--extern="));
-    let names = apart
-        .chain(joined)
-        .filter_map(|value| value.split('=').next()?.rsplit(':').next());
-    names.collect()
-}
 
 pub(crate) fn path(given: Option<&syn::Path>) -> Option<TokenStream> {
     if let Some(given) = given {
@@ -96,20 +71,10 @@ pub(crate) fn frame(input: ParseStream<'_>) -> syn::Result<TokenStream> {
         given = Some(syn::Path::parse_mod_style(input)?);
         input.parse::<Option<Token![,]>>()?;
     }
-    if !RECORDING {
+    if !is_recording() {
         return Ok(quote!({ let _ = &#context; }));
     }
     let egui = path(given.as_ref()).ok_or_else(|| not_found(Span::call_site()))?;
     let items = items(&egui);
     Ok(quote!({ #items __EventcovEgui::frame(&#context); }))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn reads_each_spelling_of_extern() {
-        let line = "rustc --extern egui=/a=b/libegui.rlib --extern=eframe --extern priv:log=c:/log -L egui_winit";
-        let arguments: Vec<_> = line.split(' ').map(str::to_owned).collect();
-        assert_eq!(super::extern_names(&arguments), ["egui", "log", "eframe"]);
-    }
 }

@@ -2,18 +2,21 @@
 
 use std::collections::HashMap;
 
-use eventcov_syntax::{Anchor, Found, Probe, restore_call, strip_attributes};
+use eventcov_syntax::{restore_call, strip_attributes, Anchor, Found, Probe, ProbeKind};
 use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt};
 
-use crate::RECORDING;
+use crate::parameters;
+use crate::runtime::is_recording;
 use crate::table::Tables;
 
 pub(crate) struct Instrument {
     tables: Tables,
     probes: HashMap<Anchor, Vec<Probe>>,
     errors: Vec<syn::Error>,
+    /// What binds the parameters of each `async` handler, by its body.
+    parameters: HashMap<Anchor, TokenStream>,
     /// The next attributes are those of an item.
     on_item: bool,
 }
@@ -21,7 +24,7 @@ pub(crate) struct Instrument {
 impl Instrument {
     pub(crate) fn new(mut found: Found) -> Self {
         // After a mistake the code stays as written, so that the mistake is the only error.
-        if !RECORDING || !found.errors.is_empty() {
+        if !is_recording() || !found.errors.is_empty() {
             found.sites.clear();
             found.probes.clear();
         }
@@ -39,6 +42,7 @@ impl Instrument {
             tables,
             probes,
             errors: found.errors,
+            parameters: HashMap::new(),
             on_item: false,
         }
     }
@@ -57,6 +61,15 @@ impl Instrument {
             .iter()
             .map(syn::Error::to_compile_error)
             .collect()
+    }
+
+    fn begin_function(&mut self, signature: &mut syn::Signature, body: &Block) {
+        let anchor = Anchor::from(body);
+        let mut probes = self.probes.get(&anchor).into_iter().flatten();
+        if probes.any(|probe| matches!(probe.kind, ProbeKind::AsyncHandler(_))) {
+            self.parameters
+                .insert(anchor, parameters::rebind(signature));
+        }
     }
 }
 
@@ -77,12 +90,21 @@ impl VisitMut for Instrument {
         }
     }
 
+    fn visit_item_fn_mut(&mut self, item: &mut syn::ItemFn) {
+        self.begin_function(&mut item.sig, &item.block);
+        visit_mut::visit_item_fn_mut(self, item);
+    }
+
     fn visit_impl_item_fn_mut(&mut self, item: &mut syn::ImplItemFn) {
+        self.begin_function(&mut item.sig, &item.block);
         self.on_item = true;
         visit_mut::visit_impl_item_fn_mut(self, item);
     }
 
     fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
+        if let Some(body) = &item.default {
+            self.begin_function(&mut item.sig, body);
+        }
         self.on_item = true;
         visit_mut::visit_trait_item_fn_mut(self, item);
     }
@@ -100,7 +122,8 @@ impl VisitMut for Instrument {
         let anchor = Anchor::from(&*block);
         visit_mut::visit_block_mut(self, block);
         for probe in self.probes.remove(&anchor).into_iter().flatten() {
-            self.tables.wrap_block(block, &probe);
+            self.tables
+                .wrap_block(block, &probe, self.parameters.get(&anchor));
         }
         let items = self.tables.items(Some(anchor));
         if !items.is_empty() {

@@ -3,8 +3,8 @@
 use eventcov_syntax::{Expose, Found};
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::Item;
 use syn::visit_mut::VisitMut;
+use syn::Item;
 
 use crate::instrument::Instrument;
 use crate::{after_done, table};

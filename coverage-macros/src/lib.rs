@@ -4,12 +4,16 @@
 //! as a table for the registry, and as probes around the user's code.
 
 mod commands;
+mod compiler;
 mod declaration;
 mod egui;
 mod instrument;
 mod item;
+mod parameters;
 mod probes;
+mod runtime;
 mod table;
+mod temporaries;
 
 use eventcov_syntax::{EventCall, Expose, Found, ScopeOptions};
 use proc_macro::TokenStream;
@@ -19,20 +23,22 @@ use syn::parse::{ParseStream, Parser};
 use syn::visit_mut::VisitMut;
 
 use crate::instrument::Instrument;
-
-/// Off, the macros validate their options and leave the code as it was written.
-const RECORDING: bool = cfg!(feature = "record");
+use crate::runtime::{is_recording, Output};
 
 #[expect(missing_docs, reason = "`eventcov` documents it")]
 #[proc_macro_attribute]
 pub fn component(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    item::expand("component", arguments.into(), item.into()).into()
+    runtime::expand(Output::Items, || {
+        item::expand("component", arguments.into(), item.into())
+    })
 }
 
 #[expect(missing_docs, reason = "`eventcov` documents it")]
 #[proc_macro_attribute]
 pub fn handler(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    item::expand("handler", arguments.into(), item.into()).into()
+    runtime::expand(Output::Items, || {
+        item::expand("handler", arguments.into(), item.into())
+    })
 }
 
 #[expect(missing_docs, reason = "`eventcov` documents it")]
@@ -44,7 +50,7 @@ pub fn event(input: TokenStream) -> TokenStream {
     }
     // Editors still complete in the expression. While recording, syntax that only the compiler
     // understands must not lose the event.
-    if !RECORDING && let Some(written) = half_typed(&input) {
+    if let Some(written) = (!is_recording()).then(|| half_typed(&input)).flatten() {
         return quote!({ #written }).into();
     }
     expand(input, |input| {
@@ -109,15 +115,17 @@ pub fn dialog(input: TokenStream) -> TokenStream {
 #[doc(hidden)]
 #[proc_macro]
 pub fn accessors_once(egui: TokenStream) -> TokenStream {
-    egui::accessors_once(&egui.into()).into()
+    runtime::expand(Output::Items, || egui::accessors_once(&egui.into()))
 }
 
 fn expand(
     input: proc_macro2::TokenStream,
     expander: fn(ParseStream<'_>) -> syn::Result<proc_macro2::TokenStream>,
 ) -> TokenStream {
-    let output = expander.parse2(input);
-    output.unwrap_or_else(syn::Error::into_compile_error).into()
+    runtime::expand(Output::Code, || {
+        let output = expander.parse2(input);
+        output.unwrap_or_else(syn::Error::into_compile_error)
+    })
 }
 
 /// The first argument, if it is no expression yet.

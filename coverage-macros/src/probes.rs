@@ -1,16 +1,18 @@
 //! The code of each probe.
 //!
 //! A probe must not change when the user's temporaries are dropped, or what is moved. So it runs
-//! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back.
+//! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back. A
+//! block around the code is harmless too, since this crate's edition is 2021.
 
-use eventcov_syntax::{Awaits, Probe, ProbeKind, Role, Subject, Test, Witness, attributes_mut};
+use eventcov_syntax::{attributes_mut, Awaits, Probe, ProbeKind, Role, Subject, Test, Witness};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, format_ident, quote};
+use quote::{format_ident, quote, ToTokens};
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Stmt, parse_quote};
+use syn::{parse_quote, Block, Expr, Stmt};
 
-use crate::table::{Tables, hidden};
+use crate::table::{hidden, Tables};
+use crate::temporaries::{self, Borrows};
 
 /// What a probe's code refers to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +55,13 @@ impl Tables {
 
         let awaits = Awaits::within(|awaits| awaits.visit_expr(expr));
         let code = std::mem::replace(expr, Expr::PLACEHOLDER);
-        *expr = if let Some(statement) = self.statement(probe, awaits) {
+        let kind = match &probe.kind {
+            ProbeKind::Value { .. } if Borrows::of(&code) == Borrows::InParts => {
+                &ProbeKind::Handler
+            }
+            kind => kind,
+        };
+        *expr = if let Some(statement) = self.statement(probe.site, kind, awaits) {
             let block = Block {
                 brace_token: Default::default(),
                 stmts: vec![statement, Stmt::Expr(code, None)],
@@ -66,7 +74,7 @@ impl Tables {
         } else {
             let wrapped = self.around(&code, probe, awaits);
             let wrapped = match self.label(probe.site) {
-                Some(label) => quote!((#label, #wrapped).1),
+                Some(label) => quote!({ #label; #wrapped }),
                 None => wrapped,
             };
             Expr::Paren(syn::ExprParen {
@@ -77,27 +85,34 @@ impl Tables {
         };
     }
 
-    pub(crate) fn wrap_block(&self, block: &mut Block, probe: &Probe) {
+    pub(crate) fn wrap_block(
+        &self,
+        block: &mut Block,
+        probe: &Probe,
+        parameters: Option<&TokenStream>,
+    ) {
         if let ProbeKind::AsyncHandler(output) = &probe.kind {
             block.stmts = vec![Stmt::Expr(
-                Expr::Verbatim(self.polled(block, probe.site, output)),
+                Expr::Verbatim(self.polled(block, probe.site, parameters, output)),
                 None,
             )];
         }
         let awaits = Awaits::within(|awaits| awaits.visit_block(block));
-        block.stmts.splice(..0, self.statement(probe, awaits));
+        block
+            .stmts
+            .splice(..0, self.statement(probe.site, &probe.kind, awaits));
     }
 
     /// The probes that are a statement in front of the code.
-    fn statement(&self, probe: &Probe, awaits: bool) -> Option<Stmt> {
-        let site = self.reference(probe.site);
-        let guard = match &probe.kind {
-            ProbeKind::Handler => self.enter(probe.site),
+    fn statement(&self, index: usize, kind: &ProbeKind, awaits: bool) -> Option<Stmt> {
+        let site = self.reference(index);
+        let guard = match kind {
+            ProbeKind::Handler => self.enter(index),
             ProbeKind::Uses => quote!(::eventcov::__private::uses(#site)),
             ProbeKind::Triggered(witness) => {
                 let (label, is_egui) = (
-                    self.label(probe.site).into_iter(),
-                    self.witness(probe.site, witness.as_ref()),
+                    self.label(index).into_iter(),
+                    self.witness(index, witness.as_ref()),
                 );
                 quote!({ #(#label;)* ::eventcov::__private::triggered(#site, #is_egui) })
             }
@@ -219,34 +234,46 @@ impl Tables {
         } else {
             quote!(mark)
         };
-        quote!(::eventcov::__private::observe(::eventcov::__private::#take(), #code, |#mark, #value| {
-            #widget
-            #mark.value(#site, #truth, ::core::any::type_name_of_val(#value));
-        }))
+        let observe = |taken: &TokenStream, code: TokenStream| {
+            quote!(::eventcov::__private::observe(#taken, #code, |#mark, #value| {
+                #widget
+                #mark.value(#site, #truth, ::core::any::type_name_of_val(#value));
+            }))
+        };
+        let take = quote!(::eventcov::__private::#take());
+        if Borrows::of(code) == Borrows::Nothing {
+            return observe(&take, code.to_token_stream());
+        }
+        let mut code = code.clone();
+        temporaries::observe(&mut code, &|value| observe(&quote!(#mark), value));
+        quote!({ let #mark = #take; (#code) })
     }
 
     /// An `async` body that is part of its event whenever it is polled.
-    fn polled(&self, body: &Block, index: usize, output: &syn::ReturnType) -> TokenStream {
+    fn polled(
+        &self,
+        body: &Block,
+        index: usize,
+        parameters: Option<&TokenStream>,
+        output: &syn::ReturnType,
+    ) -> TokenStream {
         let mut output = match output {
             syn::ReturnType::Type(_, output) => (**output).clone(),
             syn::ReturnType::Default => parse_quote!(()),
         };
         EraseImpl.visit_type_mut(&mut output);
-        let (site, statements, label) = (
-            self.reference(index),
-            &body.stmts,
-            self.label(index).into_iter(),
-        );
-        // The first `return` gives the block the function's type, for `?` and coercions.
-        quote!({
+        let (site, label) = (self.reference(index), self.label(index).into_iter());
+        // The first `return` gives the block the function's type, for `?` and coercions. The arm
+        // drops the body's last temporaries before the parameters, as an `async fn` does.
+        quote!(::eventcov::__private::async_handler(#site, async move {
+            if let ::core::option::Option::Some(never) = ::core::option::Option::None::<#output> {
+                return never;
+            }
+            #parameters
             #(#label;)*
-            ::eventcov::__private::scoped(#site, async move {
-                if let ::core::option::Option::Some(never) = ::core::option::Option::None::<#output> {
-                    return never;
-                }
-                #(#statements)*
-            }).await
-        })
+            ::eventcov::__private::prepared().await;
+            match () { () => #body }
+        }).await)
     }
 
     /// Fires a handler or a command, and gives its guard.

@@ -21,7 +21,9 @@ mod tree;
 mod vocabulary;
 
 pub use finder::Found;
-pub use markers::{EventCall, Expose, restore_call, strip_attributes};
+pub use markers::{
+    EventCall, Expose, add_crate_name, mentions_annotation, restore_call, strip_attributes,
+};
 pub use names::slug;
 pub use options::{Choice, EventOptions, ScopeOptions};
 pub use relay::Relay;

@@ -1,13 +1,56 @@
 //! Our own annotations in a syntax tree: recognising them, and taking them out again.
 
-use proc_macro2::TokenStream;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{Parse, ParseStream, Parser};
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{AttrStyle, Attribute, BinOp, Expr, Meta, Stmt, Token};
 
 use crate::options::EventOptions;
 use crate::tree::{attributes_mut, callee, path_end};
+
+/// One process reads one crate or one workspace, so these hold for all of it.
+static CRATE_NAMES: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+fn crate_names() -> MutexGuard<'static, BTreeSet<String>> {
+    CRATE_NAMES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Makes `name::handler` and the like annotations too: `name` is a renamed dependency, an alias, or
+/// a crate that re-exports the macros.
+pub fn add_crate_name(name: &str) {
+    crate_names().insert(name.replace('-', "_"));
+}
+
+fn is_crate_name(name: &str) -> bool {
+    name == "eventcov" || crate_names().contains(name)
+}
+
+/// Whether tokens that are not parsed, such as a macro's body, name an annotation with its crate.
+pub fn mentions_annotation(tokens: TokenStream) -> bool {
+    let tokens = Vec::from_iter(tokens);
+    (0..tokens.len()).any(|start| match &tokens[start..] {
+        [TokenTree::Group(group), ..] => mentions_annotation(group.stream()),
+        [TokenTree::Ident(owner), ..] if owner == "eventcov" => true,
+        [
+            TokenTree::Ident(owner),
+            TokenTree::Punct(_),
+            TokenTree::Punct(_),
+            TokenTree::Ident(name),
+            ..,
+        ] => {
+            ["component", "handler", "event"]
+                .iter()
+                .any(|it| name == it)
+                && is_crate_name(&owner.to_string())
+        }
+        _ => false,
+    })
+}
 
 /// Which annotation an attribute is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,12 +67,13 @@ impl Marker {
     pub(crate) fn of(attribute: &Attribute) -> Option<Self> {
         let (owner, name) = path_end(attribute.path());
         let is_inner = matches!(attribute.style, AttrStyle::Inner(_));
-        match (owner.as_str(), name.as_str()) {
-            ("" | "eventcov", "event") if is_inner => Some(Self::Call),
-            ("" | "eventcov", "component") => Some(Self::Component),
-            ("" | "eventcov", "handler") => Some(Self::Handler),
-            ("" | "eventcov", "event") => Some(Self::Event),
-            ("" | "eventcov", "scope") => Some(Self::Scope),
+        match name.as_str() {
+            _ if !owner.is_empty() && !is_crate_name(&owner) => None,
+            "event" if is_inner => Some(Self::Call),
+            "component" => Some(Self::Component),
+            "handler" => Some(Self::Handler),
+            "event" => Some(Self::Event),
+            "scope" => Some(Self::Scope),
             _ => None,
         }
     }
@@ -78,7 +122,7 @@ pub struct Expose;
 impl Expose {
     fn call(call: &syn::Macro) -> Option<Expr> {
         let (owner, name) = path_end(&call.path);
-        if name != "event" || !["", "eventcov"].contains(&owner.as_str()) {
+        if name != "event" || !owner.is_empty() && !is_crate_name(&owner) {
             return None;
         }
         // A call with a mistake reports it by itself, and `tracing` has an `event!` too.
@@ -90,6 +134,11 @@ impl Expose {
 }
 
 impl VisitMut for Expose {
+    fn visit_file_mut(&mut self, file: &mut syn::File) {
+        Aliases.visit_file(file);
+        visit_mut::visit_file_mut(self, file);
+    }
+
     fn visit_stmt_mut(&mut self, statement: &mut Stmt) {
         if let Stmt::Macro(call) = statement
             && (call
@@ -142,6 +191,25 @@ impl VisitMut for Expose {
     fn visit_item_const_mut(&mut self, _: &mut syn::ItemConst) {}
     fn visit_item_static_mut(&mut self, _: &mut syn::ItemStatic) {}
     fn visit_impl_item_const_mut(&mut self, _: &mut syn::ImplItemConst) {}
+}
+
+/// Notes `use eventcov as name` and `extern crate eventcov as name`.
+struct Aliases;
+
+impl Visit<'_> for Aliases {
+    fn visit_use_rename(&mut self, alias: &syn::UseRename) {
+        if is_crate_name(&alias.ident.to_string()) {
+            add_crate_name(&alias.rename.to_string());
+        }
+    }
+
+    fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
+        if let Some((_, alias)) = &item.rename
+            && is_crate_name(&item.ident.to_string())
+        {
+            add_crate_name(&alias.to_string());
+        }
+    }
 }
 
 /// syn gives the attributes of `a = b;` to `a`. Ours are meant for the whole statement.

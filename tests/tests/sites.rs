@@ -136,3 +136,39 @@ fn egui_0_31() {
 fn egui_0_34() {
     check_on_egui("0.34.3", "before-0-38", &["completions", "of_a_container"]);
 }
+
+#[test]
+fn recording_changes_no_program_under_any_name() {
+    let project = Project::new("unchanged");
+    let passes = |edition: &str| {
+        let figures = project.run("--format json").exits(0).figures();
+        let (never, fired): (Vec<_>, Vec<_>) = (figures.events().into_iter())
+            .filter(|id| id.matches('.').count() == 1 && *id != "Main.alone")
+            .partition(|id| id.contains("never"));
+        assert_eq!((never.len(), fired.len()), (2, 28), "{edition}");
+        assert_eq!(figures.covered_events(), fired, "{edition}");
+        figures
+    };
+    project.cargo(["test"]).exits(0);
+    let figures = passes("2024");
+    let mut scoped = figures.events();
+    scoped.retain(|id| id.matches('.').count() == 2);
+    assert_eq!(
+        scoped.join(" ").replace("Main.", ""),
+        "alias.called facade.called generated.found renamed.called renamed.found renamed.handled"
+    );
+    let unannotated = figures.0["unannotated"].as_array().unwrap();
+    let names = Vec::from_iter(unannotated.iter().map(|site| &site["name"]));
+    assert_eq!(names, ["forgotten"]);
+
+    // Before 2024, a body's last temporaries outlive its variables.
+    project.replace("Cargo.toml", "2024", "2021");
+    passes("2021");
+
+    project.cargo(["check", "-p", "plugin"]).exits(0);
+    project
+        .run("-p plugin")
+        .exits(4)
+        .stderr_has("must depend on `eventcov` itself")
+        .stderr_has("due to 1 previous error");
+}

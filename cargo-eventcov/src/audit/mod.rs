@@ -52,6 +52,17 @@ pub(crate) struct Auditor<'a> {
 
 impl<'a> Auditor<'a> {
     pub(crate) fn new(workspace: &'a Workspace) -> Self {
+        for package in &workspace.packages {
+            for runtime in package
+                .dependencies
+                .iter()
+                .filter(|it| it.name == "eventcov")
+            {
+                eventcov_syntax::add_crate_name(runtime.rename.as_ref().unwrap_or(&runtime.name));
+                // It may re-export the annotations.
+                eventcov_syntax::add_crate_name(&package.name);
+            }
+        }
         Self {
             workspace,
             crates: HashMap::new(),

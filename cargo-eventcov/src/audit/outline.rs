@@ -98,7 +98,7 @@ impl Outline {
             }
             if call.ident.is_none() && !held.is_empty() {
                 open.extend(self.lay_open(held));
-            } else if !mentions(call.mac.tokens.clone(), &["eventcov"]) {
+            } else if !eventcov_syntax::mentions_annotation(call.mac.tokens.clone()) {
                 // As the body of a function, its sites are reported as passed over.
                 let called = call.mac.path.segments.last().map(|last| &last.ident);
                 let Some(name) = call.ident.as_ref().or(called) else {

@@ -1,6 +1,7 @@
 //! What the macros expand to while recording. None of it is public API.
 
 mod accessors;
+mod awaiting;
 mod egui;
 mod gestures;
 mod json;
@@ -17,6 +18,7 @@ mod thread;
 mod trace;
 
 pub use accessors::Accessors;
+pub use awaiting::{async_handler, prepared};
 pub use egui::Egui;
 pub use eventcov_macros::accessors_once;
 #[cfg(feature = "inventory")]
