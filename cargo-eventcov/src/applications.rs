@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::audit::{Audit, Auditor, Definition};
 use crate::cargo::{Build, Executable, library};
 use crate::error::{Error, Exit, Result};
+use crate::fingerprints::Fingerprints;
 use crate::settings::Settings;
 use crate::terminal;
 
@@ -27,6 +28,8 @@ pub(crate) struct Application {
     pub(crate) audit: Option<Audit>,
     #[serde(default)]
     pub(crate) definitions: Vec<Definition>,
+    #[serde(default)]
+    pub(crate) fingerprints: Fingerprints,
 }
 
 /// The build's applications, by name. There is at least one.
@@ -222,6 +225,8 @@ impl<'a> Outline<'a> {
             }
         }
         let names = |packages: &[&Package]| packages.iter().map(|it| it.name.to_string()).collect();
+        let sites = Vec::from_iter(sites.into_values().cloned());
+        let audit = auditor.audit(&packages, &self.listed, self.binary.as_deref());
         Application {
             name: self.name.clone(),
             packages: names(&packages),
@@ -231,8 +236,9 @@ impl<'a> Outline<'a> {
                 own_package: self.listed[0].name.to_string(),
                 listed_packages: names(&self.listed[1..]),
             },
-            sites: sites.into_values().cloned().collect(),
-            audit: auditor.audit(&packages, &self.listed, self.binary.as_deref()),
+            fingerprints: Fingerprints::new(&build.workspace.root, &sites, audit.as_ref()),
+            sites,
+            audit,
             definitions: auditor.definitions(&packages, &self.listed, self.binary.as_deref()),
         }
     }

@@ -9,6 +9,7 @@ mod commands;
 mod error;
 mod exploring;
 mod files;
+mod fingerprints;
 mod gate;
 mod git;
 mod graph;

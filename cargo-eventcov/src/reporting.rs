@@ -1,7 +1,7 @@
 //! The end of the pipeline: judges the analyses by the gates, and writes each format.
 
-use eventcov_model::Report;
 use eventcov_model::report::ReportOptions;
+use eventcov_model::{Diagnostic, Report};
 
 use crate::analysis::{Analyses, Context};
 use crate::error::{Error, Exit, Result};
@@ -48,6 +48,7 @@ pub(crate) struct Reporter<'a> {
     args: &'a ReportArgs,
     outputs: Vec<Output>,
     gates: Gates<'a>,
+    staleness: Option<Diagnostic>,
 }
 
 impl<'a> Reporter<'a> {
@@ -59,7 +60,18 @@ impl<'a> Reporter<'a> {
             args,
             outputs: args.output.outputs(&taken)?,
             gates: Gates::prepare(context, &args.gates)?,
+            staleness: None,
         })
+    }
+
+    /// Makes every format say why the run is not of the workspace's code.
+    pub(crate) fn noting(self, staleness: Option<Diagnostic>) -> Self {
+        Self { staleness, ..self }
+    }
+
+    /// Whether a gate will judge the run, or a baseline be saved from it.
+    pub(crate) fn has_gates(&self) -> bool {
+        self.gates.are_asked_for()
     }
 
     pub(crate) fn owns_standard_output(&self) -> bool {
@@ -70,10 +82,14 @@ impl<'a> Reporter<'a> {
         if self.args.output.show_missing && self.context.criteria.length > 1 {
             check_listable(&analyses)?;
         }
-        let report = analyses.report(ReportOptions {
+        let mut report = analyses.report(ReportOptions {
             all_missing: self.args.output.show_missing,
             ..ReportOptions::default()
         });
+        report.stale.clone_from(&self.staleness);
+        for application in &mut report.applications {
+            application.warnings.splice(..0, self.staleness.clone());
+        }
         let verdict = self.gates.judge(&analyses, &report)?;
         let verdict = verdict.as_ref();
         for output in &self.outputs {
@@ -139,7 +155,9 @@ fn check_listable(analyses: &Analyses) -> Result<()> {
 
 /// What a person at the terminal should not miss when the report goes elsewhere.
 fn tell_in_brief(report: &Report, verdict: Option<&Verdict>) {
-    for warning in report.applications.iter().flat_map(|it| &it.warnings) {
+    let warnings = report.applications.iter().flat_map(|it| &it.warnings);
+    // That a run is stale was said when it was read.
+    for warning in warnings.filter(|&it| Some(it) != report.stale.as_ref()) {
         terminal::warning_at(&warning.clone().into());
     }
     if let Some(verdict) = verdict.filter(|verdict| !verdict.passed) {

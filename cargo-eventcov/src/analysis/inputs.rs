@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use eventcov_model::Diagnostic;
+
 use super::{Analyses, Context, CriteriaArgs, Subject};
 use crate::applications::{self, Application};
 use crate::cargo::{Build, CargoArgs, Warnings, Workspace};
@@ -50,7 +52,9 @@ pub(crate) enum Source<'a> {
     Runs {
         runs: Vec<Run>,
         applications: Vec<Application>,
-        _store: Option<Store>,
+        store: Option<Store>,
+        /// Why they are not of the workspace's code.
+        staleness: Option<Diagnostic>,
     },
 }
 
@@ -130,10 +134,15 @@ impl InputArgs {
             _ => (Run::read_all(&self.runs)?, None),
         };
         super::difference::check_selections(&runs)?;
+        let mut staleness = None;
         if let Some(workspace) = &mut workspace {
             // The same settings then apply as when the tests ran.
             workspace.default_to(&Scope::of(&runs).packages);
-            warn_if_stale(&runs, workspace);
+            staleness = match &store {
+                Some(store) => (runs.iter().find_map(|run| run.staleness(workspace)))
+                    .or_else(|| store.failed_build()),
+                None => runs.iter().find_map(|run| run.staleness_of_copy(workspace)),
+            };
         }
         let mut applications = runs[0].applications.clone();
         if let Some(workspace) = workspace.as_ref().filter(|_| cargo.selects_packages()) {
@@ -157,21 +166,40 @@ impl InputArgs {
             Source::Runs {
                 runs,
                 applications,
-                _store: store,
+                store,
+                staleness,
             },
         ))
     }
 }
 
 impl Source<'_> {
+    pub(crate) fn staleness(&self) -> Option<&Diagnostic> {
+        match self {
+            Self::Files { .. } => None,
+            Self::Runs { staleness, .. } => staleness.as_ref(),
+        }
+    }
+
+    /// Whether it is the last run, which the user did not name.
+    pub(crate) fn is_last_run(&self) -> bool {
+        matches!(self, Self::Runs { store: Some(_), .. })
+    }
+
     pub(crate) fn analyse(self, context: &Context) -> Result<Analyses> {
         match self {
             Self::Files { model, sequences } => super::of_files(context, model, sequences),
             Self::Runs {
                 runs,
                 applications,
-                _store,
-            } => super::of_runs(context, runs, &applications),
+                store: _store,
+                staleness,
+            } => {
+                if let Some(warning) = staleness {
+                    terminal::warning_at(&warning.into());
+                }
+                super::of_runs(context, runs, &applications)
+            }
         }
     }
 }
@@ -179,24 +207,11 @@ impl Source<'_> {
 fn last_runs(store: &Store) -> Result<Vec<Run>> {
     let runs = store.current()?;
     if runs.is_empty() {
-        return Err(Error::input("there is no run yet")
+        return Err(Error::input("there is no run yet of this workspace")
             .in_file(store.current_folder())
             .help("run `cargo eventcov` first, or name run folders, or --model and --sequences"));
     }
     Ok(runs)
-}
-
-fn warn_if_stale(runs: &[Run], workspace: &Workspace) {
-    if let Some(file) = runs
-        .iter()
-        .find_map(|run| run.changed_source(&workspace.root))
-    {
-        terminal::warning_at(
-            &Error::input("the source has changed since the run, and the report is of the old one")
-                .in_file(file)
-                .help("run the tests again for figures and lines that are up to date"),
-        );
-    }
 }
 
 fn is_in_project() -> bool {

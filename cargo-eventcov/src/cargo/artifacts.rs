@@ -22,6 +22,8 @@ pub(super) struct Artifacts {
     pub(super) features: BTreeMap<String, BTreeSet<String>>,
     /// Where build scripts put libraries.
     pub(super) link_paths: Vec<PathBuf>,
+    /// Where the compiler may have listed the files that it read, for each crate with a local path.
+    pub(super) dependency_files: Vec<PathBuf>,
 }
 
 /// A program or a test binary.
@@ -139,6 +141,10 @@ impl Artifacts {
     }
 
     fn add(&mut self, artifact: Artifact, workspace: &Workspace) {
+        if artifact.package_id.repr.starts_with("path+") {
+            let built = artifact.filenames.iter();
+            (self.dependency_files).extend(built.flat_map(|it| dependency_files(it.as_ref())));
+        }
         let mut members = workspace.packages.iter();
         let Some(package) = members.find(|member| member.id == artifact.package_id) else {
             return;
@@ -148,6 +154,16 @@ impl Artifacts {
         self.executables
             .extend(Executable::of(artifact, &package.name));
     }
+}
+
+/// The list for `libnotes-1f.rlib` is `notes-1f.d`, and that for a test `library-2e` keeps its name.
+fn dependency_files(built: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let list = built.with_extension("d");
+    let name = list
+        .file_name()
+        .and_then(|it| it.to_str()?.strip_prefix("lib"));
+    let of_library = name.map(|name| list.with_file_name(name));
+    of_library.into_iter().chain([list])
 }
 
 /// The folder in a build script's `rustc-link-search`, which may have a kind in front.

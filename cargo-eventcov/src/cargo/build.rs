@@ -19,6 +19,7 @@ pub(crate) struct Build<'a> {
     pub(crate) selection: Selection,
     pub(crate) launcher: Launcher,
     pub(crate) executables: Vec<(Executable, Contents)>,
+    pub(crate) dependency_files: Vec<std::path::PathBuf>,
     features: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -79,6 +80,7 @@ impl<'a> Build<'a> {
             selection,
             launcher: Launcher::new(platform?, artifacts.link_paths),
             executables: Vec::new(),
+            dependency_files: artifacts.dependency_files,
             features: artifacts.features,
         };
         build.examine(artifacts.executables)?;

@@ -1,7 +1,7 @@
 //! `cargo eventcov report`.
 
 use crate::analysis::InputArgs;
-use crate::error::{Exit, Result};
+use crate::error::{Error, Exit, Result};
 use crate::reporting::{ReportArgs, Reporter};
 
 #[derive(Debug, clap::Args)]
@@ -15,5 +15,19 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, source) = args.input.open()?;
     let reporter = Reporter::prepare(&context, &args.report)?;
-    reporter.report(source.analyse(&context)?)
+    let staleness = source.staleness().cloned();
+    if let Some(stale) = &staleness
+        && source.is_last_run()
+        && reporter.has_gates()
+    {
+        let cause = format!(
+            "no gate can judge the last run, and no baseline is saved from it\n{}",
+            stale.message
+        );
+        return Err(Error {
+            cause,
+            ..stale.clone().into()
+        });
+    }
+    reporter.noting(staleness).report(source.analyse(&context)?)
 }

@@ -38,7 +38,8 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let context = Context::in_workspace(Workspace::load(&args.cargo)?, &args.criteria)?;
     let workspace = context.workspace()?;
     let store = Store::open(workspace)?;
-    let build = Build::run(workspace, &[], Warnings::Show)?;
+    let build = Build::run(workspace, &[], Warnings::Show);
+    let build = build.inspect_err(|error| store.note_failure(error))?;
     let applications = applications::find(&build, &context.settings)?;
     analysis::check_models(&context, &applications)?;
     let briefing = exploring::briefing(&context, &ExploreArgs::default(), &applications)?;

@@ -24,9 +24,17 @@ pub(crate) fn read_text_up_to(path: &Path, limit: u64) -> Result<String> {
 
 /// Like [`read_text_up_to`], for a file that may mix encodings: what is not text is replaced.
 pub(crate) fn read_lossy(path: &Path, limit: u64) -> Result<String> {
-    let bytes = read_bytes(path, limit)?;
+    read_bytes(path, limit).map(decode_lossy)
+}
+
+/// Like [`read_lossy`], for standard input. `name` stands for that in errors.
+pub(crate) fn read_standard_input(name: &Path, limit: u64) -> Result<String> {
+    read_stream(std::io::stdin(), name, limit).map(decode_lossy)
+}
+
+fn decode_lossy(bytes: Vec<u8>) -> String {
     let lossy = |_| String::from_utf8_lossy(&bytes).replacen('\u{feff}', "", 1);
-    Ok(decode(bytes.clone()).unwrap_or_else(lossy))
+    decode(bytes.clone()).unwrap_or_else(lossy)
 }
 
 /// Like [`read_text_up_to`], for the contents of `path` that came another way.
@@ -88,10 +96,15 @@ fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(failed)?;
     let size = file.metadata().map_err(failed)?.len();
     check_size(size, path, limit)?;
-    // A pipe has no size to check beforehand.
-    let mut bytes = Vec::with_capacity(size as usize);
-    let size = file.take(limit + 1).read_to_end(&mut bytes);
-    check_size(size.map_err(failed)? as u64, path, limit)?;
+    read_stream(file, path, limit)
+}
+
+/// A pipe has no size to check beforehand.
+fn read_stream(stream: impl Read, path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let size = stream.take(limit + 1).read_to_end(&mut bytes);
+    let size = size.map_err(|error| Error::io("read", path, &error))?;
+    check_size(size as u64, path, limit)?;
     Ok(bytes)
 }
 

@@ -22,7 +22,7 @@ pub(crate) struct GateArgs {
     /// The same for sequences of N events; may be repeated
     #[arg(long, value_name = "N=P", value_parser = parse_length_threshold)]
     pub(super) fail_under_length: Vec<(usize, Percent)>,
-    /// Hold only the events that this diff touches, and their pairs, against the thresholds
+    /// Hold only the events that this diff touches, and their pairs, against the thresholds; `-` reads standard input
     #[arg(long, value_name = "FILE")]
     pub(super) in_diff: Option<PathBuf>,
     /// Write what is covered to this file, for --baseline

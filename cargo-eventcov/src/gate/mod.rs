@@ -4,10 +4,13 @@ pub(crate) mod action;
 mod args;
 mod baseline;
 mod comparison;
+mod demands;
 mod diff;
+mod edits;
 #[cfg(test)]
 mod fuzz;
 mod item;
+mod omissions;
 mod ratchet;
 mod source;
 mod tested;
@@ -32,6 +35,9 @@ use crate::analysis::{Analyses, Context};
 use crate::error::Result;
 use crate::render::text::style::counted;
 use crate::terminal;
+
+/// Ends the help for whatever a maintainer may accept.
+const ACCEPT: &str = "or have a maintainer accept this with a new baseline";
 
 /// The gates that the settings and the flags ask for.
 #[derive(Debug)]
@@ -70,6 +76,11 @@ impl<'a> Gates<'a> {
             deny_mismatch: args.deny_mismatch.unwrap_or(settings.deny_mismatch),
             ratchet: Ratchet::prepare(context, args, origins)?,
         })
+    }
+
+    pub(crate) fn are_asked_for(&self) -> bool {
+        let has_threshold = !self.thresholds.is_empty() || self.diff.is_some();
+        has_threshold || self.deny_mismatch || self.ratchet.is_asked_for()
     }
 
     /// There is no verdict if no gate was asked for.

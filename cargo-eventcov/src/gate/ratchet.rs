@@ -5,15 +5,19 @@ use std::path::PathBuf;
 
 use eventcov_model::{ModelFile, Origins};
 
-use super::baseline::{Baseline, Conditions, Snapshot, damaged};
+use super::baseline::{Baseline, Conditions, Snapshot, VERSION, damaged};
 use super::comparison::Comparison;
 use super::tested::Tested;
-use super::{Failure, Gate, GateArgs, Status, Verdict};
+use super::{Failure, Gate, GateArgs, Status, Verdict, demands, edits};
 use crate::analysis::{Analyses, Context};
 use crate::error::{Error, Exit, Result};
+use crate::settings::Settings;
 use crate::{files, overwriting, terminal};
 
 const PACKAGES: &str = "packages";
+/// Is added to the summary of a gate that fails against a baseline of the first version.
+const UPGRADE: &str = "; eventcov's counting was corrected after this baseline was saved, and the \
+    upgrade step is to save it again with `--save-baseline`";
 
 #[derive(Debug)]
 pub(super) struct Ratchet<'a> {
@@ -50,6 +54,10 @@ impl<'a> Ratchet<'a> {
         })
     }
 
+    pub(super) fn is_asked_for(&self) -> bool {
+        self.baseline.is_some() || self.args.save_baseline.is_some()
+    }
+
     /// Adds the gates and the changes, if there is a baseline.
     pub(super) fn judge(
         &self,
@@ -57,7 +65,7 @@ impl<'a> Ratchet<'a> {
         applications: &[Tested<'_>],
         verdict: &mut Verdict,
     ) -> Result<()> {
-        let Some((baseline, name)) = &self.baseline else {
+        let (Some((baseline, name)), Some(file)) = (&self.baseline, &self.args.baseline) else {
             return Ok(());
         };
         let current = self.capture(analyses, applications);
@@ -80,19 +88,41 @@ impl<'a> Ratchet<'a> {
         for &tested in applications {
             let names = [Some(&tested.report.name), former.as_ref()];
             let then = (names.into_iter()).find_map(|name| baseline.applications.get(name?));
-            let comparison = Comparison::new(tested, then.unwrap_or(&nothing));
+            let is_first_version = baseline.is_first_version();
+            let then = then.unwrap_or(&nothing);
+            let comparison = Comparison::new(tested, then, is_first_version);
             let comparison = comparison.map_err(|error| damaged(error.message).in_file(name))?;
-            let (gates, changes) = comparison.judge(new_pairs);
+            // Only the baseline says what the settings were before the change.
+            let knows_settings = !is_first_version && !then.model.events.is_empty();
+            let is_accepted = !knows_settings
+                || self.args.fail_under_new_pairs.is_some()
+                || then.demands.contains_key(demands::NEW_PAIRS);
+            let (gates, changes) = comparison.judge(new_pairs, is_accepted);
             verdict.gates.extend(gates);
+            if knows_settings {
+                (verdict.gates).extend(demands::judge(self.context, tested, &then.demands));
+            }
             verdict.changes.push(changes);
         }
         verdict.gates.extend(missing.into_iter().map(vanished));
-        let in_tree = self
-            .args
-            .baseline
-            .as_deref()
-            .and_then(|it| Baseline::read(it).ok());
-        let is_current = in_tree.is_some_and(|it| it.to_text() == current.to_text());
+        if baseline.is_first_version() {
+            let failed = verdict
+                .gates
+                .iter_mut()
+                .filter(|it| it.status == Status::Failed);
+            failed.for_each(|gate| gate.summary += UPGRADE);
+        }
+        let in_tree = Baseline::read(file);
+        if let (Some(revision), Some(&first)) = (&self.args.baseline_ref, applications.first()) {
+            let edited = edits::Edited {
+                file,
+                revision,
+                before: baseline,
+                after: &in_tree,
+            };
+            (verdict.gates).extend(edited.judge(&current, first, &self.context.root));
+        }
+        let is_current = in_tree.is_ok_and(|it| it.facts() == current.facts());
         verdict.baseline_outdated = !is_current && self.args.save_baseline.is_none();
         Ok(())
     }
@@ -152,8 +182,12 @@ impl<'a> Ratchet<'a> {
         conditions.set(PACKAGES, scope.packages);
         conditions.set("features", scope.features);
         conditions.set("filters", scope.filters);
-        let named = |&tested: &Tested<'_>| (tested.report.name.clone(), snapshot(tested));
+        let named = |&tested: &Tested<'_>| {
+            let snapshot = snapshot(tested, &self.context.settings);
+            (tested.report.name.clone(), snapshot)
+        };
         Baseline {
+            version: VERSION,
             conditions,
             applications: applications.iter().map(named).collect(),
         }
@@ -175,23 +209,20 @@ impl<'a> Ratchet<'a> {
     }
 }
 
-fn snapshot(tested: Tested<'_>) -> Snapshot {
+fn snapshot(tested: Tested<'_>, settings: &Settings) -> Snapshot {
     let report = tested.report;
     let exclusions = report.exclusions.iter().filter(|it| it.matched > 0);
     let exclusions =
         exclusions.map(|it| (it.exclusion.target.clone(), it.exclusion.reason.clone()));
-    let skipped = report.skipped.iter();
-    let sites = tested.unannotated_sites().into_iter();
-    let sites = sites.map(|it| (it.function.unwrap_or_default(), it.name));
+    let omissions = tested.omissions().into_iter();
     Snapshot {
         model: tested.model().file().clone(),
         covered: tested.covered_items(),
         exclusions: exclusions.collect(),
-        skipped: skipped
-            .map(|it| (it.id.clone(), it.reason.clone()))
-            .collect(),
         handlers: tested.handlers(),
-        unannotated: sites.collect(),
+        omissions: omissions.map(|it| it.omission).collect(),
+        fingerprints: tested.event_fingerprints(),
+        demands: demands::of(settings, tested),
     }
 }
 

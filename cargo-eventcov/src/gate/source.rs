@@ -1,30 +1,33 @@
 //! What the source holds beside the model, from which a lost annotation shows.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use eventcov_model::Location;
-use eventcov_model::report::UnannotatedSite;
+use eventcov_model::{EventEntry, Location};
 
 use super::tested::Tested;
 use crate::audit::Definition;
 
-/// Stands for the name of whatever may hide in code that the audit could not read.
-pub(super) const UNSEARCHED: &str = "(unsearched)";
+/// By an event's id, the fingerprints of its sites, sorted.
+pub(super) type EventFingerprints = BTreeMap<String, Vec<String>>;
 
 impl<'a> Tested<'a> {
-    /// Code that could not be searched is among them, so that it never passes for annotated.
-    pub(super) fn unannotated_sites(self) -> Vec<UnannotatedSite> {
-        let audit = self.source.and_then(|source| source.audit.as_ref());
-        let unsearched = audit.into_iter().flat_map(|audit| &audit.unsearched);
-        let unsearched = unsearched.map(|warning| UnannotatedSite {
-            location: (warning.location.clone()).unwrap_or_else(|| Location::new("Cargo.toml", 1)),
-            function: None,
-            name: UNSEARCHED.to_owned(),
-            fix: format!("{}; {}", warning.message, warning.fix),
-            kind: Default::default(),
-        });
-        let sites = self.report.unannotated.iter().cloned();
-        sites.chain(unsearched).collect()
+    pub(super) fn fingerprint(self, place: &Location) -> Option<&'a str> {
+        self.source?.fingerprints.at(place)
+    }
+
+    pub(super) fn event_fingerprints(self) -> EventFingerprints {
+        let entry = |event: &EventEntry| {
+            let sites = event.locations.iter().filter_map(|it| self.fingerprint(it));
+            let mut sites = Vec::from_iter(sites.map(str::to_owned));
+            sites.sort_unstable();
+            (!sites.is_empty()).then(|| (event.id.clone(), sites))
+        };
+        self.model()
+            .file()
+            .events
+            .iter()
+            .filter_map(entry)
+            .collect()
     }
 
     /// The functions and variants that have no annotation, by name.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use eventcov_model::{EventId, Location};
+use eventcov_model::EventId;
 
 use super::diff::Diff;
 use super::tested::Tested;
@@ -14,6 +14,17 @@ use crate::error::{Error, Result};
 pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTreeSet<EventId>> {
     let mut canonical_paths = BTreeMap::new();
     let mut touched = BTreeSet::new();
+    let events = &tested.model().file().events;
+    let places = events.iter().flat_map(|event| &event.locations);
+    for file in BTreeSet::from_iter(places.map(|place| &place.file)) {
+        if is_source(file) && fs::canonicalize(root.join(file)).is_ok_and(|it| diff.leaves_out(&it))
+        {
+            let cause = "the diff leaves out this file, which holds events and is not yet in git";
+            return Err(Error::input(cause)
+                .in_file(file)
+                .help("run `git add --intent-to-add` on it, and make the diff again"));
+        }
+    }
     if diff.is_empty() {
         return Ok(touched);
     }
@@ -25,9 +36,7 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
                 "cannot tell whether the diff touches `{id}`: {cause}"
             ))
         };
-        // An event that a model file gives no place has that of its own entry.
-        let is_in_model = |place: &Location| place.file.to_lowercase().ends_with(".json");
-        if event.entry.locations.iter().all(is_in_model) {
+        if !event.entry.locations.iter().any(|it| is_source(&it.file)) {
             return Err(unknown("it has no place in the source")
                 .help("give the model's events their `locations`, or leave out `--in-diff`"));
         }
@@ -50,4 +59,9 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
         }
     }
     Ok(touched)
+}
+
+/// An event that a model file gives no place has that of its own entry.
+fn is_source(file: &str) -> bool {
+    !file.to_lowercase().ends_with(".json")
 }

@@ -33,7 +33,8 @@ pub(crate) struct Gate {
     /// The application.
     pub(crate) application: String,
     /// What it checks: `events`, `interactions`, `invocations`, `terminations`, `length-N`,
-    /// `lost-coverage`, `new-events`, `new-pairs`, `annotations` or `mismatches`.
+    /// `lost-coverage`, `new-events`, `new-pairs`, `annotations` or `mismatches`. `settings` and
+    /// `baseline` are there only if they fail.
     pub(crate) name: String,
     /// The component, if it checks only one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,9 +97,9 @@ pub(crate) struct Changes {
     pub(crate) new_events: Vec<String>,
     /// Events that are no longer in the model.
     pub(crate) removed_events: Vec<String>,
-    /// Events that `was` carried over.
+    /// Events whose ids changed, and whose coverage was carried over.
     pub(crate) renamed: Vec<Rename>,
-    /// Events that look renamed, but have no `was`.
+    /// Events that only look renamed. They count as new, and owe what the old ones covered.
     pub(crate) suggested_renames: Vec<Rename>,
     /// Places newly declared to be no event.
     pub(crate) new_skips: Vec<SkippedSite>,

@@ -58,7 +58,8 @@ impl<'a> Recorder<'a> {
         if args.report.wants_pictures(&context.settings) {
             selection.add_pictures(workspace);
         }
-        let build = Build::of(workspace, selection, also, warnings)?;
+        let build = Build::of(workspace, selection, also, warnings);
+        let build = build.inspect_err(|error| store.note_failure(error))?;
         let applications = applications::find(&build, &context.settings)?;
         analysis::check_models(context, &applications)?;
         Ok(Self {

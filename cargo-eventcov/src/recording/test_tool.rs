@@ -72,7 +72,11 @@ pub(crate) fn run_tests(
     let passed = match (tool.ending)(code, draft.has_begun()?) {
         Ending::Passed => true,
         Ending::TestsFailed => false,
-        Ending::BuildFailed => return Err(build_failed(build.workspace)),
+        Ending::BuildFailed => {
+            let error = build_failed(build.workspace);
+            recorder.store.note_failure(&error);
+            return Err(error);
+        }
         Ending::Refused => {
             return Err(
                 Error::input(format!("{} stopped with exit code {code}", tool.name))

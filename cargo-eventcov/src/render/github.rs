@@ -149,7 +149,7 @@ fn untested(report: &Report) -> impl Iterator<Item = Annotation<'_>> {
     })
 }
 
-/// What passes the gates, and a reviewer should see.
+/// What a reviewer should see, whether or not it fails a gate.
 fn notices(verdict: &Verdict) -> Vec<Annotation<'_>> {
     let mut notices = Vec::new();
     for changes in &verdict.changes {

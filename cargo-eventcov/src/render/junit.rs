@@ -31,6 +31,10 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
             "  <testsuite name=\"{name}\" {totals} skipped=\"{skipped}\">"
         );
         gates.for_each(|gate| xml.push_str(&test_case(gate)));
+        if let Some(stale) = &report.stale {
+            let why = attribute(&stale.to_string());
+            let _ = writeln!(xml, "    <system-err>{why}</system-err>");
+        }
         xml.push_str("  </testsuite>\n");
     }
     xml + "</testsuites>\n"

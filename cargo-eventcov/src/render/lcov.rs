@@ -19,6 +19,8 @@ pub(crate) fn render(report: &Report) -> String {
             *events.entry(&event.id).or_default() += event.count;
         }
     }
+    // The test's name is the only free text that every reader takes, and it must be one word.
+    let test = report.stale.as_ref().map_or("", |_| "stale_run");
     let mut text = String::new();
     for (file, lines) in files {
         let lines = Vec::from_iter(lines.into_iter().map(|(line, events)| {
@@ -30,7 +32,7 @@ pub(crate) fn render(report: &Report) -> String {
             )
         }));
         let hit = lines.iter().filter(|(.., count)| *count > 0).count();
-        let _ = writeln!(text, "TN:\nSF:{}", terminal::escape(file));
+        let _ = writeln!(text, "TN:{test}\nSF:{}", terminal::escape(file));
         for (line, name, _) in &lines {
             let _ = writeln!(text, "FN:{line},{name}");
         }

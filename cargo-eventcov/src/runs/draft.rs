@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
+use super::store::Owner;
+use super::{Inputs, Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
 use crate::applications::Application;
 use crate::cargo::{Build, Executable, Stamp};
 use crate::error::{Error, Result};
@@ -23,6 +24,7 @@ pub(crate) struct Draft {
     executables: Vec<Stamp>,
     test_binaries: BTreeSet<String>,
     sources: BTreeMap<String, String>,
+    inputs: Inputs,
 }
 
 impl Draft {
@@ -57,6 +59,7 @@ impl Draft {
             scope,
             test_binaries: selected.map(Executable::id).collect(),
             sources: sources.collect(),
+            inputs: Inputs::of(build),
             applications,
             executables: executables.collect::<Result<_>>()?,
         })
@@ -84,7 +87,7 @@ impl Draft {
     }
 
     /// Turns what was recorded into a run folder, unless it is damaged.
-    pub(super) fn seal(&self, passed: bool, deferred: bool) -> Result<Run> {
+    pub(super) fn seal(&self, owner: &Owner, passed: bool, deferred: bool) -> Result<Run> {
         let mut run = Run {
             version: VERSION,
             id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
@@ -94,6 +97,8 @@ impl Draft {
             applications: self.applications.clone(),
             test_binaries: self.test_binaries.clone(),
             sources: self.sources.clone(),
+            workspace: Some(owner.id.clone()),
+            inputs: Some(self.inputs.after_tests(&owner.root)),
             processes: BTreeMap::new(),
             folder: self.processes(),
         };

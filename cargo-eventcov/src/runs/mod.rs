@@ -4,6 +4,7 @@
 //! it left there. It names no absolute path.
 
 mod draft;
+mod freshness;
 mod process;
 mod scope;
 mod store;
@@ -15,6 +16,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draft::Draft;
+use self::freshness::Inputs;
 pub(crate) use self::process::{Binary, Harness, Process, Verdict};
 pub(crate) use self::scope::Scope;
 pub(crate) use self::store::{Keep, Store};
@@ -45,6 +47,11 @@ pub(crate) struct Run {
     test_binaries: BTreeSet<String>,
     /// The checksum of each annotated source file.
     sources: BTreeMap<String, String>,
+    /// Tells apart the workspaces that share a target folder.
+    #[serde(default)]
+    workspace: Option<String>,
+    #[serde(default)]
+    inputs: Option<Inputs>,
     /// By the name of their folder.
     processes: BTreeMap<String, Process>,
     #[serde(skip)]
@@ -121,15 +128,6 @@ impl Run {
         }
         found.retain(|path| path.extension().is_some_and(|it| it == extension));
         Ok(found)
-    }
-
-    /// An annotated file that is now different in the workspace at `root`.
-    pub(crate) fn changed_source(&self, root: &Path) -> Option<&str> {
-        let mut sources = self.sources.iter();
-        let (file, _) = sources.find(|(file, old)| {
-            source_checksum(&root.join(file)).is_some_and(|new| new != **old)
-        })?;
-        Some(file)
     }
 
     fn is_session(&self) -> bool {

@@ -1,12 +1,16 @@
 //! The runs in cargo's target folder. A new one is written aside, and moved in when it is whole.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::{Draft, Run, Scope};
+use eventcov_model::Diagnostic;
+
+use super::freshness::relative;
+use super::{Draft, Run, Scope, checksum};
 use crate::applications::Application;
 use crate::cargo::{Build, Workspace};
-use crate::error::{Error, Result};
+use crate::error::{Error, Exit, Result};
 use crate::{files, process, terminal};
 
 /// What `report` reads: the last run of the tests, and the sessions that were added to it.
@@ -15,13 +19,46 @@ const CURRENT: &str = "run";
 const LAST_PASSED: &str = "last-passed";
 const DRAFT: &str = ".draft";
 const EXTERNAL: &str = ".external";
+/// Where the runs of each workspace wait while another that shares the target folder has `run`.
+const WORKSPACES: &str = ".workspaces";
+/// Is in a workspace's folder there from a failed build until the next run.
+const BUILD_FAILED: &str = "build-failed";
 const LOCK: &str = ".lock";
 
 /// The command's folder. While this lives, no other command changes it.
 #[derive(Debug)]
 pub(crate) struct Store {
     folder: PathBuf,
+    owner: Owner,
     _lock: Option<File>,
+}
+
+/// The workspace whose runs are wanted.
+#[derive(Debug)]
+pub(super) struct Owner {
+    /// It stays the same when a project moves together with its target folder.
+    pub(super) id: String,
+    pub(super) root: PathBuf,
+    packages: BTreeSet<String>,
+}
+
+impl Owner {
+    fn of(workspace: &Workspace) -> Self {
+        let [root, output] = [&workspace.root, &workspace.output].map(|it| files::resolve(it));
+        let packages = workspace.packages.iter();
+        Self {
+            id: checksum(relative(&root, &output).as_bytes()),
+            root: workspace.root.clone(),
+            packages: packages.map(|it| it.name.to_string()).collect(),
+        }
+    }
+
+    fn made(&self, run: &Run) -> bool {
+        match &run.workspace {
+            Some(id) => *id == self.id,
+            None => run.scope.packages.is_subset(&self.packages),
+        }
+    }
 }
 
 /// Which of the current runs stay beside a new one. Runs of other annotated code never do.
@@ -56,6 +93,7 @@ impl Store {
         }
         Ok(Self {
             folder: workspace.output.clone(),
+            owner: Owner::of(workspace),
             _lock: Some(lock),
         })
     }
@@ -65,6 +103,7 @@ impl Store {
         let opened = workspace.output.is_dir().then(|| Self::open(workspace));
         opened.and_then(Result::ok).unwrap_or_else(|| Self {
             folder: workspace.output.clone(),
+            owner: Owner::of(workspace),
             _lock: None,
         })
     }
@@ -76,12 +115,34 @@ impl Store {
     /// The current runs, if there are any.
     pub(crate) fn current(&self) -> Result<Vec<Run>> {
         self.adopt_external()?;
-        let folder = self.current_folder();
-        if folder.exists() {
-            Run::read_all(&[folder])
-        } else {
-            Ok(Vec::new())
+        let folders = [
+            self.aside(&self.owner.id).join(CURRENT),
+            self.current_folder(),
+        ];
+        let Some(folder) = folders.into_iter().find(|folder| folder.exists()) else {
+            return Ok(Vec::new());
+        };
+        let mut runs = Run::read_all(&[folder])?;
+        runs.retain(|run| self.owner.made(run));
+        Ok(runs)
+    }
+
+    /// Keeps the current runs from passing for ones of this code, if `error` is a failed build.
+    pub(crate) fn note_failure(&self, error: &Error) {
+        if error.exit == Exit::BuildFailed {
+            // The build's own error matters more.
+            let _ = files::write_atomic(&self.failure_mark(), "");
         }
+    }
+
+    /// A warning, if a build has failed since the current runs.
+    pub(crate) fn failed_build(&self) -> Option<Diagnostic> {
+        self.failure_mark().exists().then(|| {
+            Diagnostic::warning(
+                "a build has failed since the run, and the report is of the code before that",
+                "mend the build, and run the tests again",
+            )
+        })
     }
 
     pub(crate) fn draft(
@@ -107,22 +168,21 @@ impl Store {
         applications: Vec<Application>,
     ) -> Result<Draft> {
         let scope = Scope::new(build.workspace, [Scope::EXTERNAL.to_owned()]);
-        let draft = Draft::create(self.folder.join(EXTERNAL), build, applications, scope)?;
-        files::write_json(&self.folder.join(EXTERNAL).join("draft.json"), &draft)?;
+        let draft = Draft::create(self.external(), build, applications, scope)?;
+        files::write_json(&self.external().join("draft.json"), &draft)?;
         Ok(draft)
     }
 
     /// Makes a draft the current run, unless it is damaged. Says whether its tests passed.
     pub(crate) fn commit(&self, draft: &Draft, passed: bool, keep: Keep) -> Result<bool> {
-        let run = draft.seal(passed, keep != Keep::Nothing)?;
+        let run = draft.seal(&self.owner, passed, keep != Keep::Nothing)?;
         let _whole = process::uninterrupted();
         let next = draft.folder.join("next");
         files::remove_folder(&next)?;
         files::create_folder(&next)?;
         files::rename(&run.folder, &next.join(&run.id))?;
         let (current, last_passed) = (self.current_folder(), self.folder.join(LAST_PASSED));
-        // One that cannot be read is only replaced.
-        let old = Run::read_all(std::slice::from_ref(&current)).unwrap_or_default();
+        let old = self.take_over()?;
         let (kept, dropped): (Vec<_>, Vec<_>) = old.iter().partition(|old| stays(old, &run, keep));
         for old in kept {
             files::rename(&old.folder, &next.join(&old.id))?;
@@ -148,16 +208,50 @@ impl Store {
             let _ = fs::remove_dir_all(replaced);
         }
         files::rename(&next, &current)?;
+        files::remove_folder(&self.aside(&self.owner.id))?;
         // What was recorded under `show-env` is now older than this run.
-        let external = self.folder.join(EXTERNAL);
+        let external = self.external();
         if external.exists() {
             Draft::reset(&external)?;
         }
         Ok(run.passed)
     }
 
+    /// Puts another workspace's runs aside and brings back ours, which it returns.
+    fn take_over(&self) -> Result<Vec<Run>> {
+        // One that cannot be read is only replaced.
+        let read = || Run::read_all(&[self.current_folder()]).unwrap_or_default();
+        let mut runs = read();
+        let foreign = runs.iter().find(|run| !self.owner.made(run));
+        if let Some(run) = foreign {
+            // The id comes from a file, and must not lead out of the folder.
+            let id = run.workspace.as_deref().unwrap_or_default();
+            let id = id.replace(|c: char| !c.is_ascii_hexdigit(), "");
+            move_runs(&self.folder, &self.aside(&id))?;
+            runs.clear();
+        }
+        let ours = self.aside(&self.owner.id);
+        if ours.join(CURRENT).exists() {
+            move_runs(&ours, &self.folder)?;
+            runs = read();
+        }
+        Ok(runs)
+    }
+
+    fn aside(&self, workspace: &str) -> PathBuf {
+        self.folder.join(WORKSPACES).join(workspace)
+    }
+
+    fn failure_mark(&self) -> PathBuf {
+        self.aside(&self.owner.id).join(BUILD_FAILED)
+    }
+
+    fn external(&self) -> PathBuf {
+        self.folder.join(EXTERNAL).join(&self.owner.id)
+    }
+
     fn adopt_external(&self) -> Result<()> {
-        let path = self.folder.join(EXTERNAL).join("draft.json");
+        let path = self.external().join("draft.json");
         if !path.exists() {
             return Ok(());
         }
@@ -181,9 +275,20 @@ impl Store {
     }
 }
 
+fn move_runs(from: &Path, to: &Path) -> Result<()> {
+    files::create_folder(to)?;
+    for name in [LAST_PASSED, CURRENT] {
+        files::remove_folder(&to.join(name))?;
+        if from.join(name).exists() {
+            files::rename(&from.join(name), &to.join(name))?;
+        }
+    }
+    Ok(())
+}
+
 /// Whether a search for runs must pass a folder by.
 pub(super) fn is_set_aside(folder: &Path) -> bool {
-    [LAST_PASSED, DRAFT, EXTERNAL]
+    [LAST_PASSED, DRAFT, EXTERNAL, WORKSPACES]
         .iter()
         .any(|name| folder.ends_with(name))
 }

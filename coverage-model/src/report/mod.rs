@@ -33,6 +33,10 @@ pub struct Report {
     pub version: u32,
     /// Each application's coverage.
     pub applications: Vec<ApplicationReport>,
+    /// Why the run is not of the code that is now in the workspace. Each application's `warnings`
+    /// then begin with the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stale: Option<Diagnostic>,
 }
 
 impl Report {
@@ -44,6 +48,7 @@ impl Report {
         Self {
             version: Self::VERSION,
             applications,
+            stale: None,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! `github-action`: everything that `action.yml` does, where tests can reach it.
 
-mod pull_request;
+mod checkout;
+mod event;
+mod marks;
 
 use std::env;
 use std::fs::OpenOptions;
@@ -10,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
-use self::pull_request::PullRequest;
+use self::event::{Acceptance, Event};
 use crate::cli::Cli;
 use crate::error::{Error, Exit, Result};
 use crate::render::{github, markdown};
@@ -21,13 +23,25 @@ pub(crate) fn run() -> Result<Exit> {
     // Test output and labels are the pull request's text, and must not pass for workflow commands.
     let token = format!("eventcov-{:016x}", RandomState::new().hash_one(()));
     terminal::print_raw(&format!("::stop-commands::{token}\n"))?;
-    let outcome = arguments(&outputs).and_then(run_command);
+    let outcome = gate(&outputs);
     let outcome = outcome.inspect_err(terminal::error);
     terminal::print_raw(&format!("\n::{token}::\n"))?;
     match outcome {
-        Ok(exit) => outputs.publish().map(|()| exit),
+        Ok((exit, marks)) => outputs.publish(&marks).map(|()| exit),
         Err(error) => publish_error(&error).map(|()| error.exit),
     }
+}
+
+/// Returns the workflow commands that mark lines.
+fn gate(outputs: &Outputs) -> Result<(Exit, String)> {
+    let event = Event::read(&runner_path("GITHUB_EVENT_PATH")?)?;
+    let exit = run_command(arguments(&event, outputs)?)?;
+    let [.., marks] = outputs.files();
+    let marks = files::read_text(&marks)?;
+    Ok(match &event.pull_request {
+        Some(request) => (exit, marks::on_lines_of(request.head(), &marks)),
+        None => (exit, marks),
+    })
 }
 
 fn run_command(arguments: Vec<String>) -> Result<Exit> {
@@ -42,8 +56,8 @@ fn run_command(arguments: Vec<String>) -> Result<Exit> {
 }
 
 /// The command line that the Action's inputs stand for.
-fn arguments(outputs: &Outputs) -> Result<Vec<String>> {
-    let mut arguments = shlex::split(&input("ARGS")).ok_or_else(|| {
+fn arguments(event: &Event, outputs: &Outputs) -> Result<Vec<String>> {
+    let mut arguments = words(&input("ARGS")).ok_or_else(|| {
         Error::input("the input `args` has a quote that is not closed").help("close it")
     })?;
     let in_diff = match input("IN_DIFF").as_str() {
@@ -54,30 +68,53 @@ fn arguments(outputs: &Outputs) -> Result<Vec<String>> {
                 .help("write `true` or `false`"));
         }
     };
-    let pull_request = PullRequest::from_event(&runner_path("GITHUB_EVENT_PATH")?)?;
+    if let Some(request) = &event.pull_request {
+        request.check_checkout()?;
+    }
 
     let mut flags = outputs.flags();
     let baseline = input("BASELINE");
     if !baseline.is_empty() {
         flags.push(format!("--baseline={baseline}"));
         let label = input("ACCEPT_LABEL");
-        match &pull_request {
-            Some(request) if request.has_label(&label) => terminal::note(format_args!(
+        let acceptance = event.acceptance(&label);
+        match acceptance {
+            Acceptance::None => {}
+            Acceptance::Given => terminal::note(format_args!(
                 "the label `{label}` accepts this pull request's own baseline"
             )),
-            Some(request) => flags.push(format!("--baseline-ref={}", request.base()?.commit)),
-            None => {}
+            Acceptance::Earlier => terminal::warning(format!(
+                "the label `{label}` is from before this run; remove it and add it again to \
+                 accept these commits"
+            )),
+        }
+        if let Some(request) = &event.pull_request
+            && acceptance != Acceptance::Given
+        {
+            flags.push(format!("--baseline-ref={}", request.base()?.commit));
         }
     }
-    if let Some(request) = pull_request.filter(|_| in_diff) {
+    if in_diff && let Some(base) = event.base()? {
+        // The events of a model file may be in any language.
+        let has_model = arguments.iter().any(|it| it.starts_with("--model"));
         let file = outputs.folder.join("changes.diff");
-        files::write_atomic(&file, request.base()?.diff()?)?;
+        files::write_atomic(&file, base.diff(has_model)?)?;
         flags.push(format!("--in-diff={}", file.display()));
     }
     let end = arguments.iter().position(|argument| argument == "--");
     let end = end.unwrap_or(arguments.len());
     arguments.splice(end..end, flags);
     Ok(arguments)
+}
+
+/// Splits as a shell would, but on Windows a backslash is part of a path.
+fn words(line: &str) -> Option<Vec<String>> {
+    if env::var("RUNNER_OS").as_deref() != Ok("Windows") {
+        return shlex::split(line);
+    }
+    // No variable can hold a NUL.
+    let words = shlex::split(&line.replace('\\', "\0"))?;
+    Some(words.iter().map(|it| it.replace('\0', "\\")).collect())
 }
 
 fn input(name: &str) -> String {
@@ -121,9 +158,13 @@ impl Outputs {
         Self::FORMATS.map(flag).into()
     }
 
-    fn publish(&self) -> Result<()> {
-        let [json, markdown, annotations] = Self::FORMATS.map(|(_, file)| self.folder.join(file));
-        terminal::print_raw(&files::read_text(&annotations)?)?;
+    fn files(&self) -> [PathBuf; 3] {
+        Self::FORMATS.map(|(_, file)| self.folder.join(file))
+    }
+
+    fn publish(&self, marks: &str) -> Result<()> {
+        let [json, markdown, _] = self.files();
+        terminal::print_raw(marks)?;
         append("GITHUB_STEP_SUMMARY", &files::read_text(&markdown)?)?;
         let (json, markdown) = (json.display(), markdown.display());
         append(

@@ -17,18 +17,22 @@ use std::path::Path;
 use eventcov_model::{Excluded, ModelFile};
 
 pub(crate) use self::read::is_baseline;
+use super::demands::Demands;
 use super::item::Item;
+use super::omissions::Omission;
+use super::source::EventFingerprints;
 use crate::error::{Error, Result};
 use crate::{files, git};
 
 /// The first word of a baseline.
 const MAGIC: &str = "eventcov-baseline";
-const VERSION: u64 = 1;
+pub(super) const VERSION: u64 = 2;
 const MAX_SIZE: u64 = 256 << 20;
 
 /// What a run covered, and how it was made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Baseline {
+    pub(super) version: u64,
     pub(super) conditions: Conditions,
     pub(super) applications: BTreeMap<String, Snapshot>,
 }
@@ -45,12 +49,12 @@ pub(super) struct Snapshot {
     pub(super) covered: BTreeSet<Item>,
     /// Each with its reason.
     pub(super) exclusions: BTreeSet<(Excluded, String)>,
-    /// The id and the reason of each skipped site.
-    pub(super) skipped: BTreeSet<(String, String)>,
     /// The id of each event that is a function or a variant, with that one's name.
     pub(super) handlers: BTreeSet<(String, String)>,
-    /// The function and the would-be name of each unannotated site. Several may be alike.
-    pub(super) unannotated: Vec<(String, String)>,
+    /// Several may be alike.
+    pub(super) omissions: Vec<Omission>,
+    pub(super) fingerprints: EventFingerprints,
+    pub(super) demands: Demands,
 }
 
 impl Baseline {
@@ -70,6 +74,26 @@ impl Baseline {
                 .help("fetch that revision; if it has no baseline yet, compare with this tree's")
         })?;
         read::parse(&files::text_of(bytes, name, MAX_SIZE)?, name)
+    }
+
+    /// That version was saved before the counting was corrected, and holds fewer kinds of fact.
+    pub(super) fn is_first_version(&self) -> bool {
+        self.version == 1
+    }
+
+    /// How often it has each line, by application. Fingerprints are left out: they change with any
+    /// edit of a handler, and ask for nothing.
+    pub(super) fn facts(&self) -> BTreeMap<(String, String), usize> {
+        let head = self.head().into_iter().map(|line| (String::new(), line));
+        let of_applications = self.applications.iter().flat_map(|(name, snapshot)| {
+            let lines = snapshot.lines(false).into_iter();
+            lines.map(|line| (name.clone(), line))
+        });
+        let mut facts = BTreeMap::new();
+        for fact in head.chain(of_applications) {
+            *facts.entry(fact).or_default() += 1;
+        }
+        facts
     }
 
     /// Replaces the file in one step.
@@ -92,9 +116,10 @@ impl Snapshot {
             model,
             covered: BTreeSet::new(),
             exclusions: BTreeSet::new(),
-            skipped: BTreeSet::new(),
             handlers: BTreeSet::new(),
-            unannotated: Vec::new(),
+            omissions: Vec::new(),
+            fingerprints: EventFingerprints::new(),
+            demands: Demands::new(),
         }
     }
 }

@@ -12,6 +12,7 @@ use super::{Baseline, MAGIC, Snapshot, VERSION, damaged, words};
 use crate::error::{Error, Result, check_version};
 use crate::files;
 use crate::gate::item::{Item, ItemKind};
+use crate::gate::omissions::{Omission, OmissionKind};
 
 const MAX_MILLION_LINES: usize = 2;
 const MAX_CONDITIONS: usize = 100;
@@ -122,7 +123,8 @@ impl Reader {
             return Err(Error::input("this is not a baseline")
                 .help("check the path, or make the file with `--save-baseline`"));
         };
-        check_version("this baseline", version, VERSION)?;
+        check_version("this baseline", version, version.clamp(1, VERSION))?;
+        self.baseline.version = version;
         self.stage = Stage::Conditions;
         Ok(())
     }
@@ -195,13 +197,17 @@ impl Section {
             ["handler", id, name] => {
                 snapshot.handlers.insert((id.into(), name.into()));
             }
-            ["skipped", id, reason] => {
-                snapshot.skipped.insert((id.into(), reason.into()));
+            ["code", id, ref sites @ ..] if !sites.is_empty() => {
+                snapshot.fingerprints.insert(id.into(), owned(sites));
             }
-            ["unannotated", function, name] => {
-                snapshot.unannotated.push((function.into(), name.into()));
+            ["requires", title] => {
+                snapshot.demands.insert(title.into(), None);
             }
-            _ => return Err(unreadable()),
+            ["requires", title, least] => {
+                let least = least.parse().map_err(|_| unreadable())?;
+                snapshot.demands.insert(title.into(), Some(least));
+            }
+            _ => (snapshot.omissions).push(read_omission(words).ok_or_else(unreadable)?),
         }
         Ok(())
     }
@@ -273,6 +279,23 @@ impl Section {
         }
         Ok(())
     }
+}
+
+fn read_omission(words: &[&str]) -> Option<Omission> {
+    let [kind, first, second, ref rest @ ..] = *words else {
+        return None;
+    };
+    let kind = OmissionKind::ALL.into_iter().find(|it| it.name() == kind)?;
+    let mut omission = match kind {
+        OmissionKind::Skipped => Omission::skip(first, second),
+        _ => Omission::new(kind, first, second),
+    };
+    let mut rest = rest.iter();
+    if kind == OmissionKind::Merged {
+        omission.count = rest.next()?.parse().ok()?;
+    }
+    omission.fingerprint = rest.next().map(|&word| word.to_owned());
+    rest.next().is_none().then_some(omission)
 }
 
 /// Reads options that take a value, and flags, in the order of their names.

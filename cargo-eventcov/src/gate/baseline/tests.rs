@@ -4,7 +4,7 @@ use super::*;
 
 /// Has every kind of line.
 const SAMPLE: &str = r#"# What the tests cover, and must go on covering. Update it with `cargo eventcov --save-baseline`.
-eventcov-baseline 1
+eventcov-baseline 2
 run features a b
 run length 3
 
@@ -32,6 +32,19 @@ skipped Main.tick "a timer"
 unannotated notes::ui save
 unannotated notes::ui save
 
+application notes
+code Main.add 0a1b2c3d 4e5f6a7b
+control notes::ui button
+forwards notes::ui redo 0a1b2c3d
+input notes::ui scroll 0a1b2c3d
+merged notes::ui tool 3 0a1b2c3d
+model root Main
+requires "events of Main" 66.6
+requires mismatches
+skipped Main.tick why 0a1b2c3d
+unbuilt notes::ui register 0a1b2c3d
+unlisted Main lf 0a1b2c3d
+
 end
 "#;
 
@@ -47,7 +60,8 @@ fn what_is_read_is_written_again_byte_for_byte() {
 #[test]
 fn the_order_and_repeats_that_a_merge_leaves_do_not_matter() {
     let moved = "covered event Main.open\nmodel root Main\n";
-    let merged = SAMPLE.replace("\nend", &format!("{moved}\n\nend"));
+    let next = "\napplication notes";
+    let merged = SAMPLE.replace(next, &format!("{moved}\n{next}"));
     assert_eq!(parse(&merged).unwrap().to_text(), SAMPLE);
 }
 
@@ -55,9 +69,9 @@ fn the_order_and_repeats_that_a_merge_leaves_do_not_matter() {
 fn each_fault_is_refused_with_its_line() {
     let long = format!("skipped {}", "x".repeat(70_000));
     for (old, new, line, cause) in [
-        ("baseline 1", "baseline 2", 2, "too new"),
-        ("baseline 1", "baseline 0", 2, "too old"),
-        ("eventcov-baseline 1", "{", 2, "not a baseline"),
+        ("baseline 2", "baseline 3", 2, "too new"),
+        ("baseline 2", "baseline 0", 2, "too old"),
+        ("eventcov-baseline 2", "{", 2, "not a baseline"),
         (
             "run length 3",
             "run features c",
@@ -105,7 +119,9 @@ fn each_fault_is_refused_with_its_line() {
         ("termination maybe", "closing", 21, "cannot be read"),
         ("\"a timer\"", "\"a timer", 26, "stray quote"),
         ("skipped Main.tick", &long, 26, "limit of 64 KiB"),
-        ("\nend\n", "\nend\nend", 31, "after `end`"),
+        ("tool 3", "tool three", 35, "cannot be read"),
+        ("66.6", "666", 37, "cannot be read"),
+        ("\nend\n", "\nend\nend", 44, "after `end`"),
     ] {
         let error = parse(&SAMPLE.replacen(old, new, 1)).unwrap_err();
         assert_eq!(error.place, Some(format!("b:{line}")), "{error}");

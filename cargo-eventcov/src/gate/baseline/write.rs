@@ -3,19 +3,18 @@
 use eventcov_model::{Excluded, ModelFile};
 
 use super::words::join;
-use super::{Baseline, MAGIC, Snapshot, VERSION};
+use super::{Baseline, MAGIC, Snapshot};
+use crate::gate::omissions::{Omission, OmissionKind};
 
 const COMMENT: &str = "# What the tests cover, and must go on covering. Update it with `cargo eventcov --save-baseline`.";
 
 impl Baseline {
     pub(in crate::gate) fn to_text(&self) -> String {
-        let mut lines = vec![COMMENT.to_owned(), format!("{MAGIC} {VERSION}")];
-        for (name, values) in &self.conditions.0 {
-            lines.push(line(&["run", name], values));
-        }
+        let mut lines = vec![COMMENT.to_owned()];
+        lines.extend(self.head());
         for (name, snapshot) in &self.applications {
             lines.extend([String::new(), join(["application", name])]);
-            let mut facts = snapshot.lines();
+            let mut facts = snapshot.lines(true);
             facts.sort_unstable();
             lines.extend(facts);
         }
@@ -23,10 +22,18 @@ impl Baseline {
         lines.extend([String::new(), "end\n".to_owned()]);
         lines.join("\n")
     }
+
+    /// The lines before the first application.
+    pub(super) fn head(&self) -> Vec<String> {
+        let conditions = self.conditions.0.iter();
+        let conditions = conditions.map(|(name, values)| line(&["run", name], values));
+        let version = format!("{MAGIC} {}", self.version);
+        std::iter::once(version).chain(conditions).collect()
+    }
 }
 
 impl Snapshot {
-    fn lines(&self) -> Vec<String> {
+    pub(super) fn lines(&self, with_fingerprints: bool) -> Vec<String> {
         let mut lines = model_lines(&self.model);
         for item in &self.covered {
             lines.push(line(&["covered", item.kind.name()], &item.events));
@@ -40,13 +47,28 @@ impl Snapshot {
         for (id, name) in &self.handlers {
             lines.push(join(["handler", id, name]));
         }
-        for (id, reason) in &self.skipped {
-            lines.push(join(["skipped", id, reason]));
+        for (title, least) in &self.demands {
+            let least = Vec::from_iter(least.map(|least| least.to_string()));
+            lines.push(line(&["requires", title], least));
         }
-        for (function, name) in &self.unannotated {
-            lines.push(join(["unannotated", function, name]));
+        for omission in &self.omissions {
+            let fingerprint = omission.fingerprint.clone().filter(|_| with_fingerprints);
+            let rest = Vec::from_iter(omission_words(omission).into_iter().chain(fingerprint));
+            lines.push(line(&[omission.kind.name()], rest));
+        }
+        for (id, sites) in self.fingerprints.iter().filter(|_| with_fingerprints) {
+            lines.push(line(&["code", id], sites));
         }
         lines
+    }
+}
+
+fn omission_words(omission: &Omission) -> Vec<String> {
+    let (place, name) = (omission.place.clone(), omission.name.clone());
+    match omission.kind {
+        OmissionKind::Skipped => vec![omission.id(), omission.reason.clone()],
+        OmissionKind::Merged => vec![place, name, omission.count.to_string()],
+        _ => vec![place, name],
     }
 }
 

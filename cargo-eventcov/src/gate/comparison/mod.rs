@@ -1,6 +1,7 @@
 //! The gates that compare an application with its baseline.
 
 mod annotations;
+mod exclusions;
 mod new_pairs;
 mod renames;
 
@@ -8,12 +9,14 @@ use std::collections::{BTreeSet, HashSet};
 
 use eventcov_model::{Criteria, Diagnostic, EventId, Exclusion, Flow, Model};
 
-use self::renames::Renames;
+use self::renames::{Renames, Side};
 use super::baseline::Snapshot;
 use super::item::{Item, ItemKind};
+use super::omissions::Found;
+use super::source::EventFingerprints;
 use super::tested::Tested;
 use super::verdict::Rename;
-use super::{Changes, Failure, Gate};
+use super::{ACCEPT, Changes, Failure, Gate};
 use crate::render::text::style::{counted, series};
 use crate::settings::Percent;
 
@@ -23,7 +26,10 @@ pub(super) struct Comparison<'a> {
     then: &'a Snapshot,
     /// What counted then. There is none for a new application.
     old_flow: Option<Flow>,
+    is_first_version: bool,
+    fingerprints: EventFingerprints,
     renames: Renames,
+    new_omissions: Vec<Found>,
     /// By each event's index, the event that it was, if that counted.
     origins: Vec<Option<EventId>>,
     changes: Changes,
@@ -31,15 +37,28 @@ pub(super) struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// Fails if the baseline's model is unsound.
-    pub(super) fn new(now: Tested<'a>, then: &'a Snapshot) -> Result<Self, Diagnostic> {
+    pub(super) fn new(
+        now: Tested<'a>,
+        then: &'a Snapshot,
+        is_first_version: bool,
+    ) -> Result<Self, Diagnostic> {
         let old_flow = (!then.model.events.is_empty()).then(|| old_flow(now, then));
         let old_flow = old_flow.transpose()?;
-        let renames = Renames::new(&then.model, now.model().file());
+        let fingerprints = now.event_fingerprints();
+        let old = Side {
+            model: &then.model,
+            fingerprints: &then.fingerprints,
+        };
+        let new = Side {
+            model: now.model().file(),
+            fingerprints: &fingerprints,
+        };
+        let renames = Renames::new(old, new);
         let origin = |event| {
             let flow = old_flow.as_ref()?;
             let old = flow
                 .model()
-                .find_event(renames.old_id(now.model().id(event))?);
+                .find_event(renames.former(now.model().id(event))?);
             old.filter(|&old| flow.counts(old))
         };
         let origins = now.model().events().map(origin).collect();
@@ -47,19 +66,28 @@ impl<'a> Comparison<'a> {
             now,
             then,
             old_flow,
+            is_first_version,
+            fingerprints,
             renames,
+            new_omissions: Vec::new(),
             origins,
             changes: Changes::default(),
         };
+        comparison.new_omissions = annotations::new_omissions(&comparison);
         comparison.changes = comparison.find_changes();
         Ok(comparison)
     }
 
-    pub(super) fn judge(self, new_pairs: Option<Percent>) -> (Vec<Gate>, Changes) {
+    /// `is_accepted` says that the percentage of new pairs is not the change's own choice.
+    pub(super) fn judge(
+        self,
+        new_pairs: Option<Percent>,
+        is_accepted: bool,
+    ) -> (Vec<Gate>, Changes) {
         let gates = vec![
             self.lost_coverage(),
             self.new_event_coverage(),
-            new_pairs::judge(&self, new_pairs),
+            new_pairs::judge(&self, new_pairs, is_accepted),
             annotations::judge(&self),
         ];
         (gates, self.changes)
@@ -110,7 +138,8 @@ impl<'a> Comparison<'a> {
         let excluded: HashSet<_> = self.then.exclusions.iter().map(|(it, _)| it).collect();
         let exclusions = report.exclusions.iter().filter(|it| it.matched > 0);
         let exclusions = exclusions.map(|it| &it.exclusion);
-        let skipped: HashSet<_> = self.then.skipped.iter().map(|(id, _)| id).collect();
+        let omitted: HashSet<_> = self.new_omissions.iter().map(|it| &it.location).collect();
+        let (renamed, suggested_renames) = self.renames.changed();
         let skips = report.skipped.iter();
         let mut new_events = model.ids(&self.new_events().collect::<Vec<_>>());
         new_events.sort_unstable();
@@ -121,10 +150,10 @@ impl<'a> Comparison<'a> {
             gone,
             new_events,
             removed_events: self.renames.removed().map(str::to_owned).collect(),
-            renamed: self.renames.carried().collect(),
-            suggested_renames: self.renames.suggest(&self.then.model, model.file()),
+            renamed,
+            suggested_renames,
             new_skips: skips
-                .filter(|it| !skipped.contains(&it.id))
+                .filter(|it| omitted.contains(&it.location))
                 .cloned()
                 .collect(),
             new_exclusions: exclusions
@@ -137,10 +166,12 @@ impl<'a> Comparison<'a> {
     fn lost_coverage(&self) -> Gate {
         let lost = &self.changes.lost;
         let kinds = lost.chunk_by(|a, b| a.kind == b.kind);
-        let counts: Vec<_> = kinds
+        let mut counts: Vec<_> = kinds
             .map(|it| counted(it.len(), it[0].kind.name()))
             .collect();
-        let summary = match lost.is_empty() {
+        let excluded = self.excluded_items();
+        counts.extend((!excluded.is_empty()).then(|| counted(excluded.len(), "excluded item")));
+        let summary = match counts.is_empty() {
             true => "everything that was covered still is".to_owned(),
             false => format!("{} no longer covered", series(&counts)),
         };
@@ -153,14 +184,25 @@ impl<'a> Comparison<'a> {
                 .collect();
             let (kind, name) = (item.kind.name(), self.now.name(&events));
             let message = format!("the {kind} {name} is no longer covered");
-            match item.kind {
-                ItemKind::Invocation => {
-                    (self.now).failure(message, events[0], &self.now.opening(events[0]))
-                }
-                _ => self.now.failure(message, events[0], &events),
+            let steps = match item.kind {
+                ItemKind::Invocation => self.now.opening(events[0]),
+                _ => events.clone(),
+            };
+            let failure = self.now.failure(message, events[0], &steps);
+            let mut guesses = self.changes.suggested_renames.iter();
+            let guess = guesses.find(|it| item.events.contains(&it.to));
+            let help = |Rename { from, to }: &_| {
+                format!(
+                    "`{to}` seems to replace `{from}`, and so owes its tests; add them, {ACCEPT}"
+                )
+            };
+            Failure {
+                fix: guess.map(help).or(failure.fix),
+                ..failure
             }
         };
-        (self.now).gate("lost-coverage", summary, lost.iter().map(failure))
+        let failures = lost.iter().map(failure).chain(excluded);
+        self.now.gate("lost-coverage", summary, failures)
     }
 
     fn new_event_coverage(&self) -> Gate {
@@ -168,11 +210,12 @@ impl<'a> Comparison<'a> {
             .new_events()
             .filter(|&event| !self.now.covers(&[event]));
         let untested: Vec<_> = untested.collect();
-        let summary = match self.changes.new_events.len() {
+        let excluded = self.excluded_new_events();
+        let summary = match self.changes.new_events.len() + excluded.len() {
             0 => "there are no new events".to_owned(),
             new => format!(
                 "{} of {} covered",
-                new - untested.len(),
+                new - untested.len() - excluded.len(),
                 counted(new, "new event")
             ),
         };
@@ -187,7 +230,8 @@ impl<'a> Comparison<'a> {
                 ..failure
             }
         };
-        (self.now).gate("new-events", summary, untested.into_iter().map(failure))
+        let failures = untested.into_iter().map(failure).chain(excluded);
+        self.now.gate("new-events", summary, failures)
     }
 }
 

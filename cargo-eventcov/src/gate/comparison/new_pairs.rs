@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use eventcov_model::{EventId, Fraction, Kind};
 
 use super::Comparison;
+use crate::gate::demands::NEW_PAIRS as NAME;
 use crate::gate::tested::{MAX_FAILURES, Tested};
 use crate::gate::thresholds::percentage_gate;
 use crate::gate::{Gate, Status};
 use crate::render::text::style::counted;
 use crate::settings::Percent;
-
-const NAME: &str = "new-pairs";
 
 /// Where a new event lacks a tested neighbour.
 enum Side {
@@ -19,11 +18,27 @@ enum Side {
     After,
 }
 
-pub(super) fn judge(comparison: &Comparison<'_>, least: Option<Percent>) -> Gate {
-    match least {
-        Some(least) => by_percentage(comparison, least),
-        None => one_in_and_one_out(comparison),
+/// A percentage replaces the plain rule only once it is accepted.
+pub(super) fn judge(
+    comparison: &Comparison<'_>,
+    least: Option<Percent>,
+    is_accepted: bool,
+) -> Gate {
+    let plain = one_in_and_one_out(comparison);
+    let gate = match least {
+        Some(least) if is_accepted || plain.status != Status::Failed => {
+            by_percentage(comparison, least)
+        }
+        _ => plain,
+    };
+    let is_off = least.is_some_and(|least| least.fraction().0 == 0);
+    let excluded = comparison.excluded_new_pairs();
+    if excluded.is_empty() || is_off || gate.status == Status::Failed {
+        return gate;
     }
+    let events = counted(excluded.len(), "new event");
+    let summary = format!("new exclusions hide pairs of {events}");
+    comparison.now.gate(NAME, summary, excluded)
 }
 
 fn by_percentage(comparison: &Comparison<'_>, least: Percent) -> Gate {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use self::parse::{FileDiff, NewLine};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{files, git};
 
 const MAX_SIZE: u64 = 256 << 20;
 
@@ -21,6 +21,8 @@ const MAX_SIZE: u64 = 256 << 20;
 pub(super) struct Diff {
     /// By canonical path.
     files: HashMap<PathBuf, Edits>,
+    /// The files and folders that git does not know of, and so leaves out of its diffs.
+    untracked: Vec<PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -43,7 +45,27 @@ impl Diff {
     /// Reads a diff whose new side is the tree around `workspace`.
     pub(super) fn read(file: &Path, workspace: &Path) -> Result<Self> {
         // Git copies the bytes of any text file into a diff, whatever its encoding.
-        Self::parse(&files::read_lossy(file, MAX_SIZE)?, file, workspace)
+        let (text, name) = if file == Path::new("-") {
+            let name = Path::new("(standard input)");
+            (files::read_standard_input(name, MAX_SIZE)?, name)
+        } else {
+            (files::read_lossy(file, MAX_SIZE)?, file)
+        };
+        let diff = Self::parse(&text, name, workspace)?;
+        let untracked = git::untracked(workspace).map_err(|error| {
+            let cause = "cannot tell whether the diff leaves out new files";
+            Error {
+                cause: format!("{cause}\n{}", error.cause),
+                ..error.in_file(name)
+            }
+        })?;
+        Ok(Self { untracked, ..diff })
+    }
+
+    /// Whether a file is new, and the diff does not show it.
+    pub(super) fn leaves_out(&self, canonical_path: &Path) -> bool {
+        !self.files.contains_key(canonical_path)
+            && (self.untracked.iter()).any(|it| canonical_path.starts_with(it))
     }
 
     fn parse(text: &str, file: &Path, workspace: &Path) -> Result<Self> {
@@ -117,7 +139,7 @@ impl Diff {
 /// Paths are relative to the repository's root, or with `git diff --relative` to a folder in it.
 fn placements(workspace: &Path) -> Vec<Placement<'_>> {
     let mut folders: Vec<&Path> = workspace.ancestors().collect();
-    if let Some(repository) = crate::git::repository_of(workspace) {
+    if let Some(repository) = git::repository_of(workspace) {
         folders.retain(|folder| folder.starts_with(repository) && *folder != repository);
         folders.insert(0, repository);
     }
@@ -173,7 +195,10 @@ impl Placement<'_> {
                 ));
             }
         }
-        Ok(Diff { files })
+        Ok(Diff {
+            files,
+            untracked: Vec::new(),
+        })
     }
 
     fn verify_deleted(&self, changes: &[&FileDiff<'_>], file: &Path) -> Result<()> {

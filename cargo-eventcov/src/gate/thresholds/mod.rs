@@ -66,11 +66,7 @@ impl Part<'_> {
 
 impl Thresholds {
     pub(super) fn new(settings: &Settings, args: &GateArgs) -> Self {
-        let mut all = Self(BTreeMap::new());
-        all.add_settings(None, &settings.fail_under);
-        for (name, component) in &settings.components {
-            all.add_settings(Some(name.get_ref()), &component.fail_under);
-        }
+        let mut all = Self::of_settings(settings);
         let named = [
             args.fail_under_events,
             args.fail_under_interactions,
@@ -79,6 +75,28 @@ impl Thresholds {
         ];
         all.add(None, named, args.fail_under_length.iter().copied());
         all
+    }
+
+    pub(super) fn of_settings(settings: &Settings) -> Self {
+        let mut all = Self(BTreeMap::new());
+        all.add_settings(None, &settings.fail_under);
+        for (name, component) in &settings.components {
+            all.add_settings(Some(name.get_ref()), &component.fail_under);
+        }
+        all
+    }
+
+    /// Those that hold for an application, each with the title of its gate.
+    pub(super) fn titles(&self, tested: Tested<'_>) -> impl Iterator<Item = (String, Percent)> {
+        self.0
+            .iter()
+            .filter_map(move |((component, metric), &least)| {
+                let Some(name) = component else {
+                    return Some((metric.name(), least));
+                };
+                tested.model().find_component(name)?;
+                Some((format!("{} of {name}", metric.name()), least))
+            })
     }
 
     fn add_settings(&mut self, component: Option<&String>, given: &settings::Thresholds) {

@@ -22,6 +22,10 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
         }
         None => page.paragraph("## Event coverage"),
     }
+    if let Some(stale) = &report.stale {
+        let why = located(&stale.message, stale.location.as_ref());
+        page.paragraph(format!("**Out of date**: {why}"));
+    }
     failed_tests(&mut page, report);
     if let Some(verdict) = verdict {
         failures(&mut page, verdict);
