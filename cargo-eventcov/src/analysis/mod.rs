@@ -229,6 +229,7 @@ impl Analysis {
         if let Some(assembly) = self.subject.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();
+            report.forwards = assembly.forwards().to_vec();
             report.mismatches.clone_from(&self.mismatches);
         } else {
             report.find_mismatches(&self.coverage);

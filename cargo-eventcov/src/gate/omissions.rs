@@ -1,7 +1,7 @@
 //! What a user can do in an application, and its figures leave out.
 
 use eventcov_model::Location;
-use eventcov_model::report::MismatchCause;
+use eventcov_model::report::{MismatchCause, UnannotatedKind};
 
 use super::tested::Tested;
 
@@ -123,8 +123,10 @@ pub(super) fn split_id(id: &str) -> (&str, &str) {
 impl Tested<'_> {
     pub(super) fn omissions(self) -> Vec<Found> {
         let mut all = Vec::new();
-        let mut add = |omission, location: &Location, message: String, fix: &str| {
+        let mut add = |omission: Omission, location: &Location, message: String, fix: &str| {
+            // A control's place is only near it.
             let fingerprint = self.fingerprint(location).map(str::to_owned);
+            let fingerprint = fingerprint.filter(|_| omission.kind != OmissionKind::Control);
             all.push(Found {
                 omission: Omission {
                     fingerprint,
@@ -136,17 +138,56 @@ impl Tested<'_> {
             });
         };
         for site in &self.report.unannotated {
+            let (kind, what) = match site.kind {
+                UnannotatedKind::Direct => (
+                    OmissionKind::Unannotated,
+                    "looks like an event, and has no annotation",
+                ),
+                UnannotatedKind::Indirect => (OmissionKind::Input, "takes input, and is no event"),
+                UnannotatedKind::NotBuilt => (
+                    OmissionKind::Unbuilt,
+                    "is removed from this build by a `cfg`",
+                ),
+                UnannotatedKind::UnlistedLabel => {
+                    (OmissionKind::Unlisted, "is a choice that `each` lacks")
+                }
+                UnannotatedKind::Control => {
+                    (OmissionKind::Control, "is a control that no event owns")
+                }
+            };
             let (function, name) = (site.function.as_deref().unwrap_or_default(), &site.name);
-            let (kind, what) = (
-                OmissionKind::Unannotated,
-                "looks like an event, and has no annotation",
-            );
             let omission = Omission::new(kind, function, name);
             add(
                 omission,
                 &site.location,
                 format!("`{name}` {what}"),
                 &site.fix,
+            );
+        }
+        for site in &self.report.merged {
+            let buttons = match site.buttons {
+                0 => "several".to_owned(),
+                count => count.to_string(),
+            };
+            add(
+                Omission {
+                    count: site.buttons,
+                    ..Omission::new(OmissionKind::Merged, &site.function, &site.name)
+                },
+                &site.location,
+                format!(
+                    "`{}` is one event for {buttons} buttons, so a test of one counts for all",
+                    site.name
+                ),
+                "give each its own event, with `each` or a `name`",
+            );
+        }
+        for site in self.report.forwards.iter().filter(|it| !it.led_to_event) {
+            add(
+                Omission::new(OmissionKind::Forwards, &site.function, &site.name),
+                &site.location,
+                "no test shows that this `forwards` leads to an event".to_owned(),
+                "use it in a test, or remove the `forwards`",
             );
         }
         let audit = self.source.and_then(|source| source.audit.as_ref());

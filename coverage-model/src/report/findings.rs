@@ -123,3 +123,16 @@ pub struct SkippedSite {
     /// Where it is.
     pub location: Location,
 }
+
+/// A place that is marked `forwards`: no event itself, since it hands on to one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ForwardingSite {
+    /// Where it is.
+    pub location: Location,
+    /// The function around it.
+    pub function: String,
+    /// Its component and the menus around it, as an id begins.
+    pub name: String,
+    /// A written test that passed has used it, and an event came of that.
+    pub led_to_event: bool,
+}

@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::build::ReportOptions;
 pub use self::findings::{
-    ExclusionReport, MergedSite, Mismatch, MismatchCause, SkippedSite, UnannotatedKind,
-    UnannotatedSite,
+    ExclusionReport, ForwardingSite, MergedSite, Mismatch, MismatchCause, SkippedSite,
+    UnannotatedKind, UnannotatedSite,
 };
 pub use self::lines::{ComponentLines, LineFigure, LineReport, TestLines};
 pub use self::named::{
@@ -111,6 +111,9 @@ pub struct ApplicationReport {
     pub merged: Vec<MergedSite>,
     /// Places that their author declared to be no events.
     pub skipped: Vec<SkippedSite>,
+    /// Places that their author declared to hand on to an event.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub forwards: Vec<ForwardingSite>,
     /// Warnings about the model and the exclusions.
     pub warnings: Vec<Diagnostic>,
     /// Anything else that a reader of the figures should know.

@@ -41,7 +41,7 @@ impl Scope {
         id.strip_prefix(&self.component)?.strip_prefix('.')
     }
 
-    fn prefix(&self, depth: usize) -> String {
+    pub(super) fn prefix(&self, depth: usize) -> String {
         let names = self.path[..depth].iter();
         names.fold(self.component.clone(), |id, name| id + "." + name)
     }

@@ -21,7 +21,7 @@ use self::placements::Placements;
 use self::problems::Problems;
 use self::sites::Sites;
 use super::{Occurrence, Role, Site, SiteKey, TraceRecording};
-use crate::report::SkippedSite;
+use crate::report::{ForwardingSite, SkippedSite};
 use crate::{ComponentEntry, Diagnostic, EventEntry, ModelFile};
 
 /// What the settings say of an application.
@@ -51,6 +51,7 @@ pub struct Assembly {
     model: ModelFile,
     diagnostics: Vec<Diagnostic>,
     skipped: Vec<SkippedSite>,
+    forwards: Vec<ForwardingSite>,
     numbered: Vec<String>,
     sites: Sites,
     placements: Placements,
@@ -103,6 +104,7 @@ impl Assembly {
 
         let mut declared = BTreeMap::<_, ComponentEntry>::new();
         let mut skipped = Vec::new();
+        let mut forwards = BTreeMap::new();
         for (placement, scope) in placements.list.iter().zip(&drafts.scopes) {
             let site = &sites[placement.site];
             match &site.declaration.role {
@@ -117,6 +119,14 @@ impl Assembly {
                     reason: reason.clone(),
                     location: site.location(),
                 }),
+                Role::Forwards => {
+                    forwards.entry(placement.site).or_insert(ForwardingSite {
+                        location: site.location(),
+                        function: site.declaration.function.clone().unwrap_or_default(),
+                        name: scope.prefix(scope.path.len()),
+                        led_to_event: false,
+                    });
+                }
                 Role::Unscoped { container, title } => {
                     problems.unscoped(site, container, title.as_deref());
                 }
@@ -135,6 +145,7 @@ impl Assembly {
             model,
             diagnostics: problems.finish(),
             skipped,
+            forwards: forwards.into_values().collect(),
             numbered: numbered.map(Draft::id).collect(),
             sites,
             placements,
@@ -155,6 +166,11 @@ impl Assembly {
     /// The sites that their authors declared to be no events.
     pub fn skipped(&self) -> &[SkippedSite] {
         &self.skipped
+    }
+
+    /// The sites that are marked `forwards`, each once. None is yet known to lead to an event.
+    pub fn forwards(&self) -> &[ForwardingSite] {
+        &self.forwards
     }
 
     /// The ids that hold a number, which changes when code moves.
