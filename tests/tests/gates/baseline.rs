@@ -23,7 +23,7 @@ fn changes(editor: &Editor, exit: i32) -> Value {
 
 #[test]
 fn the_same_recordings_give_the_frozen_bytes_in_any_order_and_place() {
-    let frozen = include_str!("../../frozen/v1/editor.baseline");
+    let frozen = include_str!("../../frozen/v2/editor.baseline");
     let mut editor = saved();
     assert_eq!(editor.project.read("saved"), frozen);
     editor.reverse();
@@ -32,6 +32,27 @@ fn the_same_recordings_give_the_frozen_bytes_in_any_order_and_place() {
     assert_eq!(editor.verdict(AGAINST, 0)["baseline_outdated"], false);
     editor.report("--save-baseline again").exits(0);
     assert_eq!(editor.project.read("again"), frozen);
+}
+
+#[test]
+fn the_first_releases_baseline_passes_and_a_failure_says_to_save_it_again() {
+    let mut editor = Editor::new();
+    let frozen = include_str!("../../frozen/v1/editor.baseline");
+    editor.project.write("saved", frozen);
+    let upgrade = "save it again with";
+    editor.report(AGAINST).exits(0).never_says(upgrade);
+    editor.tests(&["type undo", TESTS[1]]);
+    let verdict = editor.verdict(AGAINST, 1);
+    assert_eq!(
+        each(&verdict["changes"][0]["lost"], "events"),
+        ["undo type"]
+    );
+    let summary = gate(&verdict, "lost-coverage")["summary"].as_str().unwrap();
+    assert!(summary.contains(upgrade), "{summary}");
+
+    editor.report("--save-baseline saved").exits(0);
+    editor.tests(&[TESTS[1]]);
+    (editor.report("--baseline saved --format junit").exits(1)).never_says(upgrade);
 }
 
 #[test]
@@ -116,13 +137,16 @@ fn new_pairs_of_old_events_are_told_from_old_uncovered_ones() {
 }
 
 #[test]
-fn what_goes_with_a_removed_or_excluded_event_is_listed_and_passes() {
+fn what_goes_with_a_removed_event_passes_and_with_an_excluded_one_fails() {
     let mut editor = saved();
     editor.remove("undo");
+    editor.tests(&[TESTS[1]]);
+    editor.report(AGAINST).exits(0);
     editor.tests(&["file print ok type"]);
     let exclusion = "[[exclude]]\nevent = 'Print.copies'\nreason = 'needs a printer'";
     editor.project.write("eventcov.toml", exclusion);
-    let changes = changes(&editor, 0);
+    (editor.report(AGAINST)).stdout_has("hides the covered event `Print.copies`");
+    let changes = changes(&editor, 1);
     assert_eq!(changes["removed_events"], json!(["Main.undo"]));
     assert_eq!(changes["new_exclusions"][0]["reason"], "needs a printer");
     let gone = [
