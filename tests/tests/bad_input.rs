@@ -28,7 +28,7 @@ fn a_project_without_annotations() {
 #[test]
 fn a_build_error_or_a_wrong_model_keeps_the_last_run() {
     let project = Project::new("lone-library");
-    let good = project.run("--format json").exits(0).stdout;
+    let mut good = project.run("--format json").exits(0).json();
 
     // `cargo test` builds examples, and the model does not need them.
     project.write("examples/broken.rs", "fn main() { 1 }");
@@ -52,7 +52,11 @@ fn a_build_error_or_a_wrong_model_keeps_the_last_run() {
         .stderr_has("src/lib.rs:")
         .stderr_has("did you mean `About`")
         .never_says("running");
-    assert_eq!(project.run("report --format json").exits(0).stdout, good);
+    // The run is whole, and is said to be of older code.
+    let kept = project.run("report --format json").exits(0).json();
+    let warnings = good["applications"][0]["warnings"].as_array_mut().unwrap();
+    warnings.insert(0, kept["stale"].clone());
+    assert_eq!(kept["applications"], good["applications"]);
 }
 
 #[test]
