@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::{Package, TargetKind};
+use cargo_metadata::{Package, Target, TargetKind};
 use eventcov_model::annotations::{AssemblyOptions, Role, Site};
 use serde::{Deserialize, Serialize};
 
@@ -226,7 +226,12 @@ impl<'a> Outline<'a> {
         }
         let names = |packages: &[&Package]| packages.iter().map(|it| it.name.to_string()).collect();
         let sites = Vec::from_iter(sites.into_values().cloned());
-        let audit = auditor.audit(&packages, &self.listed, self.binary.as_deref());
+        let is_built = |target: &Target| {
+            let mut built = build.executables.iter().map(|(executable, _)| executable);
+            built.any(|it| it.name == target.name && target.kind.contains(&it.kind))
+        };
+        let binary = self.binary.as_deref();
+        let audit = auditor.audit_build(&packages, &self.listed, binary, is_built, &sites);
         Application {
             name: self.name.clone(),
             packages: names(&packages),
@@ -239,7 +244,7 @@ impl<'a> Outline<'a> {
             fingerprints: Fingerprints::new(&build.workspace.root, &sites, audit.as_ref()),
             sites,
             audit,
-            definitions: auditor.definitions(&packages, &self.listed, self.binary.as_deref()),
+            definitions: auditor.definitions(&packages, &self.listed, binary),
         }
     }
 }

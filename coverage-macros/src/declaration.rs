@@ -27,6 +27,10 @@ pub(crate) fn json(site: &Site, parent: Option<u64>) -> String {
     };
     let first = line_of(site.extent.0.unwrap()).min(at.line());
     let last = line_of(site.extent.1.unwrap().end()).max(at.line());
+    let triggers = (site.triggers.iter())
+        .map(|(first, last)| (line_of(first.unwrap()), line_of(last.unwrap().end())))
+        .filter(|&(start, end)| start <= end && (start < first || last < end))
+        .map(|(start, end)| format!("[{start},{end}]"));
     let place = Object::default()
         .text("component", site.place.component.as_ref())
         .text("part", site.place.part.as_ref())
@@ -37,6 +41,7 @@ pub(crate) fn json(site: &Site, parent: Option<u64>) -> String {
         .value("line", at.line())
         .value("column", at.column())
         .value("lines", format_args!("[{first},{last}]"))
+        .list("triggers", triggers)
         .text("function", site.function.as_ref())
         .value("place", place)
         .value("role", role(&site.role))

@@ -20,6 +20,9 @@ pub struct Location {
     /// The first and last line of the code that belongs to this place, such as a handler's body.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<(u32, u32)>,
+    /// The same of further code that runs because of it, such as the `if` on a click's variable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triggers: Vec<(u32, u32)>,
 }
 
 impl Location {
@@ -30,6 +33,7 @@ impl Location {
             line,
             column: None,
             lines: None,
+            triggers: Vec::new(),
         }
     }
 

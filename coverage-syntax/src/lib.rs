@@ -8,6 +8,7 @@
 )]
 
 mod bindings;
+mod choices;
 mod finder;
 mod keys;
 mod markers;
@@ -20,6 +21,7 @@ mod survey;
 mod tree;
 mod vocabulary;
 
+pub use choices::Choices;
 pub use finder::Found;
 pub use markers::{
     EventCall, Expose, add_crate_name, mentions_annotation, restore_call, strip_attributes,
@@ -31,7 +33,7 @@ pub use site::{
     Anchor, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject, Test,
     Witness,
 };
-pub use survey::{Call, Choices, Container, Function, PassedOver, Uncovered, survey};
+pub use survey::{Call, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey};
 pub use tree::{Awaits, attributes_mut, is_place};
 
 /// egui, and the crates that re-export it under that name.

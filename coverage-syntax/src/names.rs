@@ -173,7 +173,7 @@ fn macro_words(call: &syn::Macro) -> Option<String> {
     words.contains(char::is_alphanumeric).then_some(words)
 }
 
-fn macro_arguments(call: &syn::Macro) -> Punctuated<Expr, Token![,]> {
+pub(crate) fn macro_arguments(call: &syn::Macro) -> Punctuated<Expr, Token![,]> {
     Punctuated::parse_terminated
         .parse2(call.tokens.clone())
         .unwrap_or_default()

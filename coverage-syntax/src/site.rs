@@ -12,6 +12,8 @@ pub struct Site {
     pub span: Span,
     /// Its first and last token, with the code that it triggers.
     pub extent: (Span, Span),
+    /// The first and last token of each piece of code that runs because it fired.
+    pub triggers: Vec<(Span, Span)>,
     /// The name of the function around it.
     pub function: Option<String>,
     /// That function's body.

@@ -3,6 +3,7 @@
 use proc_macro2::Span;
 use syn::visit_mut::VisitMut;
 
+use crate::choices::Choices;
 use crate::finder;
 use crate::markers::Expose;
 use crate::relay::Relay;
@@ -21,12 +22,10 @@ pub struct Function {
     pub relay: Option<Relay>,
     /// The scope of its body.
     pub place: Place,
-    /// The number of its sites that annotations make events of.
-    pub events: usize,
-    /// One of them takes its label or key from a variable, and has no `name` or `each`.
-    pub has_varying_event: bool,
-    /// Those of them that a loop over fixed choices makes so.
-    pub choices: Vec<Choices>,
+    /// The sites that annotations make events of.
+    pub events: Vec<Covered>,
+    /// The fixed list that it returns, if it has no parameters.
+    pub choices: Option<Choices>,
     /// The sites that `#[component]` would make events of.
     pub uncovered: Vec<Uncovered>,
     /// What looks like a site, and which `#[component]` passes over.
@@ -50,15 +49,39 @@ pub struct Uncovered {
     pub is_any_key: bool,
 }
 
-/// One event that stands for all the fixed choices of a loop.
+/// A site that is an event.
 #[derive(Debug)]
-pub struct Choices {
+pub struct Covered {
     /// The token that makes it a site.
     pub span: Span,
     /// The last part of its id.
     pub name: String,
-    /// The choices, if the loop lists them as strings.
-    pub labels: Vec<String>,
+    /// The rest of its id.
+    pub place: Place,
+    /// Its author gave the name.
+    pub is_named: bool,
+    /// Its label, if that is a literal.
+    pub label: Option<String>,
+    /// The field that it edits and the code that it triggers, to compare with another's.
+    pub effect: String,
+    /// Its label or key may come from the function's caller.
+    pub varies: bool,
+    /// What makes several widgets or keys of it.
+    pub repetition: Option<Repetition>,
+}
+
+/// What makes several widgets or keys of one site.
+#[derive(Clone, Debug)]
+pub enum Repetition {
+    /// A loop over these choices.
+    Loop(Choices),
+    /// A local closure.
+    Closure {
+        /// The variable that holds it.
+        name: String,
+        /// How often it is called with different arguments, or 0 if the source does not say.
+        calls: usize,
+    },
 }
 
 /// Code that takes input in a way that the finder cannot observe.

@@ -359,16 +359,17 @@ fn aside<'ast>(bindings: &Bindings<'ast>, chain: &Chain<'ast>) -> Option<String>
 
 /// Whether an expression looks like a `Ui`. Too many types have an `add` to take it on trust.
 pub(crate) fn is_ui(expr: &Expr) -> bool {
-    let is_named_so = |name: String| {
-        name.split('_')
-            .any(|word| ["ui", "uis", "col", "cols", "column", "columns"].contains(&word))
-    };
     match referent(expr) {
-        Expr::Path(path) => is_named_so(path_end(&path.path).1),
+        Expr::Path(path) => names_ui(&path_end(&path.path).1),
         Expr::Index(index) => is_ui(&index.expr),
         Expr::Field(field) => matches!(&field.member, syn::Member::Named(name) if name == "ui"),
         _ => false,
     }
+}
+
+pub(crate) fn names_ui(variable: &str) -> bool {
+    let mut words = variable.split('_');
+    words.any(|word| ["ui", "uis", "col", "cols", "column", "columns"].contains(&word))
 }
 
 /// Whether a method runs its closure while it holds the lock of egui's `Context`.

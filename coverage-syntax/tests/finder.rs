@@ -255,7 +255,7 @@ fn the_survey_lists_what_no_annotation_covers() {
         let uncovered = function.uncovered.iter().map(|site| &*site.name);
         let passed_over = function.passed_over.iter().map(|site| &*site.spelling);
         (
-            function.events,
+            function.events.len(),
             uncovered.chain(passed_over).collect::<Vec<_>>(),
         )
     });

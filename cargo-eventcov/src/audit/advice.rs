@@ -1,13 +1,10 @@
 //! What the audit says of the functions that it has read, each time with the annotation to add.
 
-use std::collections::BTreeSet;
-
 use eventcov_model::Diagnostic;
 use eventcov_model::report::UnannotatedSite;
-use eventcov_syntax::Relay;
 
 use super::callers::{self, Delegation};
-use super::functions::{Call, Choices, Function, Site, helpers_option};
+use super::functions::{Function, Site, helpers_option};
 use super::scope::Scope;
 
 pub(super) fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = UnannotatedSite> {
@@ -45,16 +42,8 @@ fn cover(site: &Site, function: &Function, scope: &Scope) -> String {
 
 /// `scopes` has the scope that each of the functions should declare.
 pub(super) fn warnings(functions: &[Function], scopes: &[Scope]) -> Vec<Diagnostic> {
-    let mut warnings = Vec::new();
-    let called = functions
-        .iter()
-        .zip(scopes)
-        .zip(callers::callers(functions));
-    for ((function, scope), calls) in called {
-        warnings.extend(missing_scope(function, scope));
-        warnings.extend(shared_event(function, &calls));
-        warnings.extend(function.choices.iter().map(merged_choices));
-    }
+    let scoped = functions.iter().zip(scopes);
+    let mut warnings = Vec::from_iter(scoped.filter_map(|(it, scope)| missing_scope(it, scope)));
     let delegations = callers::delegations(functions);
     warnings.extend(delegations.iter().filter_map(undeclared_container));
     warnings
@@ -62,7 +51,7 @@ pub(super) fn warnings(functions: &[Function], scopes: &[Scope]) -> Vec<Diagnost
 
 /// A helper inherits nothing from its callers, so its events are in the wrong place.
 fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
-    if function.events == 0 || *scope == function.scope {
+    if function.events.is_empty() || *scope == function.scope {
         return None;
     }
     let fix = if function.position.is_unplaced_handler {
@@ -82,50 +71,6 @@ fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
         function.scope.describe()
     );
     Some(Diagnostic::warning(message, fix).at(function.location.clone()))
-}
-
-/// A test of any one of the function's calls would cover them all.
-fn shared_event(function: &Function, calls: &[(usize, &Call)]) -> Option<Diagnostic> {
-    let labels = BTreeSet::from_iter(calls.iter().filter_map(|(_, call)| call.text.as_deref()));
-    let is_relay = function.relay == Some(Relay::Input);
-    let called = match Vec::from_iter(labels).as_slice() {
-        _ if !function.has_varying_event => return None,
-        all @ [first, second, ..] => {
-            format!(
-                "with {} labels, such as {first:?} and {second:?}",
-                all.len()
-            )
-        }
-        [] if is_relay && calls.len() > 1 => format!("in {} places", calls.len()),
-        _ => return None,
-    };
-    let name = &function.name;
-    let message = format!("`{name}` is called {called}, but all its calls share their events");
-    let marking = if is_relay {
-        format!("add `helpers = [{name}]` to the `#[component]` of its callers")
-    } else {
-        "put `#[event]` on each call".to_owned()
-    };
-    let fix = format!(
-        "annotate it `#[eventcov::handler(forwards)]` instead, and {marking}; if they are one \
-         event, give its widget a `name`"
-    );
-    Some(Diagnostic::warning(message, fix).at(function.location.clone()))
-}
-
-/// A test of any one of the choices would cover them all.
-fn merged_choices(choices: &Choices) -> Diagnostic {
-    let name = &choices.name;
-    let each = match choices.labels.as_slice() {
-        [] => "[\"…\", \"…\"]".to_owned(),
-        labels => format!("{labels:?}"),
-    };
-    let message = format!("the fixed choices of this loop are all one event, `{name}`");
-    let fix = format!(
-        "list their labels with `#[event(each = {each})]`; if they are one event, say so with \
-         `#[event(name = {name:?})]`"
-    );
-    Diagnostic::warning(message, fix).at(choices.location.clone())
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.

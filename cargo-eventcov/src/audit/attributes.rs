@@ -73,6 +73,12 @@ pub(super) fn places_event(attribute: &Attribute) -> bool {
     matches!(&attribute.meta, Meta::List(list) if mentions(list.tokens.clone(), &PLACING))
 }
 
+/// Whether an attribute says that what it stands on is no event.
+pub(super) fn excuses_event(attribute: &Attribute) -> bool {
+    matches!(&attribute.meta, Meta::List(list)
+        if list.path.is_ident("event") && mentions(list.tokens.clone(), &["forwards", "skip"]))
+}
+
 pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => words.iter().any(|word| ident == word),

@@ -65,7 +65,7 @@ pub(super) fn delegations(functions: &[Function]) -> Vec<Delegation<'_>> {
                 .filter(|call| call.container == Some(index));
             let helper = calls.filter_map(callee).find(|helper| {
                 let is_unplaced = helper.is_component && helper.scope.is_default();
-                is_unplaced && helper.events > 0 && helper.location != caller.location
+                is_unplaced && !helper.events.is_empty() && helper.location != caller.location
             });
             delegations.extend(helper.map(|helper| Delegation {
                 caller,
@@ -111,7 +111,8 @@ fn drawn_dialog(function: &Function) -> Option<Scope> {
     let [modal] = function.containers.as_slice() else {
         return None;
     };
-    let is_bare = !function.is_component && function.events == 0 && function.scope.is_default();
+    let is_bare =
+        !function.is_component && function.events.is_empty() && function.scope.is_default();
     let holds_all = function.sites.iter().all(|site| site.container.is_some());
     let is_dialog = is_bare
         && !function.is_wrapper()

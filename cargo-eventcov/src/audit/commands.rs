@@ -7,7 +7,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Expr, Ident};
 
-use super::attributes::{derives, last_name, places_event};
+use super::attributes::{derives, excuses_event, is_test_only, last_name, places_event};
 use super::functions::{Code, locate};
 use super::scope::Scope;
 
@@ -19,6 +19,8 @@ const PASSIVE_DERIVES: &[&str] = &[
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Commands {
+    /// The variants that are events.
+    events: Vec<Variant>,
     /// The variants that are events directly in `Main`, by default.
     unplaced: Vec<Variant>,
     /// Everything that may be a variant used as a value.
@@ -40,8 +42,15 @@ impl Commands {
     }
 
     pub(super) fn extend(&mut self, other: &Self) {
+        self.events.extend_from_slice(&other.events);
         self.unplaced.extend_from_slice(&other.unplaced);
         self.mentions.extend_from_slice(&other.mentions);
+    }
+
+    /// The place, the enum and the name of each event.
+    pub(super) fn events(&self) -> impl Iterator<Item = (&Location, &String, String)> {
+        let events = self.events.iter();
+        events.map(|it| (&it.location, &it.owner, eventcov_syntax::slug(&it.name)))
     }
 }
 
@@ -111,6 +120,14 @@ impl Reader<'_> {
 }
 
 impl Visit<'_> for Reader<'_> {
+    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
+        let events = self.commands.events.len();
+        visit::visit_item_mod(self, module);
+        if is_test_only(&module.attrs) {
+            self.commands.events.truncate(events);
+        }
+    }
+
     fn visit_item_enum(&mut self, item: &syn::ItemEnum) {
         let is_placed = |attributes: &[Attribute]| {
             let mut events = attributes
@@ -122,10 +139,16 @@ impl Visit<'_> for Reader<'_> {
         let is_passive = derives
             .iter()
             .all(|it| PASSIVE_DERIVES.contains(&it.as_str()));
-        if derives.iter().any(|it| it == "Events") && is_passive && !is_placed(&item.attrs) {
-            for variant in item.variants.iter().filter(|it| !is_placed(&it.attrs)) {
-                let command = self.variant(Some(&item.ident), &variant.ident);
-                self.commands.unplaced.push(command);
+        if !derives.iter().any(|it| it == "Events") || is_test_only(&item.attrs) {
+            return;
+        }
+        for variant in item.variants.iter().filter(|it| !is_test_only(&it.attrs)) {
+            let command = self.variant(Some(&item.ident), &variant.ident);
+            if is_passive && !is_placed(&item.attrs) && !is_placed(&variant.attrs) {
+                self.commands.unplaced.push(command.clone());
+            }
+            if !variant.attrs.iter().any(excuses_event) {
+                self.commands.events.push(command);
             }
         }
     }

@@ -32,12 +32,10 @@ pub(crate) struct Function {
     pub(super) relay: Option<syntax::Relay>,
     /// The scope that annotations give its body.
     pub(crate) scope: Scope,
-    /// How many of its sites are events.
-    pub(crate) events: usize,
-    /// One of them may take its label or key from the caller.
-    pub(super) has_varying_event: bool,
-    /// Those of them that stand for all the fixed choices of a loop.
-    pub(super) choices: Vec<Choices>,
+    /// The sites that are events.
+    pub(crate) events: Vec<Event>,
+    /// The fixed list that it returns.
+    pub(super) choices: Option<syntax::Choices>,
     /// The sites that are none.
     pub(crate) sites: Vec<Site>,
     /// The modals, windows and viewports that it shows without declaring a scope.
@@ -73,12 +71,17 @@ pub(crate) fn helpers_option<'a>(helpers: impl Iterator<Item = &'a str>) -> Opti
     (!names.is_empty()).then(|| format!("helpers = [{}]", names.join(", ")))
 }
 
+/// The fields are those of [`syntax::Covered`].
 #[derive(Clone, Debug)]
-pub(super) struct Choices {
+pub(crate) struct Event {
     pub(super) location: Location,
     pub(super) name: String,
-    /// Empty unless the loop spells them out.
-    pub(super) labels: Vec<String>,
+    pub(super) scope: Scope,
+    pub(super) is_named: bool,
+    pub(super) label: Option<String>,
+    pub(super) effect: String,
+    pub(super) varies: bool,
+    pub(super) repetition: Option<syntax::Repetition>,
 }
 
 #[derive(Clone, Debug)]
@@ -231,10 +234,15 @@ fn function(
         container: container_of(call.name.span()),
         scope: Scope::of(call.place, call.in_window),
     };
-    let choices = |found: syntax::Choices| Choices {
+    let event = |found: syntax::Covered| Event {
         location: locate(found.span),
         name: found.name,
-        labels: found.labels,
+        scope: Scope::of(found.place, false),
+        is_named: found.is_named,
+        label: found.label,
+        effect: found.effect,
+        varies: found.varies,
+        repetition: found.repetition,
     };
     Function {
         name: found.name.to_string(),
@@ -246,9 +254,8 @@ fn function(
         is_helper: false,
         relay: found.relay,
         scope: Scope::of(found.place, false),
-        events: found.events,
-        has_varying_event: found.has_varying_event,
-        choices: found.choices.into_iter().map(choices).collect(),
+        events: found.events.into_iter().map(event).collect(),
+        choices: found.choices,
         sites,
         containers: found.containers.into_iter().map(container).collect(),
         calls: found.calls.into_iter().map(call).collect(),

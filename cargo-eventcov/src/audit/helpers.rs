@@ -35,7 +35,7 @@ pub(crate) fn find_helpers(functions: &mut [Function]) {
 fn reads_for_callers(function: &Function) -> bool {
     let mut sites = function.sites.iter().filter(|it| it.obstacle.is_none());
     let is_one_event = function.sites.len() == 1 || sites.all(|site| site.is_any_key);
-    function.relay == Some(Relay::Input) && function.events == 0 && is_one_event
+    function.relay == Some(Relay::Input) && function.events.is_empty() && is_one_event
 }
 
 /// The reader, and the functions that only hand on what it says.
@@ -46,7 +46,7 @@ fn with_relays(reader: usize, named: &[usize], functions: &[Function]) -> Vec<us
         let relay = Some(Relay::Call(functions[inner].name.clone()));
         chain.extend(named.iter().filter(|&&outer| {
             let outer = &functions[outer];
-            outer.relay == relay && outer.events == 0 && outer.sites.is_empty()
+            outer.relay == relay && outer.events.is_empty() && outer.sites.is_empty()
         }));
         next += 1;
     }

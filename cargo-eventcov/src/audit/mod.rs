@@ -7,7 +7,9 @@ mod commands;
 mod definitions;
 mod functions;
 mod helpers;
+mod merged;
 mod modules;
+mod not_built;
 mod outline;
 mod scope;
 #[cfg(test)]
@@ -18,6 +20,7 @@ use std::path::Path;
 
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use eventcov_model::Diagnostic;
+use eventcov_model::annotations::Site;
 use eventcov_model::report::{MergedSite, UnannotatedSite};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +28,7 @@ pub(crate) use self::callers::scopes;
 pub(crate) use self::definitions::Definition;
 pub(crate) use self::functions::{Code, Function, helpers_option};
 pub(crate) use self::helpers::find_helpers;
+use self::merged::Merged;
 pub(crate) use self::scope::Scope;
 use crate::cargo::{Workspace, is_library};
 
@@ -85,6 +89,25 @@ impl<'a> Auditor<'a> {
         (!targets.is_empty()).then(|| Audit::of(self.code(targets)))
     }
 
+    /// The same, with the events that a build lacks. `is_built` says which programs it holds.
+    pub(crate) fn audit_build(
+        &mut self,
+        packages: &[&'a Package],
+        own: &[&Package],
+        binary: Option<&str>,
+        is_built: impl Fn(&Target) -> bool,
+        sites: &[Site],
+    ) -> Option<Audit> {
+        let mut audit = self.audit(packages, own, binary)?;
+        let mut targets = targets(self.annotated(packages), own, binary);
+        targets.retain(|target| is_library(target) || is_built(target));
+        (audit.unannotated).extend(not_built::sites(&self.code(targets), sites));
+        audit
+            .unannotated
+            .sort_by(|a, b| a.location.cmp(&b.location));
+        Some(audit)
+    }
+
     /// The same crates' definitions, and those of any other that may hold annotations.
     pub(crate) fn definitions(
         &mut self,
@@ -92,13 +115,16 @@ impl<'a> Auditor<'a> {
         own: &[&Package],
         binary: Option<&str>,
     ) -> Vec<Definition> {
-        let workspace = self.workspace;
-        let packages = packages.iter().filter(|package| {
+        let targets = targets(self.annotated(packages), own, binary);
+        self.code(targets).definitions
+    }
+
+    /// The packages that may hold annotations.
+    fn annotated(&self, packages: &[&'a Package]) -> impl Iterator<Item = &'a Package> {
+        packages.iter().copied().filter(|package| {
             let mut dependencies = package.dependencies.iter();
-            dependencies.any(|it| it.name == "eventcov") || uses_egui(workspace, package)
-        });
-        self.code(targets(packages.copied(), own, binary))
-            .definitions
+            dependencies.any(|it| it.name == "eventcov") || uses_egui(self.workspace, package)
+        })
     }
 
     /// A file that several of the targets share is there once.
@@ -160,10 +186,12 @@ impl Audit {
         unannotated.sort_by(|a, b| a.location.cmp(&b.location));
         let mut warnings = code.warnings.clone();
         warnings.extend(advice::warnings(&code.functions, &scopes));
+        let merged = Merged::find(&code.functions);
+        warnings.extend(merged.warnings);
         warnings.extend(commands::misplaced(&code, &scopes));
         Self {
             unannotated,
-            merged: Vec::new(),
+            merged: merged.sites,
             warnings,
             unsearched: code.warnings,
         }

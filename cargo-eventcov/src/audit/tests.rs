@@ -261,6 +261,12 @@ fn a_loop_over_fixed_choices_is_a_warning_until_its_author_decides() {
         (r#"for end in ["LF", "CR"].iter().filter(is_offered) { ui.button(*end).clicked(); }"#, "[\"…"),
         (r#"["LF", "CR"].iter().for_each(|end| { ui.button(*end).clicked(); });"#, r#"["LF", "CR"]"#),
         (r#"let [lf, cr] = ["LF", "CR"].map(|end| ui.button(end).clicked());"#, r#"["LF", "CR"]"#),
+        (r#"for end in vec!["LF", "CR"] { ui.button(end).clicked(); }"#, r#"["LF", "CR"]"#),
+        ("for digit in 0..=9 { ui.button(digit.to_string()).clicked(); }", "[\"…"),
+        (r#"for sign in "+-".chars() { ui.button(sign.to_string()).clicked(); }"#, r#"["+", "-"]"#),
+        (r#"for row in [["7", "8"], ["4", "5"]] { for key in row { ui.button(key).clicked(); } }"#, r#"["7", "8", "4", "5"]"#),
+        (r#"for row in ["78", "4"] { for key in row.chars() { ui.button(key).clicked(); } }"#, r#"["7", "8", "4"]"#),
+        (r#"fn ends() -> [&'static str; 2] { ["LF", "CR"] } for end in ends() { ui.button(end).clicked(); }"#, r#"["LF", "CR"]"#),
         ("let side = Side::iter().skip(1).find(|side| ui.button(side.name()).clicked());", "[\"…"),
     ] {
         let [fix] = &fixes(body)[..] else { panic!("expected one warning for {body}") };
@@ -271,7 +277,10 @@ fn a_loop_over_fixed_choices_is_a_warning_until_its_author_decides() {
         "rows.iter().for_each(|row| { ui.button(row.name).clicked(); });",
         "STATE.with(|state| ui.button(state.name).clicked());",
         r#"ROWS.iter().for_each(|_| { ui.horizontal(|ui| ui.button("Delete").clicked()); });"#,
-        "for row in 0..3 { ui.button(row.to_string()).clicked(); }",
+        "for row in 0..rows.len() { ui.button(row.to_string()).clicked(); }",
+        "for row in recent_files() { ui.button(row).clicked(); }",
+        "let mut all = vec![]; fill(&mut all); for row in all { ui.button(row).clicked(); }",
+        "for row in rows { for letter in row.chars() { ui.button(letter).clicked(); } }",
         "for row in ROWS.lock().iter() { ui.button(row).clicked(); }",
         r#"for row in ROWS { ui.label(row); ui.button("Delete").clicked(); }"#,
         r#"for row in ROWS { ui.label(row); ui.button(tr("delete")).clicked(); }"#,
@@ -309,4 +318,35 @@ fn a_command_that_only_one_menu_sends_is_told_to_say_so() {
     let placed = source.replacen("Undo,", r#"#[event(within = "edit")] Undo,"#, 1);
     assert_eq!(fixes(&placed), [within, dialog]);
     assert_eq!(fixes(&source.replace("Clone", "Deserialize")), [""; 0]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn an_event_that_stands_for_several_buttons_says_how_many() {
+    let item = "let mut item = |text: &str| ui.button(text).clicked();";
+    let undo = r#"#[event(name = "undo")] if ui.button("Undo").clicked() { self.undo() }"#;
+    for (body, buttons, warnings) in [
+        ("for tool in TOOLS { ui.button(tool).clicked(); }", &[3][..], 1),
+        ("for tool in other::TOOLS { ui.button(tool).clicked(); }", &[0], 1),
+        ("for x in -1..2 { for y in 0..SIDE { ui.button(cell(x, y)).clicked(); } }", &[12], 1),
+        (r#"for tool in TOOLS { #[event(name = "tool")] ui.button(tool).clicked(); }"#, &[3], 0),
+        (r#"for tool in TOOLS { #[event(each = ["Pen"])] ui.button(tool).clicked(); }"#, &[], 0),
+        (&format!(r#"{item} if item("A") {{}} if item("B") {{}}"#), &[2], 1),
+        (&format!(r#"{item} for tool in TOOLS {{ item(tool); }} item("B");"#), &[4], 1),
+        (&format!(r#"{item} if wide {{ item("A") }} else {{ item("A") }}"#), &[], 0),
+        (&format!("{item} for row in rows {{ item(row); }}"), &[], 0),
+        (&format!(r#"#[scope(helpers = [item])] {{ #[event(forwards)] {item} item("A"); item("B"); }}"#), &[], 0),
+        (r#"let row = |ui, value| ui.add(DragValue::new(value)); row(ui, a); row(ui, b);"#, &[2], 1),
+        (r#"let body = |ui| ui.button(title).clicked(); body(left_ui); body(right_ui);"#, &[], 0),
+        (&format!(r#"{undo} #[event(name = "undo")] if ui.button("Redo").clicked() {{ self.redo() }}"#), &[2], 1),
+        (&format!(r#"{undo} #[event(name = "undo")] if ui.button("↶").clicked() {{ self.undo(); ui.close(); }}"#), &[], 0),
+        (&format!(r#"{undo} #[event(name = "undo")] if ui.button("Undo").clicked() {{ send(Undo) }}"#), &[], 0),
+        (&format!(r#"{undo} #[event(name = "undo", within = "edit")] if ui.button("Redo").clicked() {{}}"#), &[], 0),
+        (r#"#[event(name = "on")] ui.checkbox(&mut bold, "Bold"); #[event(name = "on")] ui.checkbox(&mut wrap, "Wrap");"#, &[2], 1),
+    ] {
+        let constants = r#"const TOOLS: &[&str] = &["Pen", "Brush", "Fill"]; const SIDE: i8 = 4;"#;
+        let audit = audit(&format!("{constants} #[component] fn f() {{ {body} }}"));
+        let found = Vec::from_iter(audit.merged.iter().map(|site| site.buttons));
+        assert_eq!((&found[..], audit.warnings.len()), (buttons, warnings), "{body}");
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use cargo_metadata::Package;
-use eventcov_model::report::UnannotatedSite;
+use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 use eventcov_model::{ApplicationReport, Coverage, Criteria, Diagnostic, Flow, Model};
 use serde::Serialize;
 
@@ -134,8 +134,10 @@ impl Findings {
         self.diagnostics.iter().filter(|it| it.is_error()).count()
     }
 
+    /// No annotation brings back what only another platform builds, so that is no fault.
     fn is_clean(&self) -> bool {
-        self.diagnostics.is_empty() && self.unannotated.is_empty()
+        let mut sites = self.unannotated.iter();
+        self.diagnostics.is_empty() && sites.all(|site| site.kind == UnannotatedKind::NotBuilt)
     }
 
     fn summary(&self) -> Line {
@@ -181,10 +183,11 @@ fn text(applications: &[Findings], root: &Path) -> String {
         };
         let sites = findings.unannotated.chunk_by(alike).map(|sites| {
             let function = sites[0].function.as_deref().unwrap_or_default();
-            let message = format!(
-                "{} in `{function}`",
-                counted(sites.len(), "unannotated site")
-            );
+            let noun = match sites[0].kind {
+                UnannotatedKind::NotBuilt => "unbuilt event",
+                _ => "unannotated site",
+            };
+            let message = format!("{} in `{function}`", counted(sites.len(), noun));
             let places = sites.iter().map(|site| site.location.clone()).collect();
             (Diagnostic::warning(message, &sites[0].fix), places)
         });

@@ -56,6 +56,11 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
             if diff.touches(path, site)? || diff.touches(path, body)? {
                 touched.insert(id);
             }
+            for &(first, last) in &location.triggers {
+                if diff.touches(path, first..=last)? {
+                    touched.insert(id);
+                }
+            }
         }
     }
     Ok(touched)

@@ -100,7 +100,7 @@ fn components<'a>(
             && 2 * alike > drawing.clone().count()
             && drawing.clone().all(can_override)
             && siblings().all(|(sibling, _)| {
-                !sibling.is_component && !sibling.is_handler && sibling.events == 0
+                !sibling.is_component && !sibling.is_handler && sibling.events.is_empty()
             });
         let place = impl_start.filter(|_| is_shared).or(function.position.start);
         if let Some(place) = place {

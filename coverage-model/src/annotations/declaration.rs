@@ -30,6 +30,7 @@ impl Site {
             line,
             column,
             lines,
+            triggers,
             ..
         } = &self.declaration;
         Location {
@@ -37,6 +38,7 @@ impl Site {
             line: *line,
             column: Some(*column),
             lines: Some(*lines),
+            triggers: triggers.clone(),
         }
     }
 }
@@ -52,6 +54,9 @@ pub struct Declaration {
     pub column: u32,
     /// The first and last line of the site with the code that it triggers.
     pub lines: (u32, u32),
+    /// The same of each piece of code that it triggers from afar, as through a variable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub triggers: Vec<(u32, u32)>,
     /// The function around it.
     #[serde(default)]
     pub function: Option<String>,

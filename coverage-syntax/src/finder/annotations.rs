@@ -189,7 +189,7 @@ impl<'ast> Finder<'ast> {
             kind => matches!(kind, ProbeKind::Frame(_)),
         });
         for &other in inner {
-            self.drafts[other].merged_into = Some(site);
+            self.merge(other, site);
         }
         let gesture = [options.on.unwrap_or(Gesture::Click)];
         if let Some(claim) = self.known(self.term(&call.expr)).claims.last_mut()
@@ -310,6 +310,7 @@ impl<'ast> Finder<'ast> {
             ..Event::default()
         };
         let site = self.add_event(span, (first_span(expr), last_span(expr)), clues, event);
+        self.consulted.push(site);
         self.note_variation(site, self.term(expr));
         site
     }

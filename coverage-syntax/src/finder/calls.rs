@@ -61,7 +61,7 @@ impl<'ast> Finder<'ast> {
         let site = self.add_event(name.span(), extent, &clues, event);
         self.note_variation(site, self.term(expr));
         self.probe(expr, site, ProbeKind::Condition(None));
-        self.conditions.insert(expr.into(), site);
+        self.add_condition(expr, site);
     }
 
     fn is_unread(&self, call: &Expr) -> bool {

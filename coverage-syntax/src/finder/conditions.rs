@@ -40,7 +40,7 @@ impl<'ast> Finder<'ast> {
                 self.note_variation(site, self.term(asked));
             }
             self.probe(expr, site, ProbeKind::Condition(key.witness));
-            self.conditions.insert(expr.into(), site);
+            self.add_condition(expr, site);
         }
     }
 
@@ -165,7 +165,7 @@ impl<'ast> Finder<'ast> {
                 touch.site = owner;
             }
         }
-        self.conditions.insert(expr.into(), owner);
+        self.add_condition(expr, owner);
     }
 
     /// One read of a site has become part of another site.

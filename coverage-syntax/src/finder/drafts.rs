@@ -19,10 +19,10 @@ pub(super) struct Draft {
     /// What a dismissal would close here.
     pub(super) closes: Option<Closes>,
     pub(super) is_covered: bool,
-    /// Its label or key is made from a variable. Only a survey finds out.
-    pub(super) varies: bool,
-    /// That variable is one of a loop over these fixed choices.
-    pub(super) choices: Option<Vec<String>>,
+    /// The variables that its label or key is made from. Only a survey finds out.
+    pub(super) inputs: Vec<usize>,
+    /// The field that it edits and, in a survey, the tokens that it triggers.
+    pub(super) effect: String,
     /// The reads that need it. A site with none is dropped.
     pub(super) uses: usize,
     /// The site that took over its probes.
@@ -79,6 +79,7 @@ impl Finder<'_> {
         let site = Site {
             span,
             extent,
+            triggers: Vec::new(),
             function: function.map(|name| name.trim_start_matches("r#").to_owned()),
             body: self.at.function.map(|(_, body)| body),
             cfg: self.at.cfg.clone(),
@@ -93,8 +94,8 @@ impl Finder<'_> {
             scope: Some(self.at.scope.id),
             closes: self.at.scope.closes,
             is_covered: self.is_covered(),
-            varies: false,
-            choices: None,
+            inputs: Vec::new(),
+            effect: String::new(),
             uses: 1,
             merged_into: None,
         });
@@ -129,6 +130,7 @@ impl Finder<'_> {
         event.distinctions.extend(clues.choice.clone());
 
         let index = self.add(span, (extent.0, last), Role::Event(Box::new(event)));
+        self.drafts[index].effect = clues.field.clone().unwrap_or_default();
         if let Some(gesture) = gesture {
             self.drafts[index].set_gesture(gesture);
         }
@@ -143,6 +145,17 @@ impl Finder<'_> {
             depth,
             is_aside: false,
         });
+    }
+
+    /// Hands a site's probes, and what it triggers, to another.
+    pub(super) fn merge(&mut self, site: usize, into: usize) {
+        self.drafts[site].merged_into = Some(into);
+        let Draft { site, effect, .. } = self.drafts[site].clone();
+        let survivor = &mut self.drafts[into];
+        survivor.site.triggers.extend(site.triggers);
+        if survivor.effect.is_empty() {
+            survivor.effect = effect;
+        }
     }
 
     pub(super) fn survivor(&self, site: usize) -> usize {

@@ -3,8 +3,8 @@
 use super::drafts::Draft;
 use super::{Finder, Found};
 use crate::names::slug;
-use crate::site::{Event, Form, Gesture, Place, Role, Site};
-use crate::survey::{Choices, Function, Uncovered};
+use crate::site::{Form, Gesture, Place, Role, Site};
+use crate::survey::{Covered, Function, Repetition, Uncovered};
 
 impl Finder<'_> {
     fn finish(&mut self) {
@@ -170,45 +170,42 @@ impl Finder<'_> {
                 call.place.within.extend(own);
             }
         }
-        for draft in self.drafts.into_iter().filter(Draft::is_live) {
-            let Some(function) = draft.function.map(|index| &mut functions[index]) else {
-                continue;
-            };
-            draft.report_to(function);
+        for (index, draft) in self.drafts.iter().enumerate() {
+            if let Some(function) = draft.function.filter(|_| draft.is_live()) {
+                draft.report_to(&mut functions[function], self.repetition(index));
+            }
         }
         functions
     }
 }
 
 impl Draft {
-    fn report_to(self, function: &mut Function) {
-        let (holds_others, span) = (self.holds_others(), self.site.span);
-        let Role::Event(event) = self.site.role else {
+    fn report_to(&self, function: &mut Function, repetition: Option<Repetition>) {
+        let Some(event) = self.event() else {
             return;
         };
-        let Event {
-            name,
-            spelling,
-            options,
-            ..
-        } = *event;
-        let is_any_key = event.form == Form::Key && self.varies && options.shortcut.is_none();
+        let (span, name, options) = (self.site.span, event.name.clone(), &event.options);
+        let is_any_key =
+            event.form == Form::Key && !self.inputs.is_empty() && options.shortcut.is_none();
         if !self.is_covered {
             return function.uncovered.push(Uncovered {
                 span,
                 name,
-                spelling,
+                spelling: event.spelling.clone(),
                 is_any_key,
             });
         }
-        function.events += 1;
-        if event.label.is_some() || options.name.is_some() || !options.each.is_empty() {
-            return;
-        }
-        function.has_varying_event |=
-            self.site.place.part.is_none() && (event.form == Form::Widget || is_any_key);
-        if let Some(labels) = self.choices.filter(|_| !holds_others) {
-            function.choices.push(Choices { span, name, labels });
-        }
+        let is_fixed = event.label.is_some() || !options.each.is_empty();
+        let place = self.site.place.clone();
+        function.events.push(Covered {
+            span,
+            name,
+            is_named: options.name.is_some(),
+            label: event.label.clone(),
+            effect: self.effect.clone(),
+            varies: !is_fixed && place.part.is_none() && (event.form == Form::Widget || is_any_key),
+            repetition: repetition.filter(|_| !is_fixed && !self.holds_others()),
+            place,
+        });
     }
 }

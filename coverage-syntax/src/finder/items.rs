@@ -75,9 +75,8 @@ impl<'ast> Finder<'ast> {
             is_handler: events(attributes).next().is_some(),
             relay: self.is_survey.then(|| relay::of(signature, body)).flatten(),
             place: Place::default(),
-            events: 0,
-            has_varying_event: false,
-            choices: Vec::new(),
+            events: Vec::new(),
+            choices: None,
             uncovered: Vec::new(),
             passed_over: Vec::new(),
             containers: Vec::new(),
@@ -114,7 +113,17 @@ impl<'ast> Finder<'ast> {
                     finder.bind(&input.pat, None);
                 }
             }
+            let consulted = std::mem::take(&mut finder.consulted);
             finder.visit_block(body);
+            finder.consulted = consulted;
+            let returned = finder
+                .tails
+                .get(&body.into())
+                .filter(|_| signature.inputs.is_empty());
+            let choices = returned.and_then(|list| finder.fixed_choices(*list));
+            if let Some(function) = finder.function() {
+                function.choices = choices;
+            }
             if scope.is_container && scope.place == Place::default() {
                 finder.disown_since(first, scope.id);
             }

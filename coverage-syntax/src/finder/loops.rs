@@ -1,29 +1,33 @@
-//! Loops over fixed choices, whose one site may stand for several things that a user can do.
+//! Loops over fixed choices and local closures, whose one site may stand for several buttons.
 
+use std::collections::{BTreeMap, BTreeSet};
+
+use quote::ToTokens;
 use syn::visit::Visit;
-use syn::{Expr, ExprForLoop, ExprMethodCall, Pat};
+use syn::{Expr, ExprClosure, ExprForLoop, ExprMethodCall, Pat};
 
 use super::Finder;
 use crate::bindings::Term;
-use crate::names::string;
-use crate::tree::{bare, callee, referent};
+use crate::choices::Choices;
+use crate::site::Anchor;
+use crate::survey::Repetition;
+use crate::tree::bare;
+use crate::vocabulary::{is_ui, names_ui};
 
-/// Methods that hand on every element of what they are called on.
-#[rustfmt::skip]
-const ADAPTERS: &[&str] = &[
-    "iter", "iter_mut", "into_iter", "copied", "cloned", "enumerate", "rev", "zip", "map",
-];
-/// Methods that leave elements out or add some, so that the labels of the list no longer hold.
-#[rustfmt::skip]
-const SELECTORS: &[&str] = &[
-    "filter", "filter_map", "skip", "skip_while", "take", "take_while", "step_by", "chain",
-];
 /// Methods whose closure is the body of a loop.
 #[rustfmt::skip]
 const LOOPS: &[&str] = &[
     "for_each", "try_for_each", "map", "flat_map", "filter", "filter_map", "find", "find_map",
     "position", "any", "all",
 ];
+
+/// The calls of a closure that a variable holds.
+#[derive(Default)]
+pub(super) struct ClosureCalls {
+    name: String,
+    /// The arguments of each call, with the number of times that a loop makes it.
+    arguments: BTreeSet<(String, usize)>,
+}
 
 impl<'ast> Finder<'ast> {
     pub(super) fn for_loop(&mut self, each: &'ast ExprForLoop) {
@@ -37,70 +41,86 @@ impl<'ast> Finder<'ast> {
     pub(super) fn note_iteration(&mut self, call: &'ast ExprMethodCall) {
         if LOOPS.iter().any(|name| call.method == name)
             && let Some(closure @ Expr::Closure(_)) = call.args.first().map(bare)
-            && let Some(labels) = self.fixed_choices(self.term(&call.receiver))
+            && let Some(choices) = self.fixed_choices(self.term(&call.receiver))
         {
-            self.loop_closures.insert(closure.into(), labels);
+            self.loop_closures.insert(closure.into(), choices);
+        }
+    }
+
+    pub(super) fn bind_parameters(&mut self, expr: &Expr, closure: &'ast ExprClosure) {
+        let (first, choices) = (self.bindings.len(), self.loop_closures.remove(&expr.into()));
+        self.bind_inputs(&closure.inputs, choices);
+        for variable in first..self.bindings.len() {
+            if !names_ui(&self.bindings.get(variable).name.to_string()) {
+                self.parameters.insert(variable, expr.into());
+            }
         }
     }
 
     /// Binds the variables of a loop or a closure, which may run over fixed choices.
-    pub(super) fn bind_inputs(
+    fn bind_inputs(
         &mut self,
         patterns: impl IntoIterator<Item = &'ast Pat>,
-        choices: Option<Vec<String>>,
+        choices: Option<Choices>,
     ) {
         let first = self.bindings.len();
         for pattern in patterns {
             self.bind(pattern, None);
         }
-        if let Some(labels) = choices {
+        if let Some(choices) = choices {
             let variables = first..self.bindings.len();
-            self.choices
-                .extend(variables.map(|variable| (variable, labels.clone())));
+            (self.lists.variables).extend(variables.map(|it| (it, (first, choices.clone()))));
         }
     }
 
-    /// The labels, as far as they are literals, of an array, a constant or an enum's variants.
-    fn fixed_choices(&self, list: Term<'ast>) -> Option<Vec<String>> {
-        let chain = self.bindings.chain(list);
-        let (selectors, others): (Vec<_>, Vec<_>) = (chain.calls.iter())
-            .map(|(call, _)| call.method.to_string())
-            .partition(|method| SELECTORS.contains(&method.as_str()));
-        if !self.is_survey || !others.iter().all(|it| ADAPTERS.contains(&it.as_str())) {
-            return None;
-        }
-        let is_type = |name: &str| name.starts_with(char::is_uppercase);
-        match (chain.root.expr, callee(chain.root.expr)) {
-            (Expr::Array(array), _) if array.elems.len() > 1 => {
-                let labels: Option<_> = array.elems.iter().map(label).collect();
-                Some(labels.filter(|_| selectors.is_empty()).unwrap_or_default())
-            }
-            (Expr::Path(_), Some((_, name))) => is_type(&name).then(Vec::new),
-            (Expr::Call(call), Some((owner, name))) => {
-                (name == "iter" && is_type(&owner) && call.args.is_empty()).then(Vec::new)
-            }
-            _ => None,
-        }
+    pub(super) fn fixed_choices(&self, list: Term<'ast>) -> Option<Choices> {
+        self.is_survey
+            .then(|| self.lists.choices(&self.bindings, list))?
+    }
+
+    /// The fixed choices that some variables run over together.
+    fn choices_of(&self, variables: &[usize]) -> Option<Choices> {
+        let loops = variables
+            .iter()
+            .filter_map(|it| self.lists.variables.get(it));
+        let loops = BTreeMap::from_iter(loops.cloned());
+        loops.into_values().reduce(|all, inner| all.times(&inner))
+    }
+
+    /// Notes a call, if it is one of a local closure.
+    pub(super) fn note_closure_call(&mut self, expr: &'ast Expr, call: &'ast syn::ExprCall) {
+        let function = self.term(&call.func);
+        let Some((_, variable)) = self.bindings.find(function).filter(|_| self.is_survey) else {
+            return;
+        };
+        let choices = self.choices_of(&self.bindings.inputs(self.term(expr)));
+        let given = call.args.iter().filter(|argument| !is_ui(argument));
+        let given = given.map(|argument| argument.to_token_stream().to_string());
+        let closure = self.bindings.value(function).expr;
+        let calls = self.closure_calls.entry(closure.into()).or_default();
+        calls.name = variable.name.to_string();
+        (calls.arguments).insert((given.collect(), choices.map_or(1, |it| it.count)));
     }
 
     /// Notes which variables the widget or key of a site is made from.
     pub(super) fn note_variation(&mut self, site: usize, term: Term<'ast>) {
         if self.is_survey {
-            let inputs = self.bindings.inputs(term);
-            let draft = &mut self.drafts[site];
-            draft.choices = inputs
-                .iter()
-                .find_map(|variable| self.choices.get(variable).cloned());
-            draft.varies = !inputs.is_empty();
+            self.drafts[site].inputs = self.bindings.inputs(term);
         }
     }
-}
 
-/// The only string of an element such as `"Left"` or `(Side::Left, "Left")`.
-fn label(element: &Expr) -> Option<String> {
-    let Expr::Tuple(tuple) = referent(element) else {
-        return string(element);
-    };
-    let mut strings = tuple.elems.iter().filter_map(string);
-    strings.next().filter(|_| strings.next().is_none())
+    /// What makes several widgets or keys of a site, once the walk has seen every call.
+    pub(super) fn repetition(&self, site: usize) -> Option<Repetition> {
+        let inputs = &self.drafts[site].inputs;
+        let called = |closure: &Anchor| {
+            let ClosureCalls { name, arguments } = self.closure_calls.get(closure)?;
+            let counts = || arguments.iter().map(|&(_, count)| count);
+            let is_known = counts().all(|count| count > 0);
+            let calls = counts().fold(0, usize::saturating_add) * usize::from(is_known);
+            let name = name.clone();
+            (calls != 1).then_some(Repetition::Closure { name, calls })
+        };
+        let mut closures = inputs.iter().filter_map(|it| self.parameters.get(it));
+        (self.choices_of(inputs).map(Repetition::Loop)).or_else(|| closures.find_map(called))
+    }
 }

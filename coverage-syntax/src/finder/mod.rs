@@ -13,6 +13,7 @@ mod origins;
 mod passed_over;
 mod refine;
 mod scopes;
+mod triggers;
 mod walk;
 mod widgets;
 
@@ -23,9 +24,11 @@ use syn::visit::Visit;
 use syn::{Block, Expr};
 
 use self::drafts::{Draft, Touch};
+use self::loops::ClosureCalls;
 use self::origins::{Identity, Known};
 use self::scopes::Scope;
 use crate::bindings::{Bindings, Env, Term};
+use crate::choices::{Choices, Lists};
 use crate::options::ScopeOptions;
 use crate::site::{Anchor, Probe, ProbeKind, Site};
 use crate::survey::Function;
@@ -68,6 +71,7 @@ impl Found {
 pub(crate) fn survey(file: &syn::File) -> Vec<Function> {
     let mut finder = Finder {
         is_survey: true,
+        lists: Lists::of(file),
         ..Finder::default()
     };
     finder.visit_file(file);
@@ -94,10 +98,16 @@ struct Finder<'ast> {
     discarded: HashSet<Anchor>,
     /// What `helpers` has listed, and no code has called so far.
     uncalled_helpers: Vec<syn::Ident>,
-    /// The variables of loops over fixed choices, with the labels of those.
-    choices: HashMap<usize, Vec<String>>,
-    /// The closures that are the bodies of such loops, with the same labels.
-    loop_closures: HashMap<Anchor, Vec<String>>,
+    /// The sites whose firing the values in hand, and the conditions around this point, depend on.
+    consulted: Vec<usize>,
+    /// The sites whose firing each variable depends on.
+    carriers: HashMap<usize, Vec<usize>>,
+    lists: Lists<'ast>,
+    /// The closures that are the bodies of loops over fixed choices.
+    loop_closures: HashMap<Anchor, Choices>,
+    /// The closure of each parameter that is no `Ui`.
+    parameters: HashMap<usize, Anchor>,
+    closure_calls: HashMap<Anchor, ClosureCalls>,
     /// The values of the blocks that have been visited.
     tails: HashMap<Anchor, Term<'ast>>,
     /// Sites, with the variables through which they became part of other sites.

@@ -33,7 +33,7 @@ impl Finder<'_> {
             if matches!(self.drafts[other].site.firing, Firing::Run | Firing::Held) {
                 self.drafts[first].site.firing = self.drafts[other].site.firing;
             }
-            self.drafts[other].merged_into = Some(first);
+            self.merge(other, first);
         }
         self.refine(first, options, span);
     }

@@ -80,6 +80,7 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
     }
 
     fn visit_stmt(&mut self, statement: &'ast Stmt) {
+        let start = self.consulted.len();
         match statement {
             Stmt::Local(local) => self.local(local),
             Stmt::Expr(expr, semicolon) => {
@@ -95,9 +96,12 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
                         }
                     })
                 });
-                self.reassign(expr);
+                self.reassign(expr, start);
             }
             _ => visit::visit_stmt(self, statement),
+        }
+        if !matches!(statement, Stmt::Expr(value, None) if has_value(value)) {
+            self.consulted.truncate(start);
         }
     }
 
@@ -130,6 +134,7 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
 
 impl<'ast> Finder<'ast> {
     fn expression(&mut self, expr: &'ast Expr) {
+        let start = self.consulted.len();
         match expr {
             Expr::MethodCall(call) => self.method_call(expr, call),
             Expr::Call(call) => self.function_call(expr, call),
@@ -137,12 +142,21 @@ impl<'ast> Finder<'ast> {
             Expr::Closure(closure) => self.nested(|finder| {
                 finder.at.depth += 1;
                 finder.at.trigger = None;
-                let choices = finder.loop_closures.remove(&expr.into());
-                finder.bind_inputs(&closure.inputs, choices);
+                finder.bind_parameters(expr, closure);
                 finder.visit_expr(&closure.body);
                 finder.tails.insert(expr.into(), finder.term(&closure.body));
                 finder.preceding_label = None;
             }),
+            Expr::Match(choice) => {
+                self.visit_expr(&choice.expr);
+                self.trigger_arms(start, choice);
+                choice.arms.iter().for_each(|arm| self.visit_arm(arm));
+            }
+            Expr::Assign(assign) => {
+                self.visit_expr(&assign.left);
+                self.visit_expr(&assign.right);
+                self.assign(&assign.left, &assign.right, start);
+            }
             Expr::ForLoop(each) => self.nested(|finder| finder.for_loop(each)),
             Expr::While(repeat) => self.nested(|finder| {
                 finder.visit_expr(&repeat.cond);
@@ -157,7 +171,10 @@ impl<'ast> Finder<'ast> {
                 self.visit_expr(&binary.left);
                 self.visit_expr(&binary.right);
                 match binary.op {
-                    BinOp::BitOrAssign(_) => self.unite(&binary.left, &binary.right),
+                    BinOp::BitOrAssign(_) => {
+                        self.unite(&binary.left, &binary.right);
+                        self.assign(&binary.left, &binary.right, start);
+                    }
                     BinOp::Eq(operator) if self.counts(expr) => self.key(expr, operator.spans[0]),
                     _ => {}
                 }
@@ -209,8 +226,9 @@ impl<'ast> Finder<'ast> {
             return;
         }
         self.note_hover_text(call);
-        let start = self.touched.len();
+        let (start, consulted) = (self.touched.len(), self.consulted.len());
         self.visit_expr(&call.receiver);
+        self.trigger_argument(consulted, call);
         if let Some(widget) = vocabulary::widget(&self.bindings, self.term(expr)) {
             return self.widget(expr, call.method.span(), &widget, &call.args);
         }
@@ -242,7 +260,7 @@ impl<'ast> Finder<'ast> {
         if let Some(read) = reads::read(call) {
             self.set_aside(start);
             let site = self.read(expr, &call.receiver, &call.method, read);
-            self.conditions.insert(expr.into(), site);
+            self.add_condition(expr, site);
         }
         self.key(expr, call.method.span());
     }
@@ -260,6 +278,7 @@ impl<'ast> Finder<'ast> {
         };
         if let Some(name) = name {
             self.note_call(expr, name);
+            self.note_closure_call(expr, call);
             if self.at.helpers.contains(name) {
                 return self.helper_call(expr, name);
             }
@@ -279,7 +298,10 @@ impl<'ast> Finder<'ast> {
     fn branch(&mut self, branch: &'ast syn::ExprIf) {
         self.nested(|finder| {
             finder.at.trigger = Some(&branch.then_branch);
+            let (start, block) = (finder.consulted.len(), &branch.then_branch);
             finder.visit_expr(&branch.cond);
+            let extent = (branch.if_token.span, block.brace_token.span.close());
+            finder.trigger(start, extent, block);
             for operand in conjuncts(&branch.cond) {
                 if let Expr::Let(binding) = operand {
                     finder.key_pattern(
@@ -332,6 +354,7 @@ impl<'ast> Finder<'ast> {
             self.refuse(&local.attrs, "this needs a `let` with a value");
             return self.bind(&local.pat, None);
         };
+        let start = self.consulted.len();
         self.annotated(&local.attrs, Target::Value(&init.expr), |finder| {
             if let Some(name) = whole(&local.pat) {
                 finder.note_variable(&init.expr, name);
@@ -349,17 +372,20 @@ impl<'ast> Finder<'ast> {
                 .scope
                 .get_or_insert(scope);
         });
+        let first = self.bindings.len();
         self.bind(&local.pat, Some(self.term(&init.expr)));
+        self.carry(first, start);
     }
 
     /// After `response = ui.button(..);`, the variable is another widget.
-    fn reassign(&mut self, statement: &'ast Expr) {
+    fn reassign(&mut self, statement: &'ast Expr, start: usize) {
         if let Expr::Assign(assign) = statement
             && let Some(name) = variable(&assign.left)
         {
             self.at.env =
                 self.bindings
                     .bind(self.at.env, name, Some(self.term(&assign.right)), false);
+            self.carry(self.bindings.len() - 1, start);
         }
     }
 
@@ -382,8 +408,10 @@ impl<'ast> Finder<'ast> {
     }
 
     fn mention(&mut self, expr: &'ast Expr) {
-        if let Some((_, binding)) = self.bindings.find(self.term(expr)) {
+        if let Some((variable, binding)) = self.bindings.find(self.term(expr)) {
             binding.mentions.set(binding.mentions.get() + 1);
+            let sites = self.carriers.get(&variable);
+            self.consulted.extend(sites.into_iter().flatten());
         }
         if let Some(site) = self.condition_of(expr).filter(|_| self.counts(expr)) {
             self.touch(site);
@@ -402,6 +430,18 @@ impl<'ast> Finder<'ast> {
         }
         walk(self);
         self.at.cfg.truncate(outer);
+    }
+}
+
+/// Whether an expression without a semicolon may be the value of its block.
+fn has_value(expr: &Expr) -> bool {
+    match expr {
+        Expr::If(branch) => {
+            tail(&branch.then_branch).is_some_and(has_value) && branch.else_branch.is_some()
+        }
+        Expr::Block(block) => tail(&block.block).is_some_and(has_value),
+        Expr::ForLoop(_) | Expr::While(_) | Expr::Assign(_) => false,
+        _ => true,
     }
 }
 
