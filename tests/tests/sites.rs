@@ -80,6 +80,15 @@ fn each_gesture_is_recorded_as_its_event() {
     let project = Project::new("annotations");
     project.cargo(["test", "--no-run"]).exits(0);
     assert_same(&recorded(&project), &expected(&project));
+
+    let report = project.eventcov(["report", "--format", "json"]).exits(0);
+    let unannotated = report.json()["applications"][0]["unannotated"].take();
+    let listed = |kind: &str| {
+        let sites = unannotated.as_array().unwrap().iter();
+        let of_kind = sites.filter(|site| site["kind"] == kind);
+        Vec::from_iter(of_kind.map(|site| site["name"].as_str().unwrap()))
+    };
+    assert_eq!(listed("not-built"), ["gone", "compiled_out"]);
 }
 
 #[test]

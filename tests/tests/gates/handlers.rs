@@ -52,3 +52,36 @@ fn an_id_that_holds_a_number_is_not_saved() {
         .stderr_has("src/lib.rs:2");
     assert!(!project.path("saved").exists());
 }
+
+#[test]
+fn a_diff_touches_the_event_whose_variable_guards_the_changed_code() {
+    let project = Project::new("handlers");
+    let source = "
+        #[eventcov::component]
+        pub fn tick(ready: bool, due: bool, mut count: u32) -> u32 {
+            let go = eventcov::event!(ready, name = \"go\");
+            count += 100;
+            if go {
+                count += 200;
+            }
+            eventcov::event!(due, name = \"due\").then(|| {
+                count += 300;
+            });
+            count
+        }
+    ";
+    project.append(SOURCE, source);
+    let repository = Repository::init(project.root());
+    repository.commit();
+    for (old, exit, expected) in [
+        ("100", 0, json!([])),
+        ("200", 1, json!(["Main.go"])),
+        ("300", 1, json!(["Main.go", "Main.due"])),
+    ] {
+        project.replace(SOURCE, old, "1");
+        repository.git("diff --output=pr.diff");
+        let flags = "--in-diff pr.diff --fail-under-events 100 --format json";
+        let verdict = &project.run(flags).exits(exit).json()["verdict"];
+        assert_eq!(verdict["touched"][0]["events"], expected, "{old}");
+    }
+}
