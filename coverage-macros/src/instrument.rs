@@ -7,9 +7,9 @@ use proc_macro2::TokenStream;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt};
 
-use crate::parameters;
 use crate::runtime::is_recording;
 use crate::table::Tables;
+use crate::{parameters, state};
 
 pub(crate) struct Instrument {
     tables: Tables,
@@ -17,6 +17,8 @@ pub(crate) struct Instrument {
     errors: Vec<syn::Error>,
     /// What binds the parameters of each `async` handler, by its body.
     parameters: HashMap<Anchor, TokenStream>,
+    /// The first statement of each other handler, by its body.
+    states: HashMap<Anchor, Option<Stmt>>,
     /// The next attributes are those of an item.
     on_item: bool,
 }
@@ -43,6 +45,7 @@ impl Instrument {
             probes,
             errors: found.errors,
             parameters: HashMap::new(),
+            states: HashMap::new(),
             on_item: false,
         }
     }
@@ -66,6 +69,9 @@ impl Instrument {
     fn begin_function(&mut self, signature: &mut syn::Signature, body: &Block) {
         let anchor = Anchor::from(body);
         let mut probes = self.probes.get(&anchor).into_iter().flatten();
+        if (probes.clone()).any(|probe| matches!(probe.kind, ProbeKind::Handler)) {
+            self.states.insert(anchor, state::probe(signature));
+        }
         if probes.any(|probe| matches!(probe.kind, ProbeKind::AsyncHandler(_))) {
             self.parameters
                 .insert(anchor, parameters::rebind(signature));
@@ -125,6 +131,7 @@ impl VisitMut for Instrument {
             self.tables
                 .wrap_block(block, &probe, self.parameters.get(&anchor));
         }
+        (block.stmts).splice(..0, self.states.remove(&anchor).flatten());
         let items = self.tables.items(Some(anchor));
         if !items.is_empty() {
             block

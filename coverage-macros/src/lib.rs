@@ -12,6 +12,7 @@ mod item;
 mod parameters;
 mod probes;
 mod runtime;
+mod state;
 mod table;
 mod temporaries;
 

@@ -17,6 +17,8 @@ use crate::driver::{self, Origin};
 #[inline]
 pub fn new_recording() {
     driver::new_recording();
+    #[cfg(feature = "record")]
+    crate::record::set_marked(true);
 }
 
 /// Runs `test` as a test of the given name, which passes unless it panics.
@@ -47,6 +49,8 @@ pub fn record_test<T>(name: &str, test: impl FnOnce() -> T) -> T {
     }
 
     driver::begin_test(name, Origin::Written);
+    #[cfg(feature = "record")]
+    crate::record::set_marked(false);
     let mut verdict = Verdict { passed: false };
     let result = test();
     verdict.passed = true;

@@ -4,6 +4,7 @@
 
 mod assembly;
 mod declaration;
+mod instances;
 mod lines;
 mod marker;
 mod mismatches;
@@ -14,6 +15,7 @@ pub use assembly::{Assembly, AssemblyOptions};
 pub use declaration::{
     Choice, Declaration, EventDeclaration, Form, Gesture, Place, Role, Site, SiteKey,
 };
+pub use instances::{Lives, Order, Split, Symbol, split_by_instance};
 pub use lines::TraceError;
 pub use marker::{Marker, ProtocolError};
 pub use mismatches::Mismatches;

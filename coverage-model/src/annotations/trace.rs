@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::instances::State;
 use super::lines::records;
 use super::{SiteKey, TraceError};
 use crate::Origin;
@@ -59,7 +60,7 @@ pub struct Occurrence {
 }
 
 /// One gesture, with what egui showed of where it happened.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 pub struct Step {
     recording: u64,
     pub(super) event: Occurrence,
@@ -72,6 +73,11 @@ pub struct Step {
     pub(super) modal: Option<u64>,
     /// The menu whose popup held its widget.
     pub(super) menu: Option<SiteKey>,
+    /// How its handler found the application's state.
+    pub(super) state: Option<State>,
+    /// The test has called `new_recording` by now.
+    #[serde(default)]
+    pub(super) marked: bool,
     #[serde(default)]
     replaces: bool,
     #[serde(skip)]
@@ -79,7 +85,7 @@ pub struct Step {
 }
 
 /// The passes between an event and the next.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Aftermath {
     pub(super) passes: u64,
     /// The sorted sites of each distinct screen, the final one last.

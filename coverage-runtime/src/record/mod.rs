@@ -4,7 +4,9 @@ mod accessors;
 mod awaiting;
 mod egui;
 mod gestures;
+mod instances;
 mod json;
+mod memory;
 mod menus;
 #[cfg(feature = "pictures")]
 pub mod pictures;
@@ -21,6 +23,8 @@ pub use accessors::Accessors;
 pub use awaiting::{async_handler, prepared};
 pub use egui::Egui;
 pub use eventcov_macros::accessors_once;
+pub(crate) use instances::set_marked;
+pub use instances::{Handling, handling};
 #[cfg(feature = "inventory")]
 pub use inventory;
 #[cfg(not(feature = "inventory"))]

@@ -49,8 +49,9 @@ impl Recordings {
         }
         let inside: Vec<_> = fired.inside.iter().map(AsJson).collect();
         trace::append(format_args!(
-            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}}}}}"#,
+            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}{}}}}}"#,
             AsJson(&fired.occurrence),
+            super::instances::of_step(),
             Member("inside", (!inside.is_empty()).then_some(List(&inside))),
             Member("layer", fired.widget.map(|widget| widget.layer)),
             Member("modal", modal),

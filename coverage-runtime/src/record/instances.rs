@@ -1,0 +1,258 @@
+//! Notes whether a handler finds its state as an earlier handler left it.
+//!
+//! A loop makes each new instance at the same address, so the address says little. The bytes say
+//! more. They stay in the process: the trace holds only how they compare, and the command decides
+//! what that means for the test.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::fmt::{self, Display, Formatter};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use super::json::{Member, Quoted};
+use super::{memory, trace};
+
+/// Of a larger value, only the start is compared.
+const MOST_BYTES: usize = 64 * 1024;
+const MOST_VALUES: usize = 32;
+
+thread_local! {
+    static INSTANCES: RefCell<Instances> = RefCell::default();
+}
+
+/// Compares a handler's state now, and remembers it when the result is dropped.
+///
+/// Only for a reference that is a parameter, with the result in a variable of that function: the
+/// state is read again on the drop.
+pub fn handling<T: ?Sized>(state: &T) -> Handling {
+    Handling::begin(Place {
+        type_name: std::any::type_name::<T>(),
+        address: std::ptr::from_ref(state).expose_provenance(),
+        length: size_of_val(state).min(MOST_BYTES),
+    })
+}
+
+/// Lives as long as a handler runs. It is empty for one that runs inside another.
+#[derive(Debug)]
+#[must_use]
+pub struct Handling(Option<Place>);
+
+impl Handling {
+    fn begin(place: Place) -> Self {
+        let begin = |instances: &mut Instances| {
+            let bytes = instances.running.is_none().then(|| place.read())??;
+            instances.begin(place, bytes);
+            Some(place)
+        };
+        Self(with_instances(begin).flatten())
+    }
+}
+
+impl Drop for Handling {
+    fn drop(&mut self) {
+        if let Some(bytes) = self.0.and_then(Place::read) {
+            with_instances(|instances| instances.end(bytes));
+        }
+    }
+}
+
+/// Says whether the test marks the start of each instance itself.
+pub(crate) fn set_marked(is_marked: bool) {
+    with_instances(|instances| instances.is_marked = is_marked);
+}
+
+/// The members that this module adds to a step of the trace. Call it once for each step.
+pub(super) fn of_step() -> impl Display {
+    let step = with_instances(|instances| (instances.end_step(), instances.is_marked));
+    let (comparison, is_marked) = step.unwrap_or_default();
+    fmt::from_fn(move |f| {
+        let marked = Member("marked", is_marked.then_some(true));
+        write!(f, "{}{marked}", Member("state", comparison))
+    })
+}
+
+fn with_instances<T>(action: impl FnOnce(&mut Instances) -> T) -> Option<T> {
+    let run = |cell: &RefCell<Instances>| Some(action(&mut *cell.try_borrow_mut().ok()?));
+    trace::is_wanted().then(|| INSTANCES.try_with(run).ok()?)?
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Place {
+    type_name: &'static str,
+    address: usize,
+    length: usize,
+}
+
+impl Place {
+    #[expect(unsafe_code)]
+    fn read(self) -> Option<Vec<u8>> {
+        // SAFETY: a reference that is a parameter stays valid until its function returns.
+        unsafe { memory::copy(self.address, self.length) }
+    }
+}
+
+/// How a handler found its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Comparison {
+    /// As it was left this many steps ago, and as no instance has begun.
+    Kept(u64),
+    /// As it was left, but a new instance would look the same.
+    Alike,
+    /// In the same place, with all that handlers had changed, but with other changes too.
+    Edited,
+    /// All that handlers had changed is back as it began.
+    Reset,
+    /// Anything else.
+    Different,
+}
+
+impl Display for Comparison {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Quoted(match self {
+            Self::Kept(steps) => return write!(f, r#"{{"kept":{steps}}}"#),
+            Self::Alike => "alike",
+            Self::Edited => "edited",
+            Self::Reset => "reset",
+            Self::Different => "different",
+        })
+        .fmt(f)
+    }
+}
+
+/// A value that a handler has run on.
+struct Value {
+    place: Place,
+    /// Its bytes before the first handler.
+    first: Vec<u8>,
+    /// Its bytes after the last handler.
+    last: Vec<u8>,
+    /// The step of the last handler.
+    step: u64,
+}
+
+#[derive(Default)]
+struct Instances {
+    /// The latest is last.
+    values: Vec<Value>,
+    running: Option<Value>,
+    /// The hashes of the states in which values were first seen.
+    starts: HashSet<u64>,
+    /// How many steps the thread has written.
+    steps: u64,
+    /// That of the first handler since the last step.
+    comparison: Option<Comparison>,
+    is_marked: bool,
+}
+
+impl Instances {
+    fn begin(&mut self, place: Place, bytes: Vec<u8>) {
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((place.type_name, &bytes));
+        let of_type = || {
+            let latest_first = self.values.iter().rev();
+            latest_first.filter(|value| value.place.type_name == place.type_name)
+        };
+        let here = of_type().find(|value| value.place == place);
+        // A value that was moved or copied has the same bytes in another place.
+        let kept = (here.into_iter().chain(of_type())).find(|value| value.last == bytes);
+        let (comparison, first) = match (kept, here.or_else(|| of_type().next())) {
+            (Some(value), _) if !self.starts.contains(&hash) => (
+                Some(Comparison::Kept(self.steps - value.step)),
+                value.first.clone(),
+            ),
+            (_, before) => {
+                let comparison = before.map(|value| value.compare(place, &bytes));
+                if comparison != Some(Comparison::Edited) {
+                    self.starts.insert(hash);
+                }
+                (comparison, bytes.clone())
+            }
+        };
+        self.comparison = self.comparison.or(comparison);
+        self.running = Some(Value {
+            place,
+            first,
+            last: bytes,
+            step: self.steps,
+        });
+    }
+
+    fn end(&mut self, last: Vec<u8>) {
+        if let Some(value) = self.running.take() {
+            self.values.retain(|old| old.place != value.place);
+            if self.values.len() == MOST_VALUES {
+                self.values.remove(0);
+            }
+            self.values.push(Value { last, ..value });
+        }
+    }
+
+    fn end_step(&mut self) -> Option<Comparison> {
+        self.steps += 1;
+        self.comparison.take()
+    }
+}
+
+impl Value {
+    /// Only the bytes that handlers changed tell: the others hold padding, seeds and pointers.
+    fn compare(&self, place: Place, now: &[u8]) -> Comparison {
+        let bytes = self.first.iter().zip(&self.last).zip(now);
+        let mut changed = bytes.filter(|((first, last), _)| first != last);
+        if self.last == now {
+            Comparison::Alike
+        } else if changed.clone().all(|((_, last), now)| last == now) {
+            match self.place == place {
+                true => Comparison::Edited,
+                false => Comparison::Different,
+            }
+        } else if changed.all(|((first, _), now)| first == now) {
+            Comparison::Reset
+        } else {
+            Comparison::Different
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Comparison::{Alike, Different, Edited, Kept, Reset};
+    use super::*;
+
+    /// Each handler is an address, with the bytes that it finds and those that it leaves.
+    fn comparisons(handlers: &[(usize, [u8; 2], [u8; 2])]) -> Vec<Comparison> {
+        let mut instances = Instances::default();
+        let run = |&(address, before, after): &(usize, [u8; 2], [u8; 2])| {
+            let place = Place {
+                type_name: "App",
+                address,
+                length: 2,
+            };
+            instances.begin(place, before.into());
+            let comparison = instances.end_step();
+            instances.end(after.into());
+            comparison
+        };
+        handlers.iter().filter_map(run).collect()
+    }
+
+    #[test]
+    fn a_state_is_followed_through_moves_and_past_other_instances() {
+        let handlers = [
+            (1, [0, 0], [1, 0]),
+            (2, [1, 0], [2, 0]),
+            (3, [0, 0], [7, 0]),
+            (2, [2, 0], [3, 0]),
+        ];
+        assert_eq!(comparisons(&handlers), [Kept(1), Reset, Kept(2)]);
+    }
+
+    #[test]
+    fn a_state_that_a_new_instance_could_have_is_not_kept() {
+        let first = (1, [0, 0], [1, 0]);
+        let after = |before| comparisons(&[first, (1, before, before)])[0];
+        assert_eq!(after([0, 9]), Reset);
+        assert_eq!(after([1, 9]), Edited);
+        assert_eq!(after([5, 0]), Different);
+        let undone = [first, (1, [1, 0], [0, 0]), first];
+        assert_eq!(comparisons(&undone), [Kept(1), Alike]);
+    }
+}
