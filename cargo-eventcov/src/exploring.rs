@@ -1,9 +1,10 @@
 //! Briefs the generated tests, and reads what they found.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use eventcov_model::annotations::Assembly;
-use eventcov_model::exploration::{BriefedApplication, Briefing, Findings};
+use eventcov_model::exploration::{BriefedApplication, Briefing, Confinement, Findings};
 use eventcov_model::id_matches;
 use toml::Spanned;
 
@@ -12,22 +13,26 @@ use crate::applications::Application;
 use crate::error::{Result, check_version};
 use crate::files;
 use crate::runs::Run;
-use crate::settings::{ExploreArgs, Settings};
+use crate::settings::{Confine, ExploreArgs, Settings};
 
-/// What the test processes are told.
+/// What the test processes are told. Their temporary folders go in `scratch`.
 pub(crate) fn briefing(
     context: &Context,
     flags: &ExploreArgs,
     applications: &[Application],
+    scratch: &Path,
 ) -> Result<Briefing> {
     let settings = &context.settings;
     let explore = &settings.explore;
-    let failures = match (&explore.failures, &settings.path) {
-        (Some(folder), Some(file)) => std::path::absolute(file)
-            .unwrap_or_else(|_| file.clone())
-            .with_file_name(folder),
-        _ => context.workspace()?.output.join("failures"),
-    };
+    let workspace = context.workspace()?;
+    let mut dependencies = workspace.selected().flat_map(|it| &it.dependencies);
+    if dependencies.any(|dependency| dependency.name == "eventcov-explore") {
+        settings.check_no_ban_is_passed_over()?;
+    }
+    let output = &workspace.output;
+    let failures = (explore.failures.as_ref())
+        .map_or_else(|| output.join("failures"), |it| settings.resolve(it));
+    let confinement = confinement(settings)?;
     let has_patterns = !explore.never.is_empty() || !explore.values.is_empty();
     let ids_of = |application| {
         if has_patterns {
@@ -51,6 +56,7 @@ pub(crate) fn briefing(
     }
     let brief = |(application, (name, ids)): (&Application, &(&str, Vec<String>))| {
         let mut briefed = explore.with(flags);
+        briefed.confinement.clone_from(&confinement);
         for id in ids {
             let matches = |pattern: &Spanned<String>| matches(pattern.get_ref(), name, id);
             briefed
@@ -73,12 +79,45 @@ pub(crate) fn briefing(
             criteria: context.criteria.clone(),
             settings: briefed,
             failures: failures.join(name),
+            scratch: scratch.to_owned(),
+            output: output.clone(),
         }
     };
     Ok(Briefing {
         version: Briefing::VERSION,
         applications: applications.iter().zip(&ids).map(brief).collect(),
     })
+}
+
+fn confinement(settings: &Settings) -> Result<Option<Confinement>> {
+    let explore = &settings.explore;
+    if explore.confine == Some(Confine::Always(false)) {
+        return Ok(None);
+    }
+    let existing = |entry: &Spanned<String>| {
+        let path = settings.resolve(entry.get_ref());
+        if entry.get_ref().is_empty() {
+            return Err(
+                (settings.error(entry, "this path under `writable` is empty"))
+                    .help("name a folder, or remove it"),
+            );
+        }
+        match path.metadata() {
+            Ok(_) => Ok(path),
+            Err(error) => Err(settings
+                .error(entry, format!("cannot find {}: {error}", path.display()))
+                .help("create it, or correct the path, which is taken from this file's folder")),
+        }
+    };
+    Ok(Some(Confinement {
+        writable: explore
+            .writable
+            .iter()
+            .map(existing)
+            .collect::<Result<_>>()?,
+        network: explore.network,
+        is_optional: matches!(explore.confine, Some(Confine::Only(_))),
+    }))
 }
 
 /// What the generated tests of the runs found in an application.
@@ -92,7 +131,7 @@ pub(crate) fn findings(runs: &[Run], application: &str) -> Result<Vec<Findings>>
         for path in run.attachments(Findings::EXTENSION)? {
             let text = files::read_text(&path)?;
             let Header { version } = files::parse_json(&text, &path)?;
-            check_version("this file of findings", version, Briefing::VERSION.into())
+            check_version("this file of findings", version, Findings::VERSION.into())
                 .map_err(|error| error.in_file(&path))?;
             findings.push(files::parse_json::<Findings>(&text, &path)?);
         }

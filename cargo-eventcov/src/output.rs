@@ -6,7 +6,8 @@ use clap::ValueEnum;
 
 use crate::analysis::Context;
 use crate::error::{Error, Result};
-use crate::{files, overwriting, terminal};
+use crate::overwriting::{self, ResultFile};
+use crate::{files, terminal};
 
 /// A format of the report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -39,7 +40,7 @@ pub(crate) struct OutputArgs {
     output_path: Option<PathBuf>,
     /// Also write the report in this format to this file; may be repeated
     #[arg(long, value_name = "FORMAT=FILE", value_parser = parse_output)]
-    write: Vec<Output>,
+    write: Vec<(Format, PathBuf)>,
     /// List every event and pair that is missed
     #[arg(long)]
     pub(crate) show_missing: bool,
@@ -49,42 +50,47 @@ pub(crate) struct OutputArgs {
 #[derive(Clone, Debug)]
 pub(crate) struct Output {
     pub(crate) format: Format,
-    /// Standard output, if there is none.
-    path: Option<PathBuf>,
+    target: Target,
 }
+
+/// A file, or else standard output.
+#[derive(Clone, Debug)]
+pub(crate) struct Target(Option<ResultFile>);
 
 impl OutputArgs {
     pub(crate) fn has_format(&self, format: Format) -> bool {
-        self.format == Some(format) || self.write.iter().any(|output| output.format == format)
+        self.format == Some(format) || self.write.iter().any(|(written, _)| *written == format)
     }
 
     /// The files, then standard output. That shows the text if nothing else claims it.
     /// None may replace a file that is `taken`.
-    pub(crate) fn outputs(&self, taken: &[PathBuf]) -> Result<Vec<Output>> {
+    pub(crate) fn outputs(&self, context: &Context, taken: &[PathBuf]) -> Result<Vec<Output>> {
         let format = self.format.unwrap_or_default();
-        let mut outputs = self.write.clone();
-        outputs.push(Output {
-            format,
-            path: self.output_path.clone(),
-        });
-        if self.output_path.is_some() && format != Format::Text {
-            outputs.push(Output {
-                format: Format::Text,
-                path: None,
-            });
-        }
-        let paths: Vec<_> = outputs
-            .iter()
-            .filter_map(|output| output.path.as_ref())
-            .collect();
-        for (index, path) in paths.iter().enumerate() {
-            overwriting::check_result(path, taken)?;
-            if paths[..index].iter().any(|it| files::are_same(it, path)) {
+        let mut named = self.write.clone();
+        named.extend(self.output_path.clone().map(|path| (format, path)));
+        let mut outputs = Vec::new();
+        for (index, (format, path)) in named.iter().enumerate() {
+            overwriting::check_not_input(path, taken)?;
+            let target = Target(Some(ResultFile::new(path, context)?));
+            target.check()?;
+            if (named[..index].iter()).any(|(_, other)| files::are_same(other, path)) {
                 return Err(Error::input("two reports would be written to this file")
                     .in_file(path)
                     .help("name a file for each report"));
             }
+            outputs.push(Output {
+                format: *format,
+                target,
+            });
         }
+        let printed = match self.output_path {
+            None => Some(format),
+            Some(_) => (format != Format::Text).then_some(Format::Text),
+        };
+        outputs.extend(printed.map(|format| Output {
+            format,
+            target: Target(None),
+        }));
         Ok(outputs)
     }
 }
@@ -92,17 +98,16 @@ impl OutputArgs {
 impl Output {
     /// Whether it is the text on standard output.
     pub(crate) fn is_for_people(&self) -> bool {
-        self.path.is_none() && self.format == Format::Text
+        self.target.0.is_none() && self.format == Format::Text
     }
 
     /// Whether standard output must hold this and nothing else.
     pub(crate) fn owns_standard_output(&self) -> bool {
-        self.path.is_none() && self.format != Format::Text
+        self.target.0.is_none() && self.format != Format::Text
     }
 
     pub(crate) fn write(&self, report: &str) -> Result<()> {
-        let path = self.path.clone();
-        Destination { path }.write(report, self.format == Format::Text)
+        self.target.write(report, self.format == Format::Text)
     }
 }
 
@@ -119,28 +124,34 @@ impl Destination {
         self.path.as_deref()
     }
 
-    /// Refuses a file that must not be replaced. Call it before the work.
-    pub(crate) fn check(&self, context: &Context) -> Result<()> {
-        (self.path()).map_or(Ok(()), |path| {
-            overwriting::check_result(path, &context.inputs)
-        })
+    /// Refuses a file that the command reads.
+    pub(crate) fn target(&self, context: &Context) -> Result<Target> {
+        let file = self.path().map(|path| ResultFile::new(path, context));
+        file.transpose().map(Target)
+    }
+}
+
+impl Target {
+    /// Refuses a file that [`Self::write`] might refuse. Call it before work that takes long.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.0.as_ref().map_or(Ok(()), ResultFile::check)
     }
 
     /// A result that is `styled` loses its styles wherever colour is off.
     pub(crate) fn write(&self, result: &str, styled: bool) -> Result<()> {
-        match (&self.path, styled) {
+        match (&self.0, styled) {
             (None, true) => terminal::print(result),
             (None, false) => terminal::print_raw(result),
-            (Some(path), true) => {
+            (Some(file), true) => {
                 let plain = anstream::adapter::strip_str(result).to_string();
-                files::write_atomic(path, terminal::disarm(&plain))
+                file.write(&terminal::disarm(&plain))
             }
-            (Some(path), false) => files::write_atomic(path, result),
+            (Some(file), false) => file.write(result),
         }
     }
 }
 
-fn parse_output(text: &str) -> Result<Output, String> {
+fn parse_output(text: &str) -> Result<(Format, PathBuf), String> {
     let names = Format::value_variants()
         .iter()
         .filter_map(Format::to_possible_value);
@@ -155,8 +166,6 @@ fn parse_output(text: &str) -> Result<Output, String> {
         .split_once('=')
         .filter(|(_, path)| !path.is_empty())
         .ok_or_else(usage)?;
-    Ok(Output {
-        format: Format::from_str(format, true).map_err(|_| usage())?,
-        path: Some(path.into()),
-    })
+    let format = Format::from_str(format, true).map_err(|_| usage())?;
+    Ok((format, path.into()))
 }

@@ -54,11 +54,12 @@ pub(crate) struct Reporter<'a> {
 impl<'a> Reporter<'a> {
     /// Checks all that can be checked before the tests run.
     pub(crate) fn prepare(context: &'a Context, args: &'a ReportArgs) -> Result<Self> {
-        let taken = Vec::from_iter(args.gates.files().chain(context.inputs.clone()));
+        context.settings.check_no_gate_is_passed_over()?;
+        let taken = Vec::from_iter(args.gates.files());
         Ok(Self {
             context,
             args,
-            outputs: args.output.outputs(&taken)?,
+            outputs: args.output.outputs(context, &taken)?,
             gates: Gates::prepare(context, &args.gates)?,
             staleness: None,
         })

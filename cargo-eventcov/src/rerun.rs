@@ -44,6 +44,7 @@ pub(crate) struct Rerun<'a> {
     applications: Vec<Application>,
     pub(crate) variables: BTreeMap<String, String>,
     scratch: PathBuf,
+    _temporary: tempfile::TempDir,
 }
 
 impl<'a> Rerun<'a> {
@@ -62,7 +63,9 @@ impl<'a> Rerun<'a> {
             .runs
             .first()
             .map_or(&applications, |run| &run.applications);
-        let mut briefing = exploring::briefing(context, &ExploreArgs::default(), recorded)?;
+        let temporary = process::temporary_folder()?;
+        let flags = ExploreArgs::default();
+        let mut briefing = exploring::briefing(context, &flags, recorded, temporary.path())?;
         for briefed in &mut briefing.applications {
             // Events that a mutant has only removed stay in the model, so that a generated test
             // fails for their lack, as a written one does.
@@ -84,6 +87,7 @@ impl<'a> Rerun<'a> {
             applications,
             variables: variables.into(),
             scratch: scratch.to_owned(),
+            _temporary: temporary,
         })
     }
 
@@ -98,19 +102,14 @@ impl<'a> Rerun<'a> {
     pub(crate) fn executable(&self, binary: &str) -> Option<&'a Executable> {
         let mut executables = self
             .build
-            .executables
-            .iter()
+            .all_executables()
             .map(|(executable, _)| executable);
         executables.find(|executable| executable.is_test && executable.id() == binary)
     }
 
     pub(crate) fn list(&self, executable: &Executable) -> Result<BTreeSet<String>> {
         let mut command = self.command(executable);
-        let output = process::output(
-            command
-                .args(["--list", "--format", "terse"])
-                .stdout(Stdio::piped()),
-        )?;
+        let output = process::output(command.arg("--list").stdout(Stdio::piped()))?;
         Ok(
             libtest::listed_tests(&String::from_utf8_lossy(&output.stdout))
                 .map(str::to_owned)

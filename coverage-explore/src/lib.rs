@@ -1,13 +1,15 @@
 //! Generated tests for an egui application that is annotated for `cargo eventcov`. They perform
 //! every pair of events with the pointer and the keys, walk on at random, and shrink what fails.
 //!
-//! **They press real buttons.** List the events that must not happen under `never` in the
-//! `[explore]` table of `eventcov.toml`.
+//! **They press real buttons.** The application is confined to temporary folders and kept off the
+//! network. List any other events that must not happen under `never` in the `[explore]` table of
+//! `eventcov.toml`.
 //!
 //! Add a test target with `harness = false`, and fill its file with [`main!`].
 
 mod action;
 mod briefing;
+mod confinement;
 mod failures;
 mod keys;
 mod planned;

@@ -10,8 +10,8 @@ use std::{env, thread};
 
 use eventcov_model::EventId;
 use eventcov_model::exploration::FailureKind;
-use tempfile::TempDir;
 
+use crate::confinement::{self, Folders};
 use crate::protocol::{Fault, REPLY_MARK, Refusal, Reply, Request, Sighting, WORKER_VARIABLE};
 use crate::subject::Subject;
 
@@ -59,8 +59,9 @@ struct Process {
     lines: Receiver<String>,
     screens: Vec<Rc<[Sighting]>>,
     output: VecDeque<String>,
-    /// Held here, since a worker that dies cannot remove it.
-    _folders: TempDir,
+    /// The application has printed an error of permission since it last started.
+    was_refused: bool,
+    folders: Folders,
 }
 
 impl<'a> Remote<'a> {
@@ -87,9 +88,17 @@ impl<'a> Remote<'a> {
     }
 
     pub(crate) fn ask(&mut self, request: &Request) -> io::Result<Result<Response, Loss>> {
+        if matches!(request, Request::Start(_)) {
+            // Emptying its folders would not do: a process may remember what it has put there.
+            self.process.take_if(|process| !process.folders.are_fresh());
+            (self.process.iter_mut()).for_each(|process| process.was_refused = false);
+        }
         let (mut process, patience) = match self.process.take() {
             Some(process) => (process, self.patience),
-            None => (Process::spawn()?, self.patience.max(START_ALLOWANCE)),
+            None => (
+                Process::spawn(self.subject)?,
+                self.patience.max(START_ALLOWANCE),
+            ),
         };
         // If the worker has died, the wait below finds out how.
         if let Some(requests) = &mut process.requests {
@@ -98,7 +107,7 @@ impl<'a> Remote<'a> {
         process.output.clear();
         let mut deadline = Instant::now() + patience;
         self.firing = None;
-        loop {
+        let mut fault = loop {
             let reply = match process.listen(deadline)? {
                 Heard::Reply(reply) => reply,
                 Heard::Exit(status)
@@ -111,11 +120,11 @@ impl<'a> Remote<'a> {
                         ..Response::default()
                     }));
                 }
-                Heard::Exit(status) => return Ok(Err(Loss::Failed(process.exit_fault(status)))),
+                Heard::Exit(status) => break process.exit_fault(status),
                 Heard::Nothing => {
                     process.child.kill()?;
                     let message = format!("the application did not answer within {patience:?}");
-                    return Ok(Err(Loss::Failed(Fault::new(FailureKind::Hang, message))));
+                    break Fault::new(FailureKind::Hang, message);
                 }
             };
             match reply {
@@ -125,7 +134,7 @@ impl<'a> Remote<'a> {
                     self.firing = self.firing.or(Some(EventId::from_index(event)))
                 }
                 Reply::Vetoed(event) => return Ok(Err(Loss::Vetoed(EventId::from_index(event)))),
-                Reply::Failed(fault) => return Ok(Err(Loss::Failed(fault))),
+                Reply::Failed(fault) => break fault,
                 Reply::Done(outcome) => {
                     process.screens.extend(outcome.controls.map(Rc::from));
                     let fired = outcome.fired.into_iter();
@@ -144,7 +153,13 @@ impl<'a> Remote<'a> {
                     return Ok(Ok(response));
                 }
             }
+        };
+        if self.subject.settings.confinement.is_some()
+            && (process.was_refused || confinement::tells_of_refusal(&fault.message))
+        {
+            fault.message = format!("{}\n{}", fault.message, confinement::REFUSED);
         }
+        Ok(Err(Loss::Failed(fault)))
     }
 }
 
@@ -155,15 +170,16 @@ enum Heard {
 }
 
 impl Process {
-    fn spawn() -> io::Result<Self> {
-        let folders = TempDir::with_prefix("eventcov-")?;
+    fn spawn(subject: &Subject) -> io::Result<Self> {
+        let folders = Folders::create(&subject.scratch)?;
         let (reader, writer) = io::pipe()?;
-        let mut child = Command::new(env::current_exe()?)
+        let mut command = Command::new(env::current_exe()?);
+        command
             .env(WORKER_VARIABLE, folders.path())
             .stdin(Stdio::piped())
             .stdout(writer.try_clone()?)
-            .stderr(writer)
-            .spawn()?;
+            .stderr(writer);
+        let mut child = confinement::spawn(&mut command, subject, &folders)?;
         let requests = child.stdin.take();
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || forward(reader, &sender));
@@ -173,7 +189,8 @@ impl Process {
             lines,
             screens: Vec::new(),
             output: VecDeque::new(),
-            _folders: folders,
+            was_refused: false,
+            folders,
         })
     }
 
@@ -197,6 +214,7 @@ impl Process {
     }
 
     fn keep(&mut self, line: String) {
+        self.was_refused |= confinement::tells_of_refusal(&line);
         if !line.trim().is_empty() {
             self.output.push_back(line);
         }

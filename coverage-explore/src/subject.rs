@@ -34,6 +34,10 @@ pub(crate) struct Subject {
     pub(crate) settings: ExploreSettings,
     /// The folder of saved failures.
     pub(crate) failures: PathBuf,
+    /// Where temporary folders go.
+    pub(crate) scratch: PathBuf,
+    /// The command's own folder.
+    pub(crate) output: PathBuf,
     /// There is none while the tests are only listed.
     pub(crate) traces: Option<PathBuf>,
     /// The sequences that count.
@@ -82,6 +86,8 @@ impl Subject {
             criteria,
             settings,
             failures,
+            scratch,
+            output,
         } = application;
         let assembly = Assembly::new(&name, &sites, &options);
         let invalid =
@@ -144,6 +150,8 @@ impl Subject {
             setup,
             settings,
             failures,
+            scratch,
+            output,
             traces,
             permitted,
             assembly,

@@ -11,10 +11,10 @@ use libtest_mimic::{Arguments, Trial};
 use crate::failures::Saved;
 use crate::planned::Share;
 use crate::protocol::WORKER_VARIABLE;
-use crate::scripted;
 use crate::subject::{Setup, Subject};
 use crate::trial::{self, Task};
 use crate::worker::{self, Start};
+use crate::{confinement, scripted};
 
 /// Names a file of sequences to perform in place of the generated tests.
 const REPLAY_VARIABLE: &str = "EVENTCOV_REPLAY";
@@ -25,12 +25,11 @@ const MOST_SEQUENCES: usize = 2_000_000;
 const RANDOM_WALKS: u64 = 2;
 
 pub(crate) fn main(setup: Setup, start: Start<'_>) -> ExitCode {
-    let subject = Subject::load(setup).map(|subject| subject.map(Arc::new));
+    let subject = Subject::load(setup);
     if let Some(folders) = env::var_os(WORKER_VARIABLE) {
         let served = match subject {
-            Ok(Some(subject)) => {
-                worker::serve(subject, start, folders.into()).map_err(|error| error.to_string())
-            }
+            Ok(Some(subject)) => worker::serve(Arc::new(subject), start, folders.into())
+                .map_err(|error| error.to_string()),
             Ok(None) => Err(format!(
                 "{WORKER_VARIABLE} is the explorer's own variable: unset it"
             )),
@@ -40,9 +39,7 @@ pub(crate) fn main(setup: Setup, start: Start<'_>) -> ExitCode {
             .inspect_err(|error| eprintln!("error: {error}"))
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let trials = match subject
-        .and_then(|subject| subject.map(|subject| trials(&subject)).transpose())
-    {
+    let trials = match subject.and_then(|subject| subject.map(trials).transpose()) {
         Ok(Some(trials)) => trials,
         Ok(None) => {
             let hint =
@@ -54,7 +51,8 @@ pub(crate) fn main(setup: Setup, start: Start<'_>) -> ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-fn trials(subject: &Arc<Subject>) -> Result<Vec<Trial>, String> {
+fn trials(subject: Subject) -> Result<Vec<Trial>, String> {
+    let subject = &Arc::new(confinement::settle(subject)?);
     let tasks = match env::var_os(REPLAY_VARIABLE).filter(|path| !path.is_empty()) {
         Some(path) => scripted::read(subject, Path::new(&path))?,
         // By name too, these are in the order in which they should run.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use eventcov_model::EventId;
-use eventcov_model::exploration::{Briefing, Failure, Findings};
+use eventcov_model::exploration::{Failure, Findings};
 use libtest_mimic::{Completion, Failed};
 
 use crate::failures::{Group, Saved, replay};
@@ -33,7 +33,7 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
         return Err("this test was not started by `cargo eventcov`, so nothing is recorded".into());
     }
     let mut findings = Findings {
-        version: Briefing::VERSION,
+        version: Findings::VERSION,
         application: subject.name.clone(),
         test: name.to_owned(),
         ..Findings::default()

@@ -20,7 +20,7 @@ pub(super) struct Artifacts {
     pub(super) executables: Vec<Executable>,
     /// The active features of each member that was built.
     pub(super) features: BTreeMap<String, BTreeSet<String>>,
-    /// Where build scripts put libraries.
+    /// Where the dynamic libraries are, those of build scripts too.
     pub(super) link_paths: Vec<PathBuf>,
     /// Where the compiler may have listed the files that it read, for each crate with a local path.
     pub(super) dependency_files: Vec<PathBuf>,
@@ -144,6 +144,12 @@ impl Artifacts {
         if artifact.package_id.repr.starts_with("path+") {
             let built = artifact.filenames.iter();
             (self.dependency_files).extend(built.flat_map(|it| dependency_files(it.as_ref())));
+        }
+        // In cargo's new layout each has a folder of its own.
+        if artifact.target.is_dylib() || artifact.target.is_cdylib() {
+            let folders = artifact.filenames.iter().filter_map(|file| file.parent());
+            self.link_paths.extend(folders.map(PathBuf::from));
+            self.link_paths.dedup();
         }
         let mut members = workspace.packages.iter();
         let Some(package) = members.find(|member| member.id == artifact.package_id) else {

@@ -20,6 +20,8 @@ pub(crate) struct Build<'a> {
     pub(crate) launcher: Launcher,
     pub(crate) executables: Vec<(Executable, Contents)>,
     pub(crate) dependency_files: Vec<std::path::PathBuf>,
+    /// Test binaries that only a flag selects. Their sites stay out of the model.
+    further_tests: Vec<(Executable, Contents)>,
     features: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -81,12 +83,38 @@ impl<'a> Build<'a> {
             launcher: Launcher::new(platform?, artifacts.link_paths),
             executables: Vec::new(),
             dependency_files: artifacts.dependency_files,
+            further_tests: Vec::new(),
             features: artifacts.features,
         };
         build.examine(artifacts.executables)?;
         build.add_unlinked_libraries()?;
         build.warn_of_unread_binaries();
         Ok(build)
+    }
+
+    /// Also builds what these flags select and `--tests` does not: examples, benchmarks, and
+    /// targets with `test = false`.
+    pub(crate) fn add_further_tests(&mut self, flags: &[String]) -> Result<()> {
+        let mut targets = self.workspace.selected().flat_map(|it| &it.targets);
+        if flags.is_empty() || targets.all(|target| target.test || target.is_custom_build()) {
+            return Ok(());
+        }
+        let args = [&["test".to_owned(), "--no-run".to_owned()], flags].concat();
+        let built = Artifacts::build(self.workspace, &self.selection, &args, Warnings::Hide)?;
+        self.launcher.link_paths.extend(built.link_paths);
+        self.dependency_files.extend(built.dependency_files);
+        for test in built.executables.into_iter().filter(|it| it.is_test) {
+            if self.executables.iter().all(|(it, _)| it.path != test.path) {
+                let contents = self.launcher.contents(self.workspace, &test)?;
+                self.further_tests.push((test, contents));
+            }
+        }
+        Ok(())
+    }
+
+    /// Those of the model, and the further tests.
+    pub(crate) fn all_executables(&self) -> impl Iterator<Item = &(Executable, Contents)> {
+        self.executables.iter().chain(&self.further_tests)
     }
 
     /// A package, and the members that it uses in this build.
@@ -116,15 +144,33 @@ impl<'a> Build<'a> {
     }
 
     /// Fails if the source changed between this build and the tests, whose traces would then name
-    /// other sites.
+    /// other sites. Warns of a program that was replaced by one that records nothing.
     pub(crate) fn check_unchanged(&self) -> Result<()> {
-        for (executable, before) in self.executables.iter().filter(|(file, _)| file.is_test) {
-            if self.launcher.contents(self.workspace, executable)? != *before {
-                let id = executable.id();
+        for (executable, before) in self.all_executables() {
+            let id = executable.id();
+            let now = match self.launcher.contents(self.workspace, executable) {
+                // A test may well move or remove a program.
+                Err(_) if !executable.is_test => continue,
+                now => now?,
+            };
+            if executable.is_test && now != *before {
                 return Err(Error::input(format!(
                     "the annotations of `{id}` changed during the run"
                 ))
                 .help("run it again; the last run was kept"));
+            }
+            if before.records && !now.records {
+                terminal::warning_at(
+                    &Error::input(format!(
+                        "a test or a setup script rebuilt `{id}` without recording, \
+                         so the events that it performed afterwards are missing"
+                    ))
+                    .help(format!(
+                        "start it through `env!(\"CARGO_BIN_EXE_{}\")` without building it, \
+                         or give that cargo the flags in $EVENTCOV_CARGO_FLAGS",
+                        executable.name
+                    )),
+                );
             }
         }
         Ok(())

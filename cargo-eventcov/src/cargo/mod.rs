@@ -3,18 +3,22 @@
 mod args;
 mod artifacts;
 mod build;
+mod config;
 mod platform;
 mod registries;
 mod selection;
+mod specs;
 mod workspace;
 
 use std::process::{Command, Stdio};
+
+use cargo_metadata::semver::Version;
 
 pub(crate) use self::args::{CargoArgs, TargetArgs, switches, valued};
 pub(crate) use self::artifacts::{Executable, Warnings, build_failed};
 pub(crate) use self::build::Build;
 pub(crate) use self::platform::{Platform, RunnerSetting, through};
-pub(crate) use self::registries::Stamp;
+pub(crate) use self::registries::{Answer, Stamp, holds_recording_tests};
 pub(crate) use self::selection::Selection;
 pub(crate) use self::workspace::{Workspace, folder, is_library, library};
 use crate::error::{Error, Result};
@@ -31,15 +35,17 @@ pub(crate) fn command() -> Command {
     cargo
 }
 
-/// Fails unless a subcommand such as `llvm-cov` is installed.
-pub(crate) fn require_tool(name: &str) -> Result<()> {
+/// Fails unless a subcommand such as `llvm-cov` is installed. Gives its version, if it tells.
+pub(crate) fn require_tool(name: &str) -> Result<Option<Version>> {
     let mut version = command();
     version
         .args([name, "--version"])
-        .stdout(Stdio::null())
+        .stdout(Stdio::piped())
         .stderr(Stdio::null());
-    if process::output(&mut version)?.status.success() {
-        return Ok(());
+    let output = process::output(&mut version)?;
+    if output.status.success() {
+        let printed = String::from_utf8_lossy(&output.stdout);
+        return Ok(printed.split_whitespace().find_map(|it| it.parse().ok()));
     }
     Err(Error::input(format!("cargo-{name} is not installed"))
         .help(format!("run `cargo install cargo-{name} --locked`")))

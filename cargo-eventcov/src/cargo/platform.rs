@@ -1,14 +1,13 @@
 //! What cargo's configuration says about running the executables that it builds.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cargo_config2::Config;
+use cargo_metadata::cargo_platform::Cfg;
 
 use super::CargoArgs;
+use super::config::{self, Config};
 use crate::error::{Error, Result};
-use crate::files;
 
 /// The target that is built for, and how its executables are started.
 #[derive(Debug)]
@@ -16,8 +15,8 @@ pub(crate) struct Platform {
     pub(super) triple: String,
     /// The user's own runner with its arguments, such as an emulator. Often empty.
     pub(crate) runner: Vec<String>,
-    /// A runner that was given with `--config`, which only another `--config` overrides.
-    runner_flag: Option<toml::Value>,
+    rustflags: Vec<String>,
+    rustc: cargo_config2::PathAndArgs,
     config: Config,
 }
 
@@ -30,55 +29,53 @@ pub(crate) enum RunnerSetting {
 
 impl Platform {
     pub(crate) fn load(args: &CargoArgs) -> Result<Self> {
-        let config = Config::load().map_err(unreadable)?;
-        let overrides = overrides(&args.config)?;
-        let overridden = |keys: &[&str]| {
-            overrides
-                .iter()
-                .rev()
-                .find_map(|table| keys.iter().try_fold(table, |value, key| value.get(key)))
-        };
+        let tools = cargo_config2::Config::load().map_err(unreadable)?;
+        let config = Config::load(&args.config)?;
         let mut named = match &args.target {
             Some(target) => vec![target.clone()],
-            None => overridden(&["build", "target"])
-                .map(words)
-                .unwrap_or_default(),
+            None => (config.get(&["build", "target"])).map_or_else(Vec::new, |it| it.words()),
         };
         for name in named.iter_mut().filter(|name| *name == "host-tuple") {
-            *name = config.host_triple().map_err(unreadable)?.to_owned();
+            *name = tools.host_triple().map_err(unreadable)?.to_owned();
         }
-        let targets = config.build_target_for_config(&named).map_err(unreadable)?;
+        let targets = tools.build_target_for_config(&named).map_err(unreadable)?;
         let [target] = targets.as_slice() else {
             return Err(Error::input("cargo is set to build for several targets")
                 .help("choose one with --target: each may have other events"));
         };
-        let runner_flag = overridden(&["target", target.triple(), "runner"]).cloned();
-        let mut runner = match &runner_flag {
-            Some(flag) => words(flag),
-            None => (config.runner(target).map_err(unreadable)?.into_iter())
-                .flat_map(|runner| [runner.path.into()].into_iter().chain(runner.args))
-                .map(|word: OsString| word.to_string_lossy().into_owned())
-                .collect(),
-        };
-        if runner
-            .last()
-            .is_some_and(|word| word == crate::runner::ARGUMENT)
-        {
-            // It is ours, from `show-env`.
-            runner = crate::runner::users_runner();
-        }
-        Ok(Self {
+        let mut platform = Self {
             triple: target.triple().to_owned(),
-            runner,
-            runner_flag,
+            runner: Vec::new(),
+            rustflags: config.rustflags(target.triple(), &[]),
+            rustc: tools.rustc().clone(),
             config,
-        })
+        };
+        let mut cfg = Vec::<Cfg>::new();
+        // Twice, as cargo does: flags may set a `cfg`, and a `cfg` may choose flags.
+        for _ in 0..if platform.config.depends_on_cfg() {
+            2
+        } else {
+            0
+        } {
+            let printed = platform.ask_rustc("cfg", &platform.rustflags);
+            let lines = printed.iter().flat_map(|text| text.lines());
+            cfg = lines.filter_map(|line| line.parse().ok()).collect();
+            let flags = platform.config.rustflags(&platform.triple, &cfg);
+            if std::mem::replace(&mut platform.rustflags, flags) == platform.rustflags {
+                break;
+            }
+        }
+        platform.runner = platform.config.runner(&platform.triple, &cfg);
+        if (platform.runner.last()).is_some_and(|word| word == crate::runner::ARGUMENT) {
+            // It is ours, from `show-env`.
+            platform.runner = crate::runner::users_runner();
+        }
+        Ok(platform)
     }
 
     /// The variable that names this target's runner.
     pub(crate) fn runner_variable(&self) -> String {
-        let triple = self.triple.replace(['-', '.'], "_").to_uppercase();
-        format!("CARGO_TARGET_{triple}_RUNNER")
+        config::variable(&["target", &self.triple, "runner"])
     }
 
     /// Cargo splits a variable at spaces, and refuses a flag whose type differs from that of the
@@ -86,22 +83,36 @@ impl Platform {
     pub(crate) fn set_runner(&self, program: &Path, argument: &str) -> RunnerSetting {
         let program = without_spaces(program);
         let line = format!("{program} {argument}");
-        let value = match &self.runner_flag {
-            None if !program.contains(char::is_whitespace) => return RunnerSetting::Variable(line),
-            Some(toml::Value::String(_)) => toml::Value::from(line),
+        let has_spaces = program.contains(char::is_whitespace);
+        if !has_spaces && !self.config.has_runner_flag() {
+            return RunnerSetting::Variable(line);
+        }
+        let value = match self.config.get(&["target", &self.triple, "runner"]) {
+            Some(old) if old.value.is_str() && !has_spaces => toml::Value::from(line),
             _ => toml::Value::from(vec![program, argument.to_owned()]),
         };
         RunnerSetting::Flag(format!("--config=target.'{}'.runner={value}", self.triple))
     }
 
+    /// The path of a source file that rustc names, before any `--remap-path-prefix`.
+    pub(crate) fn source_file(&self, named: &Path, root: &Path) -> PathBuf {
+        let flags = self.rustflags.iter().enumerate();
+        let mappings =
+            flags.filter_map(
+                |(index, flag)| match flag.strip_prefix("--remap-path-prefix")? {
+                    "" => self.rustflags.get(index + 1)?.rsplit_once('='),
+                    joined => joined.strip_prefix('=')?.rsplit_once('='),
+                },
+            );
+        let mut originals = (mappings.rev())
+            .filter_map(|(from, to)| Some(root.join(from).join(named.strip_prefix(to).ok()?)));
+        (originals.find(|file| file.is_file())).unwrap_or_else(|| root.join(named))
+    }
+
     /// Starts an executable as cargo would: with its runner, variables and dynamic libraries.
     pub(super) fn command(&self, executable: &Path, libraries: &[PathBuf]) -> Command {
         let mut command = through(&self.runner, executable);
-        for (name, setting) in &self.config.env {
-            if setting.force || std::env::var_os(name).is_none() {
-                command.env(name, &setting.value);
-            }
-        }
+        command.envs(self.config.variables());
         let variable = match std::env::consts::OS {
             "windows" => "PATH",
             "macos" => "DYLD_FALLBACK_LIBRARY_PATH",
@@ -122,13 +133,15 @@ impl Platform {
 
     /// Where the standard library is, for executables that link it dynamically.
     pub(super) fn standard_library(&self) -> Option<PathBuf> {
-        let mut rustc = Command::from(self.config.rustc());
-        let output = rustc
-            .args(["--print=target-libdir", "--target", &self.triple])
-            .output()
-            .ok()?;
-        let folder = String::from_utf8(output.stdout).ok()?;
-        output.status.success().then(|| folder.trim_end().into())
+        Some(self.ask_rustc("target-libdir", &[])?.trim_end().into())
+    }
+
+    fn ask_rustc(&self, what: &str, flags: &[String]) -> Option<String> {
+        let mut rustc = Command::from(&self.rustc);
+        rustc.args(["--print", what, "--target", &self.triple]);
+        let output = rustc.args(flags).output().ok()?;
+        let printed = String::from_utf8(output.stdout).ok()?;
+        output.status.success().then_some(printed)
     }
 }
 
@@ -155,30 +168,6 @@ fn without_spaces(program: &Path) -> String {
         return name.to_string_lossy().into_owned();
     }
     spelled.into_owned()
-}
-
-/// The values of `--config`, each a line of TOML or the path of a file.
-fn overrides(flags: &[String]) -> Result<Vec<toml::Value>> {
-    let mut tables = Vec::new();
-    for flag in flags {
-        let path = Path::new(flag);
-        let text = if path.is_file() {
-            &files::read_text(path)?
-        } else {
-            flag
-        };
-        // Cargo itself explains one that is not TOML.
-        tables.extend(toml::from_str(text).ok());
-    }
-    Ok(tables)
-}
-
-/// Cargo takes a list as an array, or as a string with spaces.
-fn words(value: &toml::Value) -> Vec<String> {
-    match value {
-        toml::Value::String(line) => line.split_whitespace().map(str::to_owned).collect(),
-        other => other.clone().try_into().unwrap_or_default(),
-    }
 }
 
 fn unreadable(error: cargo_config2::Error) -> Error {

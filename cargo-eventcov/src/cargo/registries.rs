@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
-use eventcov_model::annotations::{Marker, ProtocolError, Site, parse_registry};
+use eventcov_model::annotations::{Marker, ProtocolError, Site, TraceError, parse_registry};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
@@ -28,7 +28,48 @@ pub(crate) struct Contents {
     pub(crate) libtest: bool,
     /// It could not be asked without running its `main`.
     pub(super) unasked: bool,
+    /// It is `None` unless the executable was asked.
+    pub(crate) checksum: Option<String>,
     pub(super) sites: Vec<Site>,
+}
+
+/// What an executable says of its annotations.
+pub(crate) struct Answer {
+    sites: Vec<Site>,
+    /// Differs between two builds only if their annotations do.
+    pub(crate) checksum: String,
+}
+
+impl Answer {
+    /// Runs an executable's command, and has it answer in this file.
+    pub(crate) fn ask(command: &mut Command, file: &Path) -> Result<Result<Self, String>> {
+        let _ = fs::remove_file(file);
+        command
+            .arg("--list")
+            .env("EVENTCOV_REGISTRY", file)
+            .env(crate::runs::TRACES_VARIABLE, "")
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        let output = process::output(command)?;
+        let text = fs::read_to_string(file);
+        let _ = fs::remove_file(file);
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Ok(text
+            .map_err(|_| format!("it gave no answer ({})", output.status))
+            .and_then(|text| Self::parse(&text).map_err(|error| error.to_string()))
+            .map_err(|cause| format!("{cause}\n{complaint}")))
+    }
+
+    fn parse(text: &str) -> Result<Self, TraceError> {
+        // The linker chooses their order.
+        let mut lines = Vec::from_iter(text.lines());
+        lines.sort_unstable();
+        Ok(Self {
+            sites: parse_registry(text)?,
+            checksum: crate::runs::checksum(lines.concat().as_bytes()),
+        })
+    }
 }
 
 /// Tells one build of an executable from another.
@@ -57,7 +98,7 @@ impl Stamp {
 #[derive(Debug)]
 pub(crate) struct Launcher {
     pub(crate) platform: Platform,
-    link_paths: Vec<PathBuf>,
+    pub(super) link_paths: Vec<PathBuf>,
     standard_library: OnceCell<Option<PathBuf>>,
 }
 
@@ -103,6 +144,7 @@ impl Launcher {
         if let Ok(bytes) = fs::read(&cache)
             && let Ok((known, contents)) = serde_json::from_slice::<(Stamp, Contents)>(&bytes)
             && known == stamp
+            && (contents.sites.is_empty() || contents.checksum.is_some())
         {
             return Ok(contents);
         }
@@ -126,44 +168,35 @@ impl Launcher {
                 .map_err(|error| incompatible(&error, workspace))?;
             contents.unasked = !marker.answers_before_main && !executable.is_test;
             if !contents.unasked {
-                contents.sites = self.ask(workspace, executable)?;
+                let answer = self.ask(workspace, executable)?;
+                (contents.sites, contents.checksum) = (answer.sites, Some(answer.checksum));
             }
         }
         for site in &mut contents.sites {
             let file = &mut site.declaration.file;
-            *file = files::portable(Path::new(file), &workspace.root);
+            let path = self.platform.source_file(Path::new(file), &workspace.root);
+            *file = workspace.source_name(&path);
         }
         Ok(contents)
     }
 
-    fn ask(&self, workspace: &Workspace, executable: &Executable) -> Result<Vec<Site>> {
-        let answer = workspace.output.join("registry.tmp");
-        let _ = fs::remove_file(&answer);
+    fn ask(&self, workspace: &Workspace, executable: &Executable) -> Result<Answer> {
         let mut command = self.command(workspace, executable);
         if let Some(package) = workspace.package(&executable.package) {
             command.current_dir(folder(package));
         }
-        command
-            .arg("--list")
-            .env("EVENTCOV_REGISTRY", &answer)
-            .env(crate::runs::TRACES_VARIABLE, "")
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped());
-        let output = process::output(&mut command)?;
-        let text = fs::read_to_string(&answer);
-        let _ = fs::remove_file(&answer);
-        let sites = text
-            .map_err(|_| format!("it gave no answer ({})", output.status))
-            .and_then(|text| parse_registry(&text).map_err(|error| error.to_string()));
-        sites.map_err(|cause| {
-            let complaint = String::from_utf8_lossy(&output.stderr);
+        Answer::ask(&mut command, &workspace.output.join("registry.tmp"))?.map_err(|cause| {
             let id = executable.id();
-            Error::input(format!("cannot read the annotations of `{id}`: {cause}\n{complaint}"))
+            Error::input(format!("cannot read the annotations of `{id}`: {cause}"))
                 .in_file(&executable.path)
                 .help("check that it can run here, that the disk has room, and that a runner passes on the EVENTCOV_* variables")
         })
     }
+}
+
+/// Whether an executable that cargo has not described is a libtest binary that records.
+pub(crate) fn holds_recording_tests(executable: &Path) -> bool {
+    matches!(File::open(executable).and_then(scan), Ok((Some(_), true)))
 }
 
 /// Finds the runtime's marker and libtest, a block at a time: test binaries can be very large.

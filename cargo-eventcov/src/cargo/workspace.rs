@@ -6,10 +6,11 @@ use std::process::{Command, Stdio};
 
 use cargo_metadata::{Dependency, Metadata, Package, Target, TargetKind};
 
+use super::specs::{matches, names_package};
 use super::{CargoArgs, Selection, TargetArgs};
 use crate::error::{Error, Result};
-use crate::settings::{self, Settings};
-use crate::{process, terminal};
+use crate::settings::Settings;
+use crate::{files, process, terminal};
 
 #[derive(Debug)]
 pub(crate) struct Workspace {
@@ -103,19 +104,34 @@ impl Workspace {
             .map(folder)
             .filter(|folder| *folder != self.root)
             .collect();
+        let mut passed_over = Vec::new();
         if self.selected.len() > 1 {
-            let files = folders
-                .drain(..)
-                .map(|folder| folder.join(settings::FILE_NAME));
-            for ignored in files.filter(|file| named.is_none() && file.exists()) {
-                terminal::warning(format!(
-                    "{} applies only when its package is selected alone",
-                    ignored.display()
-                ));
+            for folder in folders.drain(..).filter(|_| named.is_none()) {
+                let settings = Settings::find(None, &[folder])?;
+                if let Some(file) = &settings.path {
+                    terminal::warning(format!(
+                        "{} applies only when its package is selected alone",
+                        file.display()
+                    ));
+                    passed_over.push(settings);
+                }
             }
         }
         folders.push(&self.root);
-        Settings::find(named, &folders)
+        let mut settings = Settings::find(named, &folders)?;
+        settings.passed_over = passed_over;
+        Ok(settings)
+    }
+
+    /// Spells a source file's path the same on every machine. What a build script wrote is named
+    /// as if cargo built in its usual place.
+    pub(crate) fn source_name(&self, file: &Path) -> String {
+        match file.strip_prefix(&self.build_folder) {
+            Ok(_) if !file.starts_with(&self.root) => {
+                format!("target/{}", files::portable(file, &self.build_folder))
+            }
+            _ => files::portable(file, &self.root),
+        }
     }
 
     /// The manifest of the one selected package, or else of the workspace.
@@ -238,12 +254,7 @@ pub(super) fn metadata_json<'a>(
 
 fn select(metadata: &Metadata, args: &CargoArgs) -> Result<BTreeSet<String>> {
     let members = &metadata.packages;
-    let is_named = |package: &Package, spec: &String| {
-        let name = spec
-            .split_once('@')
-            .map_or(spec.as_str(), |(name, _version)| name);
-        *spec == package.id.repr || matches(name, &package.name)
-    };
+    let is_named = |package: &Package, spec: &String| names_package(spec, package);
     if let Some(unknown) = args
         .package
         .iter()
@@ -278,11 +289,4 @@ fn select(metadata: &Metadata, args: &CargoArgs) -> Result<BTreeSet<String>> {
         .filter(is_selected)
         .map(|member| member.name.to_string())
         .collect())
-}
-
-/// Cargo takes patterns for the names of packages and targets.
-fn matches(pattern: &str, name: &str) -> bool {
-    pattern == name
-        || pattern.contains(['*', '?', '['])
-            && globset::Glob::new(pattern).is_ok_and(|glob| glob.compile_matcher().is_match(name))
 }

@@ -37,7 +37,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         return Err(Error::input("--component applies only to pairs").help("add `--view pairs`"));
     }
     let (context, subjects) = args.model.load()?;
-    args.destination.check(&context)?;
+    let target = args.destination.target(&context)?;
     let subject = only(&subjects, |subject| &subject.name)?;
     let model = subject.model(&context)?;
     let usual = if model.is_graph() {
@@ -59,7 +59,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             graph.edge_count()
         ));
     }
-    args.destination.write(&graph.render(format), false)?;
+    target.write(&graph.render(format), false)?;
     Ok(Exit::Passed)
 }
 

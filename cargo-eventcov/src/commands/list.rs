@@ -31,12 +31,12 @@ enum Format {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, subjects) = args.model.load()?;
-    args.destination.check(&context)?;
+    let target = args.destination.target(&context)?;
     match args.format {
         Format::Json => {
             let model = only(&subjects, |subject| &subject.name)?.model(&context)?;
             let json = serde_json::to_string_pretty(model.file()).expect("a model is plain data");
-            args.destination.write(&(json + "\n"), false)?;
+            target.write(&(json + "\n"), false)?;
         }
         Format::Text => {
             let mut page = Page::default();
@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 let flow = Flow::new(subject.model(&context)?, &context.criteria)?;
                 write(&mut page, subject, &flow);
             }
-            args.destination.write(&page.to_string(), true)?;
+            target.write(&page.to_string(), true)?;
         }
     }
     Ok(Exit::Passed)

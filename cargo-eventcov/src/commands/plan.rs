@@ -54,7 +54,7 @@ enum Format {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, analyses) = args.input.load()?;
-    args.destination.check(&context)?;
+    let target = args.destination.target(&context)?;
     if args.format != Format::Text {
         analyses.only_application()?;
     }
@@ -73,8 +73,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             }
         };
     }
-    args.destination
-        .write(&output, args.format == Format::Text)?;
+    target.write(&output, args.format == Format::Text)?;
     Ok(Exit::Passed)
 }
 

@@ -9,7 +9,7 @@ use crate::exploring;
 use crate::recording::Environment;
 use crate::runs::Store;
 use crate::settings::ExploreArgs;
-use crate::{applications, terminal};
+use crate::{applications, files, terminal};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -42,20 +42,20 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let build = build.inspect_err(|error| store.note_failure(error))?;
     let applications = applications::find(&build, &context.settings)?;
     analysis::check_models(&context, &applications)?;
-    let briefing = exploring::briefing(&context, &ExploreArgs::default(), &applications)?;
+    // No command outlives these tests, so what an interruption leaves goes with the next call.
+    let scratch = workspace.output.join(".scratch");
+    files::remove_folder(&scratch)?;
+    files::create_folder(&scratch)?;
+    let briefing = exploring::briefing(&context, &ExploreArgs::default(), &applications, &scratch)?;
     let draft = store.external_draft(&build, applications)?;
     let Environment {
-        mut variables,
+        variables,
         flag: None,
     } = Environment::write(&build, &draft, &briefing)?
     else {
         return Err(Error::input("cargo's runner cannot be set by a variable here")
             .help("put cargo-eventcov on PATH or in a folder without spaces, and give no runner with --config"));
     };
-    variables.push((
-        "EVENTCOV_CARGO_FLAGS".to_owned(),
-        build.selection.flags().join(" ").into(),
-    ));
     let mut script = String::new();
     for (name, value) in variables {
         let _ = writeln!(

@@ -6,8 +6,12 @@ use crate::analysis::InputArgs;
 use crate::error::{Exit, Result};
 use crate::html::open::open;
 use crate::output::Destination;
+use crate::overwriting::ResultFile;
 use crate::study::{self, StudyArgs};
-use crate::{files, overwriting, terminal};
+use crate::terminal;
+
+const PAGE: &str = "index.html";
+const FIGURES: &str = "study.csv";
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
@@ -51,9 +55,17 @@ enum Format {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (mut context, source) = args.input.open()?;
     context.inputs.extend(args.study.files());
-    args.destination.check(&context)?;
     // Pairs are a criterion at any length.
     context.criteria.length = context.criteria.length.max(2);
+    let target = args.destination.target(&context)?;
+    target.check()?;
+    let folder = (args.html_dir.clone()).unwrap_or_else(|| context.output_folder().join("study"));
+    let has_page = args.html || args.open || args.html_dir.is_some();
+    let in_folder = |name: &str| ResultFile::new(&folder.join(name), &context);
+    if has_page {
+        in_folder(PAGE)?.check()?;
+        in_folder(FIGURES)?.check()?;
+    }
     let analyses = source.analyse(&context)?;
     let findings = study::run(&args.study, &context, &analyses)?;
 
@@ -65,22 +77,16 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         }
         Format::Html => study::html(&findings),
     };
-    args.destination
-        .write(&output, args.format == Format::Text)?;
+    target.write(&output, args.format == Format::Text)?;
     findings.notes.iter().for_each(terminal::note);
 
-    if args.html || args.open || args.html_dir.is_some() {
-        let folder = args
-            .html_dir
-            .clone()
-            .unwrap_or_else(|| context.output_folder().join("study"));
-        overwriting::check_result(&folder.join("study.csv"), &context.inputs)?;
+    if has_page {
+        in_folder(FIGURES)?.write(&study::csv(&findings))?;
+        in_folder(PAGE)?.write(&study::html(&findings))?;
         for (name, svg) in study::plots(&findings) {
-            files::write_atomic(&folder.join(name).with_extension("svg"), svg)?;
+            in_folder(&format!("{name}.svg"))?.write(&svg)?;
         }
-        files::write_atomic(&folder.join("study.csv"), study::csv(&findings))?;
-        let page = folder.join("index.html");
-        files::write_atomic(&page, study::html(&findings))?;
+        let page = folder.join(PAGE);
         terminal::status("Wrote", page.display());
         if args.open {
             open(&page);

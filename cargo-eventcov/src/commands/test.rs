@@ -66,6 +66,7 @@ pub(crate) fn run(Args { name, options }: &Args) -> Result<Exit> {
         command,
         args: &options.args,
         filters: selection,
+        configured_filter: &|_| Ok(None),
         complete: |_, _, _| Ok(()),
         // cargo has one exit code for both, and also builds examples that the model does not need.
         ending: &|code, has_begun| match code {

@@ -98,12 +98,43 @@ pub(crate) fn remove_folder(folder: &Path) -> Result<()> {
 }
 
 pub(crate) fn rename(from: &Path, to: &Path) -> Result<()> {
-    fs::rename(from, to).map_err(|error| Error::io("move", from, &error))
+    match fs::rename(from, to) {
+        // Windows moves no folder in which a file is open, as a trace is while a child lives on.
+        Err(_) if cfg!(windows) && from.is_dir() && !to.exists() => move_by_copying(from, to),
+        moved => moved.map_err(|error| Error::io("move", from, &error)),
+    }
+}
+
+fn move_by_copying(from: &Path, to: &Path) -> Result<()> {
+    fn copy(from: &Path, to: &Path) -> Result<()> {
+        if !from.is_dir() {
+            let copied = fs::copy(from, to).map(drop);
+            return copied.map_err(|error| Error::io("copy", from, &error));
+        }
+        create_folder(to)?;
+        (entries(from)?.iter())
+            .try_for_each(|entry| copy(entry, &to.join(entry.file_name().unwrap_or_default())))
+    }
+    copy(from, to).inspect_err(|_| _ = fs::remove_dir_all(to))?;
+    // Rust opens files so that they can be removed meanwhile.
+    remove_folder(from)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_is_moved_while_a_file_in_it_is_open() {
+        let folder = tempfile::tempdir().unwrap();
+        let [first, second, third] = ["1", "2", "3"].map(|name| folder.path().join(name));
+        write_atomic(&first.join("child/trace"), "events").unwrap();
+        let _open = File::open(first.join("child/trace")).unwrap();
+        rename(&first, &second).unwrap();
+        move_by_copying(&second, &third).unwrap();
+        assert_eq!(read_text(&third.join("child/trace")).unwrap(), "events");
+        assert_eq!(entries(folder.path()).unwrap(), [third]);
+    }
 
     #[test]
     fn writing_creates_folders_and_leaves_nothing_else() {

@@ -81,14 +81,14 @@ impl Tools {
                 "-instr-profile",
             ])
             .arg(merged);
-        for (executable, _) in &build.executables {
+        for (executable, _) in build.all_executables() {
             // A test may start the application's own binary.
             if !executable.is_test || binary.is_none_or(|binary| binary == executable.id()) {
                 export.arg("-object").arg(&executable.path);
             }
         }
         let tests = Counts::from_lcov(&run(&mut export)?, |file| {
-            source_name(build.workspace, Path::new(file))
+            source_name(build, Path::new(file))
         });
         let tests = tests.map_err(|line| {
             Error::input(format!(
@@ -112,8 +112,9 @@ pub(crate) fn profile_in(folder: &Path) -> (String, String) {
 }
 
 /// A file's name in the workspace, unless a build script wrote it.
-fn source_name(workspace: &Workspace, file: &Path) -> Option<String> {
-    let file = files::normalize(&workspace.root.join(file));
+fn source_name(build: &Build<'_>, file: &Path) -> Option<String> {
+    let (workspace, platform) = (build.workspace, &build.launcher.platform);
+    let file = files::normalize(&platform.source_file(file, &workspace.root));
     (!file.starts_with(&workspace.build_folder)).then(|| files::portable(&file, &workspace.root))
 }
 

@@ -10,6 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+use tempfile::TempDir;
+
 use crate::error::{Error, Exit, Result};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
@@ -48,6 +50,15 @@ pub(crate) fn uninterrupted() -> MutexGuard<'static, Vec<PathBuf>> {
 
 pub(crate) fn remove_on_interruption(folder: &Path) {
     uninterrupted().push(folder.to_owned());
+}
+
+/// A temporary folder that an interruption removes too.
+pub(crate) fn temporary_folder() -> Result<TempDir> {
+    let mut scratch = uninterrupted();
+    let folder = TempDir::with_prefix("eventcov-")
+        .map_err(|error| Error::io("write", &std::env::temp_dir(), &error))?;
+    scratch.push(folder.path().to_owned());
+    Ok(folder)
 }
 
 /// Never returns after an interruption, so that its effects are not taken for results.

@@ -25,7 +25,7 @@ impl Environment {
         let model = draft.folder.join("briefing.json");
         files::write_json(&model, briefing)?;
         let orders = draft.folder.join("orders.json");
-        files::write_json(&orders, &Orders::new(build, &draft.processes()))?;
+        files::write_json(&orders, &Orders::new(build, &draft.processes())?)?;
         let mut variables = vec![
             (runner::ORDERS_VARIABLE.to_owned(), orders.into()),
             (Briefing::VARIABLE.to_owned(), model.into()),
@@ -33,6 +33,10 @@ impl Environment {
             (
                 html::PICTURES_VARIABLE.to_owned(),
                 draft.processes().join(html::PICTURES_FOLDER).into(),
+            ),
+            (
+                "EVENTCOV_CARGO_FLAGS".to_owned(),
+                build.selection.flags().join(" ").into(),
             ),
         ];
         let own = std::env::current_exe()
@@ -56,8 +60,7 @@ pub(super) struct Pointers(Vec<PathBuf>);
 impl Pointers {
     pub(super) fn write(build: &Build<'_>, draft: &Draft) -> Self {
         let recording = build
-            .executables
-            .iter()
+            .all_executables()
             .filter(|(_, contents)| contents.records);
         let paths: Vec<_> = recording
             .map(|(file, _)| file.path.with_added_extension("eventcov"))

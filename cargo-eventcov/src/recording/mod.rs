@@ -1,5 +1,6 @@
 //! What `test`, `nextest`, `run` and `show-env` share: build, record into a draft, store, report.
 
+mod bypassed;
 mod environment;
 mod test_tool;
 

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use super::bypassed::Bypassed;
 use super::environment::Pointers;
 use super::{Environment, RecordArgs, Recorder};
 use crate::analysis::Context;
@@ -9,7 +10,7 @@ use crate::cargo::{Build, CargoArgs, TargetArgs, Warnings, Workspace, build_fail
 use crate::error::{Error, Exit, Result};
 use crate::lines::{LineArgs, Measurement};
 use crate::runs::{Draft, Keep, Scope, TRACES_VARIABLE};
-use crate::{exploring, files, process};
+use crate::{exploring, process, terminal};
 
 /// `cargo test` or nextest, with its own flags.
 pub(crate) struct TestTool<'a> {
@@ -18,6 +19,8 @@ pub(crate) struct TestTool<'a> {
     /// What goes after `--`.
     pub(crate) args: &'a [String],
     pub(crate) filters: Vec<String>,
+    /// A filter that the tool takes from its configuration.
+    pub(crate) configured_filter: &'a dyn Fn(&Workspace) -> Result<Option<String>>,
     pub(crate) lines: LineArgs,
     /// Adds the flags that depend on the build.
     pub(crate) complete: fn(&mut Command, &Build<'_>, &Draft) -> Result<()>,
@@ -44,22 +47,27 @@ pub(crate) fn run_tests(
     workspace.check_targets(targets)?;
     let lines = tool.lines.prepare(&mut workspace)?;
     let context = Context::in_workspace(workspace, &args.criteria)?;
-    let recorder = Recorder::prepare(&context, args, &[], Warnings::Hide)?;
+    let only_lists =
+        (tool.args.iter()).find(|arg| ["--list", "--help", "-h"].contains(&arg.as_str()));
+    let mut recorder = Recorder::prepare(&context, args, &[], Warnings::Hide)?;
+    recorder.build.add_further_tests(&targets.flags())?;
     let build = &recorder.build;
-    let draft = recorder.draft(Scope::new(build.workspace, tool.filters))?;
+    let mut filters = tool.filters;
+    filters.extend((tool.configured_filter)(build.workspace)?);
+    let draft = recorder.draft(Scope::new(build.workspace, filters))?;
 
     let command = &mut tool.command;
     (tool.complete)(command, build, &draft)?;
-    let briefing = exploring::briefing(&context, &args.explore, &recorder.applications)?;
+    let scratch = process::temporary_folder()?;
+    let applications = &recorder.applications;
+    let briefing = exploring::briefing(&context, &args.explore, applications, scratch.path())?;
     let environment = Environment::write(build, &draft, &briefing)?;
     // Of two runners in `--config`, nextest takes the first and cargo the last.
     command.envs(environment.variables).args(&environment.flag);
     build.workspace.add_flags(command, &build.selection);
     command.args(&environment.flag);
-    // Our runner names another folder, so only a test that it did not start records here.
-    let bypassed = draft.folder.join("bypassed");
-    files::create_folder(&bypassed)?;
-    command.env(TRACES_VARIABLE, &bypassed);
+    let bypassed = Bypassed::create(&draft)?;
+    command.env(TRACES_VARIABLE, bypassed.folder());
     command.envs(lines.iter().flat_map(Measurement::variables));
     if !tool.args.is_empty() {
         command.arg("--").args(tool.args);
@@ -69,7 +77,7 @@ pub(crate) fn run_tests(
     let code = process::exit_code(tool.name, process::wait(&mut process::spawn(command)?)?)?;
     drop(pointers);
 
-    let passed = match (tool.ending)(code, draft.has_begun()?) {
+    let passed = match (tool.ending)(code, only_lists.is_some() || draft.has_begun()?) {
         Ending::Passed => true,
         Ending::TestsFailed => false,
         Ending::BuildFailed => {
@@ -84,15 +92,22 @@ pub(crate) fn run_tests(
             );
         }
     };
-    if !files::entries(&bypassed)?.is_empty() {
-        let cause =
-            "some tests were started without cargo's target runner, which reads their verdicts";
-        return Err(Error::input(cause)
-            .help("give each wrapper script of nextest `target-runner = \"within-wrapper\"`"));
+    if let Some(flag) = only_lists {
+        let cause = format!("with `{flag}` no test runs, so there is no report");
+        if recorder.reporter.as_ref().is_some_and(|it| it.has_gates()) {
+            return Err(Error::input(cause).help("no gate was judged; the last run was kept"));
+        }
+        terminal::note(format!("{cause}; the last run was kept"));
+        return Ok(if passed {
+            Exit::Passed
+        } else {
+            Exit::TestsFailed
+        });
     }
+    bypassed.adopt(build, &draft)?;
     build.check_unchanged()?;
     if let Some(lines) = &lines {
-        lines.store(build, &recorder.applications, &draft.processes())?;
+        lines.store(build, applications, &draft.processes())?;
     }
     recorder.finish(&draft, passed, Keep::DeferredSessions)
 }

@@ -11,6 +11,8 @@ const MAX_LINE: usize = 1 << 16;
 #[derive(Debug, Default)]
 pub(crate) struct Output {
     line: Vec<u8>,
+    /// What stood before the harness's first line.
+    mark: String,
     /// How many tests it said that it would run.
     started: Option<usize>,
     /// From lines such as `test name ... ok`, which `--quiet` leaves out and `--no-capture` breaks.
@@ -36,6 +38,13 @@ impl Output {
     }
 
     fn take_line(&mut self, line: &str) {
+        if self.started.is_none()
+            && let Some((mark, _)) = line.rsplit_once("running ")
+            && announced_count(&line[mark.len()..]).is_some()
+        {
+            self.mark = mark.to_owned();
+        }
+        let line = unmarked(line, &self.mark);
         if let Some(counts) = line.strip_prefix("test result: ") {
             let count = |of| {
                 let mut counts = counts.split([';', '.']);
@@ -74,14 +83,19 @@ impl Output {
     }
 
     /// Whether the process ended in the middle of its tests, as when one calls `exit`.
-    pub(super) fn ended_early(&self) -> bool {
+    fn ended_early(&self) -> bool {
         self.started.is_some() && !self.is_complete()
+    }
+
+    /// Whether an exit code of 0 is not to be believed. A runner that is a pipeline loses the code.
+    pub(super) fn contradicts_success(&self) -> bool {
+        self.ended_early() || self.summary.is_some_and(|failed| failed > 0)
     }
 
     /// The verdict on one of the binary's tests. `succeeded` is the process's own.
     pub(crate) fn verdict(&self, test: &str, succeeded: bool) -> Verdict {
         match self.summary {
-            _ if succeeded && !self.ended_early() => Verdict::Passed,
+            _ if succeeded && !self.contradicts_success() => Verdict::Passed,
             Some(failed) if failed > 0 && failed == self.listed.len() => {
                 if self.listed.contains(test) {
                     Verdict::Failed
@@ -104,9 +118,46 @@ fn announced_count(line: &str) -> Option<usize> {
     count.parse().ok().filter(|_| rest.starts_with("test"))
 }
 
-/// The names in the output of `--list --format terse`.
+/// A line without what a runner has put before it. That may vary from `mark` as a clock does.
+fn unmarked<'a>(line: &'a str, mark: &str) -> &'a str {
+    if let Some(rest) = line.strip_prefix(mark) {
+        return rest;
+    }
+    // Each of its signs, such as a bracket or the space after a word, is in the line too.
+    let varies = |c: char| c.is_alphanumeric() || c.is_whitespace();
+    let words = mark.trim_end();
+    let mut rest = line;
+    for sign in words.chars().filter(|&c| !varies(c)) {
+        match rest.trim_start_matches(varies).strip_prefix(sign) {
+            Some(after) => rest = after,
+            None => return line,
+        }
+    }
+    let last_words = &words[words.trim_end_matches(varies).len()..];
+    for _ in last_words.split_whitespace() {
+        rest = rest.trim_start().trim_start_matches(char::is_alphanumeric);
+    }
+    // An empty line has lost the space after its mark.
+    let space = if rest.is_empty() {
+        ""
+    } else {
+        &mark[words.len()..]
+    };
+    rest.strip_prefix(space).unwrap_or(line)
+}
+
+/// The names in the output of `--list`.
 pub(crate) fn listed_tests(output: &str) -> impl Iterator<Item = &str> {
-    (output.lines()).filter_map(|line| {
+    // libtest ends with a line such as `3 tests, 0 benchmarks`.
+    let mark = output.lines().rev().find_map(|line| {
+        let (tests, _) = line
+            .rsplit_once(", ")
+            .filter(|it| it.1.contains(" benchmark"))?;
+        let count = tests.trim_end_matches('s').strip_suffix(" test")?;
+        Some(count.trim_end_matches(|c: char| c.is_ascii_digit()))
+    });
+    output.lines().filter_map(move |line| {
+        let line = unmarked(line, mark.unwrap_or_default());
         line.strip_suffix(": test")
             .or(line.strip_suffix(": benchmark"))
     })
@@ -192,6 +243,31 @@ mod tests {
         assert_eq!(verdicts(&failed, false), [Passed, Unknown, Unknown]);
         let whole = format!("{passed}test result: ok. 2 passed; 0 failed; 1 ignored; 0 measured\n");
         assert_eq!(verdicts(&whole, true), [Passed; 3]);
+    }
+
+    #[test]
+    fn a_runner_may_mark_each_line_and_lose_the_exit_code() {
+        let printed = "\nrunning 3 tests\nF..\nfailures:\n    a\n\n\
+                       test result: FAILED. 2 passed; 1 failed; 0 ignored";
+        let listing = "a: test\nm::b: test\n\n2 tests, 0 benchmarks";
+        let marks: [fn(usize) -> String; 5] = [
+            |_| "> ".to_owned(),
+            |_| "[board]".to_owned(),
+            |line| format!("[{}.5s] ", line + 8),
+            |line| format!("{:6}\t", line + 8),
+            |line| format!("Dec 29 10:00:{:02} ", line + 8),
+        ];
+        for mark in marks {
+            let marked = |text: &str| {
+                let lines = text.lines().enumerate();
+                String::from_iter(lines.map(|(at, line)| format!("{}{line}\n", mark(at))))
+            };
+            assert_eq!(verdicts(&marked(printed), true), [Failed, Passed, Passed]);
+            assert_eq!(
+                Vec::from_iter(listed_tests(&marked(listing))),
+                ["a", "m::b"]
+            );
+        }
     }
 
     #[test]

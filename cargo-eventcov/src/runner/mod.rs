@@ -15,7 +15,7 @@ use std::{env, thread};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::libtest::filters as libtest_filters;
-use crate::cargo::{self, Build};
+use crate::cargo::{self, Answer, Build, Stamp};
 use crate::error::{Error, Result};
 use crate::runs::{Binary, Harness, Process, TRACES_VARIABLE, Verdict};
 use crate::{files, lines, process, terminal};
@@ -24,6 +24,8 @@ use crate::{files, lines, process, terminal};
 pub(crate) const ARGUMENT: &str = "__runner";
 /// Names the file that holds the [`Orders`].
 pub(crate) const ORDERS_VARIABLE: &str = "EVENTCOV_RUNNER";
+/// A file in a process's folder. It names a binary whose annotations are no longer the model's.
+pub(crate) const CHANGED: &str = "changed";
 
 /// What the command tells its runners.
 #[derive(Debug, Serialize, Deserialize)]
@@ -36,18 +38,35 @@ pub(crate) struct Orders {
     variable: (String, Option<String>),
     /// A package whose tests the user did not ask for.
     carrier: Option<String>,
-    /// By file name, with whether the harness is libtest.
-    binaries: BTreeMap<String, (Binary, bool)>,
+    /// By file name.
+    binaries: BTreeMap<String, Known>,
+}
+
+/// A test binary as the command built it.
+#[derive(Debug, Serialize, Deserialize)]
+struct Known {
+    binary: Binary,
+    libtest: bool,
+    stamp: Stamp,
+    /// Of its annotations.
+    checksum: Option<String>,
 }
 
 impl Orders {
-    pub(crate) fn new(build: &Build<'_>, folder: &Path) -> Self {
+    pub(crate) fn new(build: &Build<'_>, folder: &Path) -> Result<Self> {
         let platform = &build.launcher.platform;
         let variable = platform.runner_variable();
-        let tests = build.executables.iter().filter(|(file, _)| file.is_test);
-        let binaries = tests
-            .map(|(file, contents)| (file_name(&file.path), (Binary::of(file), contents.libtest)));
-        Self {
+        let tests = build.all_executables().filter(|(file, _)| file.is_test);
+        let binaries = tests.map(|(file, contents)| {
+            let known = Known {
+                binary: Binary::of(file),
+                libtest: contents.libtest,
+                stamp: Stamp::of(&file.path)?,
+                checksum: contents.checksum.clone(),
+            };
+            Ok((file_name(&file.path), known))
+        });
+        Ok(Self {
             folder: folder.to_owned(),
             runner: platform.runner.clone(),
             variable: (
@@ -57,8 +76,22 @@ impl Orders {
                     .filter(|it| !it.ends_with(ARGUMENT)),
             ),
             carrier: build.selection.carrier.clone(),
-            binaries: binaries.collect(),
+            binaries: binaries.collect::<Result<_>>()?,
+        })
+    }
+
+    /// Notes in a process's folder if its binary has been rebuilt with other annotations. A rebuild
+    /// alone means nothing: some build scripts run every time.
+    fn note_change(&self, known: &Known, executable: &Path, folder: &Path) -> Result<()> {
+        if known.checksum.is_none() || Stamp::of(&known.stamp.path)? == known.stamp {
+            return Ok(());
         }
+        let note = folder.join(CHANGED);
+        let answer = Answer::ask(&mut self.command(executable), &note)?;
+        if answer.ok().map(|answer| answer.checksum) == known.checksum {
+            return Ok(());
+        }
+        files::write_atomic(&note, &known.binary.id)
     }
 
     /// A test that runs cargo itself must find the environment as the user left it.
@@ -105,10 +138,11 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
     };
     let orders: Orders = files::read_json(Path::new(&orders))?;
     let executable = Path::new(executable);
-    let (binary, libtest) = match orders.binaries.get(&file_name(executable)) {
-        Some(known) => known.clone(),
-        None => (Binary::unlisted(executable), false),
-    };
+    let known = orders.binaries.get(&file_name(executable));
+    let (binary, libtest) = known.map_or_else(
+        || unlisted(executable),
+        |it| (it.binary.clone(), it.libtest),
+    );
     let mut command = orders.command(executable);
     command.args(args);
     let is_carrier = orders.carrier.as_ref() == Some(&binary.package);
@@ -128,11 +162,14 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
         record.harness = Harness::Libtest;
     }
     let folder = record.begin(&orders.folder)?;
+    if let Some(known) = known {
+        orders.note_change(known, executable, &folder)?;
+    }
     command.env(TRACES_VARIABLE, &folder);
     let started = Instant::now();
     let status = if record.harness == Harness::Libtest {
         let (status, output) = watch(&mut command, args)?;
-        record.succeeded = status.success() && !output.ended_early();
+        record.succeeded = status.success() && !output.contradicts_success();
         for test in libtest::listed_tests(&list(&orders, executable)?) {
             record
                 .tests
@@ -152,10 +189,23 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
     };
     record.milliseconds = started.elapsed().as_millis() as u64;
     record.end(&folder)?;
-    if orders.binaries.contains_key(&file_name(executable)) {
+    if known.is_some() {
         lines::run_each_test(&record.binary.id, || orders.command(executable), args)?;
     }
     Ok(Some(status))
+}
+
+/// A binary that the command did not build, with whether its harness is libtest. Under `show-env`
+/// it may be any target's.
+fn unlisted(executable: &Path) -> (Binary, bool) {
+    let mut binary = Binary::unlisted(executable);
+    if binary.is_doctest() {
+        return (binary, false);
+    }
+    if let Some(id) = env::var_os("NEXTEST_RUN_ID").and(env::var("NEXTEST_BINARY_ID").ok()) {
+        binary.id = id;
+    }
+    (binary, cargo::holds_recording_tests(executable))
 }
 
 /// The one test that nextest runs in this process.
@@ -167,15 +217,15 @@ fn nextest_test(args: &[OsString]) -> Option<String> {
 /// The output of `--list`, which says which threads are tests.
 fn list(orders: &Orders, executable: &Path) -> Result<String> {
     let mut command = orders.command(executable);
-    command
-        .args(["--list", "--format", "terse"])
-        .stdin(Stdio::null());
+    command.arg("--list").stdin(Stdio::null());
     let output = process::output(command.stdout(Stdio::piped()))?;
-    if !output.status.success() {
+    // Without their names, the tests would earn no pairs.
+    let is_hidden = output.stdout.is_empty() && !orders.runner.is_empty();
+    if !output.status.success() || is_hidden {
         return Err(
-            Error::input(format!("cannot list the tests: {}", output.status))
+            Error::input(format!("cannot list the tests ({})", output.status))
                 .in_file(executable)
-                .help("check that the binary runs with `--list`"),
+                .help("check that the binary runs with `--list`, and that a runner passes on its standard output"),
         );
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::store::Owner;
 use super::{Inputs, Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
 use crate::applications::Application;
-use crate::cargo::{Build, Executable, Stamp};
+use crate::cargo::{Build, Executable};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::{files, runner};
 
 const PROCESSES: &str = "run";
 
@@ -21,7 +21,6 @@ pub(crate) struct Draft {
     pub(crate) folder: PathBuf,
     scope: Scope,
     applications: Vec<Application>,
-    executables: Vec<Stamp>,
     test_binaries: BTreeSet<String>,
     sources: BTreeMap<String, String>,
     inputs: Inputs,
@@ -36,13 +35,11 @@ impl Draft {
     ) -> Result<Self> {
         files::remove_folder(&folder)?;
         Self::reset(&folder)?;
-        // Not the binaries: cargo replaces those whenever it builds with other features.
         let tests = build
             .executables
             .iter()
             .filter(|(executable, _)| executable.is_test);
         let tests = tests.map(|(executable, _)| executable);
-        let executables = tests.clone().map(|executable| Stamp::of(&executable.path));
         let selected = tests.filter(|executable| build.workspace.is_selected(&executable.package));
         let sites = applications
             .iter()
@@ -61,7 +58,6 @@ impl Draft {
             sources: sources.collect(),
             inputs: Inputs::of(build),
             applications,
-            executables: executables.collect::<Result<_>>()?,
         })
     }
 
@@ -114,10 +110,11 @@ impl Draft {
             return Ok(None);
         }
         let again = "run `cargo eventcov show-env` again, and give cargo $EVENTCOV_CARGO_FLAGS";
-        let mut stamps = self.executables.iter();
-        if let Some(old) = stamps.find(|old| Stamp::of(&old.path).ok().as_ref() != Some(old)) {
-            let cause = "a test binary was rebuilt after `show-env`, so its events may differ";
-            return Err(Error::input(cause).in_file(&old.path).help(again));
+        let mut notes = folders.iter().map(|folder| folder.join(runner::CHANGED));
+        if let Some(note) = notes.find(|note| note.exists()) {
+            let id = files::read_text(&note)?;
+            let cause = format!("`{id}` was rebuilt with other annotations after `show-env`");
+            return Err(Error::input(cause).help(again));
         }
         let Some(passed) = super::process::outcome_of(&folders)? else {
             return Err(Error::input(

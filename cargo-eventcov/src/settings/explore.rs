@@ -39,6 +39,31 @@ pub(crate) struct Explore {
     pub(crate) values: BTreeMap<Spanned<String>, Vec<String>>,
     /// The folder for saved failures, from this file; `eventcov/failures` in the target folder by default.
     pub(crate) failures: Option<String>,
+    /// Keep the application from writing outside its temporary folders, and off the network; true by default.
+    pub(crate) confine: Option<Confine>,
+    /// Further folders and files that a confined application may change, from this file.
+    #[schemars(with = "Vec<String>")]
+    pub(crate) writable: Vec<Spanned<String>>,
+    /// Let a confined application use the network, and the sockets of other programs.
+    pub(crate) network: bool,
+}
+
+/// Whether to confine the application.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    expecting = "`confine` takes true, false or \"where-possible\""
+)]
+pub(crate) enum Confine {
+    Always(bool),
+    Only(Systems),
+}
+
+/// The systems on which to confine it. On others it starts all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Systems {
+    WherePossible,
 }
 
 /// The flags of the generated tests.

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::explore::Explore;
-pub(crate) use self::explore::ExploreArgs;
+pub(crate) use self::explore::{Confine, ExploreArgs};
 pub(crate) use self::percent::Percent;
 use crate::error::{Error, Result, check_version};
 use crate::files;
@@ -57,6 +57,9 @@ pub(crate) struct Settings {
     pub(crate) path: Option<PathBuf>,
     #[serde(skip)]
     pub(crate) text: String,
+    /// The files of single packages, which do not apply because several are selected.
+    #[serde(skip)]
+    pub(crate) passed_over: Vec<Settings>,
     /// Where each line of the text ends.
     #[serde(skip)]
     line_ends: Vec<usize>,
@@ -78,6 +81,18 @@ pub(crate) struct Thresholds {
     /// Of longer sequences, by their length: `length = { 3 = 20 }`.
     #[schemars(with = "BTreeMap<String, Percent>")]
     pub(crate) length: BTreeMap<Spanned<String>, Percent>,
+}
+
+impl Thresholds {
+    fn are_set(&self) -> bool {
+        let named = [
+            &self.events,
+            &self.interactions,
+            &self.invocations,
+            &self.terminations,
+        ];
+        named.iter().any(|it| it.is_some()) || !self.length.is_empty()
+    }
 }
 
 /// What the gates count and ask for, beside percentages.
@@ -167,6 +182,42 @@ impl Settings {
 
     pub(crate) fn length(&self) -> Option<usize> {
         self.length.as_ref().map(|length| *length.get_ref())
+    }
+
+    /// Keeps a wider selection of packages from turning a package's gates off.
+    pub(crate) fn check_no_gate_is_passed_over(&self) -> Result<()> {
+        self.check_passed_over("sets gates", |it| {
+            let (gates, components) = (&it.gates, it.components.values());
+            let mut thresholds = components.map(|it| &it.fail_under).chain([&it.fail_under]);
+            gates.deny_mismatch || gates.new_pairs.is_some() || thresholds.any(Thresholds::are_set)
+        })
+    }
+
+    /// Keeps it from having the explorer perform what a package forbids.
+    pub(crate) fn check_no_ban_is_passed_over(&self) -> Result<()> {
+        self.check_passed_over("keeps the explorer from some events", |it| {
+            let excludes_events = it.exclude.iter().any(|it| it.get_ref().event.is_some());
+            excludes_events || !it.explore.never.is_empty()
+        })
+    }
+
+    fn check_passed_over(&self, what: &str, matters: impl Fn(&Self) -> bool) -> Result<()> {
+        let mut mattering = self.passed_over.iter().filter(|it| matters(it));
+        let Some(file) = mattering.find_map(|it| it.path.as_ref()) else {
+            return Ok(());
+        };
+        let cause =
+            format!("this file {what}, and does not apply while several packages are selected");
+        Err(Error::input(cause)
+            .in_file(file)
+            .help("select its package alone with -p, or name the settings for all with --settings"))
+    }
+
+    /// What a path in the settings stands for.
+    pub(crate) fn resolve(&self, path: &str) -> PathBuf {
+        let file = self.path.as_deref().unwrap_or(Path::new(FILE_NAME));
+        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+        file.parent().unwrap_or(&file).join(path)
     }
 
     /// The line that holds a value.

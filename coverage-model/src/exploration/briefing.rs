@@ -20,8 +20,8 @@ pub struct Briefing {
 impl Briefing {
     /// The variable that holds the file's path.
     pub const VARIABLE: &str = "EVENTCOV_MODEL";
-    /// The version of this format and of [`Findings`](super::Findings) that this release knows.
-    pub const VERSION: u32 = 1;
+    /// The version of this format. An explorer of version 1 would not confine the application.
+    pub const VERSION: u32 = 2;
 }
 
 /// One application, and how to explore it.
@@ -39,6 +39,10 @@ pub struct BriefedApplication {
     pub settings: ExploreSettings,
     /// The folder of its saved failures, which need not exist.
     pub failures: PathBuf,
+    /// Where its temporary folders go. The command removes this, however the tests end.
+    pub scratch: PathBuf,
+    /// The command's own folder, somewhere in which the test processes record.
+    pub output: PathBuf,
 }
 
 /// The `[explore]` settings, with the flags that override them.
@@ -62,6 +66,19 @@ pub struct ExploreSettings {
     pub never: Vec<String>,
     /// Ids of events, each with the texts to type for it.
     pub values: Vec<(String, Vec<String>)>,
+    /// What the application may reach, unless it is not confined.
+    pub confinement: Option<Confinement>,
+}
+
+/// What a confined application may reach besides its own temporary folders.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Confinement {
+    /// The folders and files that it may change.
+    pub writable: Vec<PathBuf>,
+    /// It may use sockets.
+    pub network: bool,
+    /// It may start on a system that can refuse less than this, or nothing.
+    pub is_optional: bool,
 }
 
 impl Default for ExploreSettings {
@@ -76,6 +93,7 @@ impl Default for ExploreSettings {
             animated: false,
             never: Vec::new(),
             values: Vec::new(),
+            confinement: Some(Confinement::default()),
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::exact_pattern;
 /// What one generated test found. It leaves this as JSON beside its traces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
-    /// The version of the format: [`Briefing::VERSION`](super::Briefing::VERSION).
+    /// The version of the format: [`Self::VERSION`].
     pub version: u32,
     /// The application's name.
     pub application: String,
@@ -30,6 +30,8 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// The version of this format.
+    pub const VERSION: u32 = 1;
     /// The extension of the files.
     pub const EXTENSION: &str = "explored";
 }

@@ -4,7 +4,7 @@ mod briefing;
 mod findings;
 mod merge;
 
-pub use briefing::{BriefedApplication, Briefing, ExploreSettings};
+pub use briefing::{BriefedApplication, Briefing, Confinement, ExploreSettings};
 pub use findings::{
     BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };

@@ -30,6 +30,10 @@ mod collector {
     #[linkme::distributed_slice]
     pub static EVENTCOV_ENTRIES: [Entry];
 
+    /// lld-link crashes on an empty slice: <https://github.com/dtolnay/linkme/issues/114>.
+    #[linkme::distributed_slice(EVENTCOV_ENTRIES)]
+    static PLACEHOLDER: Entry = Entry::Accessors(&());
+
     pub(super) fn entries() -> impl Iterator<Item = &'static Entry> {
         EVENTCOV_ENTRIES.iter()
     }

@@ -53,7 +53,7 @@ enum Format {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let (context, analyses) = args.input.load()?;
-    args.destination.check(&context)?;
+    let target = args.destination.target(&context)?;
     if args.format == Format::Jsonl {
         analyses.only_application()?;
     }
@@ -81,8 +81,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 .collect()
         }
     };
-    args.destination
-        .write(&output, args.format == Format::Text)?;
+    target.write(&output, args.format == Format::Text)?;
     Ok(Exit::Passed)
 }
 

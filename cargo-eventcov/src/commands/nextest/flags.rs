@@ -62,6 +62,13 @@ pub(super) struct PassedOn {
     pub(super) others: Vec<String>,
 }
 
+impl PassedOn {
+    /// The values that were given for a flag that is no filter.
+    pub(super) fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        (self.others.iter()).filter_map(move |given| given.strip_prefix(flag)?.strip_prefix('='))
+    }
+}
+
 impl clap::Args for PassedOn {
     fn augment_args(command: clap::Command) -> clap::Command {
         let args = FLAGS.iter().map(|flag| {

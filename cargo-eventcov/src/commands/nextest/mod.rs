@@ -1,5 +1,6 @@
 //! `cargo eventcov nextest`.
 
+mod default_filter;
 mod flags;
 
 use self::flags::{HEADING, PassedOn};
@@ -84,6 +85,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         command,
         args: &args.args,
         filters,
+        configured_filter: &|workspace| {
+            default_filter::of(workspace, args.cargo.profile.as_deref(), &args.passed_on)
+        },
         complete: |command, build, draft| {
             let metadata = draft.folder.join("metadata.json");
             command.arg("--cargo-metadata").arg(&metadata);

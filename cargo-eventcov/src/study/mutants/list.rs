@@ -3,11 +3,15 @@
 use std::ops::RangeInclusive;
 use std::process::Stdio;
 
+use cargo_metadata::semver::Version;
 use serde::Deserialize;
 
 use crate::cargo::{self, Workspace, valued};
 use crate::error::{Error, Result};
 use crate::{process, runs};
+
+/// The first cargo-mutants whose list names each mutant.
+const OLDEST: Version = Version::new(26, 1, 0);
 
 /// One entry of `cargo mutants --list --json`.
 #[derive(Debug, Deserialize)]
@@ -39,7 +43,12 @@ pub(super) fn list(
     packages: &[String],
     filters: &[String],
 ) -> Result<Vec<Mutant>> {
-    cargo::require_tool("mutants")?;
+    if let Some(version) = cargo::require_tool("mutants")?.filter(|it| *it < OLDEST) {
+        return Err(Error::input(format!(
+            "cargo-mutants {version} is too old: {OLDEST} or later is needed"
+        ))
+        .help("upgrade with `cargo install --locked cargo-mutants`"));
+    }
     let mut command = cargo::command();
     command
         .args(["mutants", "--list", "--json", "--no-shuffle", "--dir"])

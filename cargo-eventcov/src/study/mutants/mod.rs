@@ -158,7 +158,13 @@ fn resumed(path: &Path, empty: Matrix) -> Result<Matrix> {
         Err(error) => format!("does not fit ({error})"),
     };
     // It may have taken hours.
-    let kept = path.with_extension("old.csv");
+    let mut kept = path.with_extension("old.csv");
+    for number in 2.. {
+        if !kept.exists() {
+            break;
+        }
+        kept = path.with_extension(format!("old-{number}.csv"));
+    }
     fs::rename(path, &kept).map_err(|error| Error::io("write", &kept, &error))?;
     terminal::note(format!(
         "starting afresh, as the stored matrix {cause}; it is now {}",

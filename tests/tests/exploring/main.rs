@@ -1,5 +1,8 @@
 //! The explorer, on applications made to try it.
 
+#[cfg(target_os = "linux")]
+mod confinement;
+
 use std::collections::BTreeMap;
 use std::fs;
 

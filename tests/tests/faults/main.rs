@@ -1,5 +1,8 @@
 //! Whatever goes wrong in a run, it ends in a right report or a clear error.
 
+#[cfg(unix)]
+mod cargo;
+
 use std::process::{Child, Stdio};
 
 use eventcov_tests::{Outcome, Project, has_cargo_tool};
