@@ -233,10 +233,9 @@ fn only_known_tests_cover_pairs() {
     assert!(figures.notes("count at length 1 only"));
 
     // This harness ignores `--list` and performs its events, but that is no test.
-    let listed = project
-        .run("--test custom --format json -- --list")
-        .exits(0);
-    assert_eq!(listed.figures().length(1).0, 0);
+    project.run("--test custom -- --list").exits(0);
+    let kept = project.run("report --format json").exits(0);
+    assert_eq!(kept.figures(), figures);
 }
 
 #[test]

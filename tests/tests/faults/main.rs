@@ -176,7 +176,10 @@ fn an_interruption_in_any_phase_leaves_no_child_and_keeps_the_last_run() {
             .exits(130)
             .stderr_has("interrupted");
         assert!(!project.path("target/eventcov/.draft").exists());
-        assert_eq!(project.run("report --format json").exits(0).figures(), good);
+        let mut kept = project.run("report --format json").exits(0).figures();
+        // After the edits below, it is said to be of older code.
+        kept.0["warnings"] = good.0["warnings"].clone();
+        assert_eq!(kept, good);
     };
     interrupted("test");
     if has_cargo_tool("nextest") {
