@@ -76,6 +76,11 @@ impl OmissionKind {
         }
     }
 
+    /// Whether it is a site that could be an event, with the name and the code that this would have.
+    pub(super) fn is_one_site(self) -> bool {
+        !matches!(self, Self::Control | Self::Merged | Self::Unlisted)
+    }
+
     pub(super) fn is_in_first_version(self) -> bool {
         matches!(self, Self::Skipped | Self::Unannotated)
     }

@@ -112,7 +112,9 @@ fn expected(workspace: &Workspace) -> BTreeSet<PathBuf> {
         let targets = targets.filter(|it| is_library(it) || is_selected && is_built(it));
         paths.extend(targets.clone().map(|it| it.src_path.clone().into()));
         let folders = targets.filter_map(|it| it.src_path.parent().map(|it| it.as_std_path()));
-        for start in BTreeSet::from_iter(folders) {
+        // Unit tests keep their snapshots there too.
+        let data = is_selected.then(|| folder(package).join("tests"));
+        for start in BTreeSet::from_iter(folders.chain(data.as_deref())) {
             paths.extend(files_in(start, package));
         }
     }

@@ -1,10 +1,13 @@
 //! What the Action adds to the command.
 
+use std::process::Command;
+
+use eventcov_tests::{Outcome, Project};
 use serde_json::{Value, json};
 
 use crate::editor::{Editor, REPORT, TESTS};
 use crate::git::Repository;
-use crate::runner::{ACTION, Step, open_pull_request, run_action};
+use crate::runner::{ACTION, Step, open_pull_request, run_action, script, shell_of, step};
 
 const SAVE: &str = "--save-baseline eventcov.baseline";
 
@@ -41,6 +44,66 @@ fn editing_the_baseline_does_not_pass_until_a_maintainer_labels_it() {
     run(&editor, &event, &[]).outcome.exits(0);
     // So is the push that follows.
     run(&editor, &json!({}), &[]).outcome.exits(0);
+}
+
+#[test]
+fn the_label_accepts_no_later_commits() {
+    let (mut editor, repository) = on_main();
+    let mut event = cheat(&mut editor, &repository, &["eventcov-accept", "bug"]);
+    for (action, label, exit) in [
+        ("labeled", "eventcov-accept", 0),
+        ("synchronize", "", 1),
+        ("labeled", "bug", 1),
+    ] {
+        event["action"] = action.into();
+        event["label"] = json!({ "name": label });
+        let outcome = run(&editor, &event, &[]).outcome.exits(exit);
+        assert_eq!(outcome.stderr.contains("add it again"), exit == 1);
+    }
+}
+
+#[test]
+fn the_baseline_cannot_be_weakened_for_later_pull_requests() {
+    let (editor, repository) = on_main();
+    let line = "covered pair Main.undo Main.type\n";
+    editor.project.replace("eventcov.baseline", line, "");
+    let event = open_pull_request(&repository, &[]);
+    let step = run(&editor, &event, &[]);
+    (step.outcome.exits(1)).stdout_has("it removes `covered pair Main.undo Main.type`");
+}
+
+#[test]
+fn a_checkout_without_the_pull_requests_head_is_refused() {
+    let (mut editor, repository) = on_main();
+    let event = cheat(&mut editor, &repository, &[]);
+    // What `pull_request_target` checks out.
+    repository.git("switch main");
+    (run(&editor, &event, &[]).outcome.exits(2)).stdout_has("lacks the pull request's head");
+}
+
+#[test]
+fn marks_are_on_the_pull_requests_own_lines() {
+    let (mut editor, repository) = on_main();
+    editor.tests(&[TESTS[1]]);
+    // In the trial merge the event is two lines further down.
+    editor.set(
+        "undo",
+        "locations",
+        json!([{ "file": "src/app.rs", "line": 6 }]),
+    );
+    editor.write();
+    repository.git("stash");
+    repository.git("switch --create old");
+    repository.git("switch main");
+    editor
+        .project
+        .replace("src/app.rs", "if", "// One.\n// Two.\nif");
+    repository.commit();
+    repository.git("switch old");
+    repository.git("stash pop");
+    let event = open_pull_request(&repository, &[]);
+    let step = run(&editor, &event, &[]);
+    (step.outcome.exits(1)).stdout_has("::error file=src/app.rs,line=4,");
 }
 
 #[test]
@@ -82,9 +145,77 @@ fn in_diff_holds_the_pull_requests_own_changes() {
 }
 
 #[test]
+fn a_merge_group_and_a_push_have_diffs_whatever_gits_settings() {
+    let (editor, repository) = on_main();
+    let base = repository.git("rev-parse main");
+    (editor.project).replace("src/app.rs", "on_Main.undo", "undo");
+    open_pull_request(&repository, &[]);
+    for setting in [
+        "diff.dstPrefix new:",
+        "diff.noprefix true",
+        "diff.external false",
+        "diff.suppressBlankEmpty true",
+        "color.ui always",
+    ] {
+        repository.git(&format!("config {setting}"));
+    }
+    // Of all events, one is not covered.
+    let args = format!("{REPORT} --fail-under-events 100");
+    let with = [("in-diff", "true"), ("args", &args)];
+    let new_branch =
+        json!({ "before": "0".repeat(40), "repository": { "default_branch": "main" } });
+    repository.git("update-ref refs/remotes/origin/main main");
+    for event in [
+        json!({ "merge_group": { "base_sha": base } }),
+        json!({ "before": base }),
+        new_branch,
+    ] {
+        (run(&editor, &event, &with).outcome.exits(0)).stdout_has("in the diff, 1/1");
+    }
+    let schedule = run(&editor, &json!({}), &with);
+    schedule.outcome.exits(1).stdout_has("6/7");
+}
+
+#[test]
+fn the_command_is_built_without_the_jobs_flags_and_named_by_its_source() {
+    // The Action's own folder, with a command that builds in no time.
+    let action = Project::empty("action");
+    action.write("Cargo.toml", "[workspace]\nmembers = ['cargo-eventcov']\n");
+    let manifest = "[package]\nname = 'cargo-eventcov'\nedition = '2024'\n";
+    action.write("cargo-eventcov/Cargo.toml", manifest);
+    action.write(
+        "cargo-eventcov/src/main.rs",
+        "fn main() { print!(\"built\") }",
+    );
+    action.write("coverage-model/lib.rs", "");
+    action.cargo(["generate-lockfile"]).exits(0);
+    let run = |id| {
+        let mut bash = shell_of(&action, step(id));
+        for variable in ["GITHUB_OUTPUT", "GITHUB_PATH"] {
+            action.write(variable, "");
+            bash.env(variable, action.path(variable));
+        }
+        bash.env("RUNNER_TEMP", action.path("temp"));
+        bash.env("RUSTFLAGS", "--nonsense");
+        bash.env("CARGO_BUILD_TARGET", "wasm32-unknown-unknown");
+        Outcome::of(&mut bash).exits(0);
+        action.read("GITHUB_OUTPUT")
+    };
+    let key = run("name");
+    let command = format!("{}/cargo-eventcov", action.read("GITHUB_PATH").trim());
+    run("build");
+    Outcome::of(&mut Command::new(command)).stdout_has("built");
+    action.write("README.md", "Other words.");
+    assert_eq!(run("name"), key);
+    action.write("coverage-model/lib.rs", "// Other code.");
+    assert_ne!(run("name"), key);
+}
+
+#[test]
 fn no_input_reaches_a_shell() {
-    let mut scripts = ACTION.lines().filter_map(|line| line.split_once("run: "));
-    assert!(scripts.all(|(_, script)| script.starts_with("cargo") && !script.contains("${{")));
+    let scripts = Vec::from_iter(ACTION.split("\n    - ").filter_map(script));
+    assert_eq!(scripts.len(), 3);
+    assert!(scripts.iter().all(|script| !script.contains("${{")));
 
     let (editor, _) = on_main();
     let args = format!("{REPORT} --write 'json=$(echo a); b'");

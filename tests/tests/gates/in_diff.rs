@@ -2,9 +2,10 @@
 
 use std::fs;
 
+use eventcov_tests::Outcome;
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, each, gate, measured};
+use crate::editor::{Editor, REPORT, each, gate, measured};
 use crate::git::Repository;
 
 const FLAGS: &str = "--in-diff pr.diff --fail-under-events 100";
@@ -147,4 +148,30 @@ fn a_diff_that_cannot_be_trusted_is_refused() {
 
     editor.project.write("pr.diff", b"\x89PNG\0\n\x01");
     editor.report(FLAGS).exits(2).stderr_has("pr.diff:1");
+}
+
+#[test]
+fn a_dash_reads_standard_input() {
+    let (editor, repository) = committed();
+    (editor.project).replace("src/app.rs", "on_Print.cancel", "close");
+    write_diff(&repository, "diff");
+    let mut command = editor.project.command();
+    command.args(format!("{REPORT} --in-diff - --fail-under-events 100").split(' '));
+    command.stdin(fs::File::open(editor.project.path("pr.diff")).unwrap());
+    (Outcome::of(&mut command).exits(1)).stdout_has("in the diff, 0/1");
+}
+
+#[test]
+fn a_diff_that_leaves_out_a_new_file_with_events_is_refused() {
+    let (mut editor, repository) = committed();
+    write_diff(&repository, "diff");
+    editor.project.write("src/new/tools.rs", "fn cancel() {}\n");
+    editor.report(FLAGS).exits(0);
+    let place = json!([{ "file": "src/new/tools.rs", "line": 1 }]);
+    editor.set("cancel", "locations", place);
+    (editor.report(FLAGS).exits(2))
+        .stderr_has("src/new/tools.rs")
+        .stderr_has("git add --intent-to-add");
+    write_diff(&repository, "diff");
+    assert_eq!(touched(&editor, 1), json!(["Print.cancel"]));
 }

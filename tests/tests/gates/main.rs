@@ -3,6 +3,7 @@
 mod action;
 mod baseline;
 mod editor;
+mod freshness;
 mod git;
 mod handlers;
 mod in_diff;
@@ -10,4 +11,5 @@ mod outputs;
 mod overwriting;
 mod pull_request;
 mod runner;
+mod table;
 mod thresholds;

@@ -1,6 +1,7 @@
-//! Runs the gating step of `action.yml` as GitHub's runner would.
+//! Runs the steps of `action.yml` as GitHub's runner would.
 
 use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
 use eventcov_tests::{Outcome, Project};
@@ -48,16 +49,8 @@ pub(crate) fn run_action(
         };
         given.map_or_else(default, |(_, value)| value).to_owned()
     };
-    let (_, step) = ACTION.split_once("id: gate\n").unwrap();
-    let mut bash = project.prepare(eventcov_tests::isolated(value_of("shell", step)));
-    bash.args([
-        "--noprofile",
-        "--norc",
-        "-eo",
-        "pipefail",
-        "-c",
-        value_of("run", step),
-    ]);
+    let step = step("gate");
+    let mut bash = shell_of(project, step);
     bash.current_dir(checkout.join(evaluate(value_of("working-directory", step))));
     for line in step.lines().filter(|line| line.starts_with("        ")) {
         let (variable, expression) = line.trim().split_once(": ").unwrap();
@@ -83,6 +76,34 @@ pub(crate) fn run_action(
         summary: read("GITHUB_STEP_SUMMARY"),
         outputs: read("GITHUB_OUTPUT"),
     }
+}
+
+/// The YAML of one of the Action's steps.
+pub(crate) fn step(id: &str) -> &'static str {
+    let mut steps = ACTION.split("\n    - ");
+    steps
+        .find(|step| step.contains(&format!("id: {id}\n")))
+        .expect(id)
+}
+
+/// The script of a step, if it has one.
+pub(crate) fn script(step: &str) -> Option<String> {
+    let mut lines = step.split_once(" run: ")?.1.lines();
+    let block = lines
+        .clone()
+        .skip(1)
+        .take_while(|it| it.starts_with("        "));
+    Some(match lines.next()? {
+        "|" => Vec::from_iter(block.map(str::trim)).join("\n"),
+        line => line.to_owned(),
+    })
+}
+
+pub(crate) fn shell_of(project: &Project, step: &str) -> Command {
+    let mut bash = project.prepare(eventcov_tests::isolated(value_of("shell", step)));
+    bash.args(["--noprofile", "--norc", "-eo", "pipefail", "-c"]);
+    bash.arg(script(step).unwrap());
+    bash
 }
 
 /// The first value of a key in some YAML.

@@ -47,24 +47,40 @@ pub(super) fn new_omissions(comparison: &Comparison<'_>) -> Vec<Found> {
     )
 }
 
-/// The ids of the events that have left the model, by their names.
-struct Dropped<'a>(HashMap<&'a str, &'a str>);
+/// The ids of the events that have left the model.
+#[derive(Default)]
+struct Dropped<'a> {
+    by_name: HashMap<&'a str, &'a str>,
+    by_fingerprint: HashMap<&'a str, &'a str>,
+}
 
 impl<'a> Dropped<'a> {
     fn of(comparison: &'a Comparison<'_>) -> Self {
-        let removed = comparison.renames.removed();
-        Self(removed.map(|id| (split_id(id).1, id)).collect())
+        let mut dropped = Self::default();
+        for id in comparison.renames.removed() {
+            dropped.by_name.insert(split_id(id).1, id);
+            let sites = comparison.then.fingerprints.get(id).into_iter().flatten();
+            (dropped.by_fingerprint).extend(sites.map(|it| (it.as_str(), id)));
+        }
+        dropped
+    }
+
+    /// The event whose code an omission has.
+    fn with_code_of(&self, omission: &Omission) -> Option<&'a str> {
+        let id = self.by_fingerprint.get(omission.fingerprint.as_deref()?);
+        id.copied().filter(|_| omission.kind.is_one_site())
     }
 
     /// The event that an omission may well be.
     fn id_of(&self, omission: &Omission) -> Option<&'a str> {
-        let is_event = omission.kind == OmissionKind::Merged;
-        self.0.get(&*omission.name).copied().filter(|_| !is_event)
+        let namesake = self.by_name.get(&*omission.name).copied();
+        let namesake = namesake.filter(|_| omission.kind.is_one_site());
+        namesake.or_else(|| self.with_code_of(omission))
     }
 }
 
 /// What an omission must share with one of the baseline.
-type Likeness = fn(&Omission) -> Option<[&str; 2]>;
+type Likeness = fn(&Omission) -> Option<Vec<&str>>;
 
 /// Each omission of the baseline excuses one: in its own place, or else moved or reworded.
 fn unexcused(
@@ -73,20 +89,29 @@ fn unexcused(
     dropped: &Dropped<'_>,
     is_first_version: bool,
 ) -> Vec<Found> {
-    let is_dropped = |found: &Found| dropped.id_of(&found.omission).is_some();
     let mut known = Vec::from_iter(known);
-    let mut excused = excuse(&mut known, &mut new, |it| Some([&it.place, &it.name]));
-    // What is named like an event that has gone does not pass for something else that moved.
-    let (mut failed, mut new): (Vec<_>, Vec<_>) = new.into_iter().partition(is_dropped);
-    excuse(&mut known, &mut new, |it| Some([&it.name, ""]));
+    let mut excused = excuse(&mut known, &mut new, |it| {
+        Some(vec![&it.place, &it.name, it.fingerprint.as_ref()?])
+    });
+    // What is like an event that has gone does not pass for something else that changed or moved.
+    let has_its_code = |found: &mut Found| dropped.with_code_of(&found.omission).is_some();
+    let mut failed = Vec::from_iter(new.extract_if(.., has_its_code));
+    excused.extend(excuse(&mut known, &mut new, |it| {
+        Some(vec![&it.place, &it.name])
+    }));
+    failed.extend(new.extract_if(.., |found| dropped.id_of(&found.omission).is_some()));
     excuse(&mut known, &mut new, |it| {
-        Some([it.fingerprint.as_ref()?, ""])
+        Some(vec![it.fingerprint.as_ref()?])
+    });
+    // The name of a `forwards` says only where it is drawn.
+    excuse(&mut known, &mut new, |it| {
+        (it.kind != OmissionKind::Forwards).then(|| vec![&*it.name])
     });
     if is_first_version {
         // That version lacks the other kinds, and what the finder has since learnt to see under a
         // `skip`. It has one line for several skips of one id.
         new.retain(|it| it.omission.kind.is_in_first_version());
-        let by_reason: Likeness = |it| (!it.reason.is_empty()).then_some([&it.reason, ""]);
+        let by_reason: Likeness = |it| (!it.reason.is_empty()).then(|| vec![&*it.reason]);
         excused.extend(excuse(&mut known, &mut new, by_reason));
         let skip = |it: &Found| {
             let (place, reason) = (&it.omission.place, &it.omission.reason);
@@ -102,7 +127,12 @@ fn unexcused(
 
 /// Takes from both lists those that are alike, and returns the new ones among them.
 fn excuse(known: &mut Vec<&Omission>, new: &mut Vec<Found>, likeness: Likeness) -> Vec<Found> {
-    let key = |it: &Omission| Some((it.kind, likeness(it)?.map(str::to_owned)));
+    let key = |it: &Omission| {
+        Some((
+            it.kind,
+            Vec::from_iter(likeness(it)?.into_iter().map(str::to_owned)),
+        ))
+    };
     let mut stock = HashMap::<_, Vec<_>>::new();
     for omission in known.drain(..) {
         stock.entry(key(omission)).or_default().push(omission);
@@ -142,9 +172,7 @@ fn bare_handlers(comparison: &Comparison<'_>) -> Vec<Failure> {
 /// The events whose code is now one of several sites of another event.
 fn joined_events(comparison: &Comparison<'_>) -> Vec<Failure> {
     let (then, renames) = (&comparison.then.fingerprints, &comparison.renames);
-    let removed = renames.removed().filter_map(|id| then.get_key_value(id));
-    let removed: HashMap<_, _> =
-        (removed.flat_map(|(id, all)| all.iter().map(move |it| (it, id)))).collect();
+    let removed = Dropped::of(comparison).by_fingerprint;
     let model = comparison.now.model();
     let mut failures = Vec::new();
     for (id, sites) in comparison
@@ -159,7 +187,7 @@ fn joined_events(comparison: &Comparison<'_>) -> Vec<Failure> {
         let place = model
             .find_event(id)
             .and_then(|it| model.event(it).location());
-        let joined: BTreeSet<_> = sites.iter().filter_map(|it| removed.get(it)).collect();
+        let joined: BTreeSet<_> = sites.iter().filter_map(|it| removed.get(&**it)).collect();
         failures.extend(joined.into_iter().map(|old| Failure {
             message: format!("`{old}` is merged into `{id}`, so a test of one counts for both"),
             location: place.cloned(),
@@ -176,7 +204,8 @@ mod tests {
 
     use super::*;
 
-    /// Each is `kind place name`, and then a fingerprint, a count or a skip's reason.
+    /// Each is `kind place name`, and then a fingerprint, a count or a skip's reason. `dropped`
+    /// holds names and fingerprints.
     fn new(known: &[&str], now: &[&str], dropped: &[&str], is_first_version: bool) -> Vec<String> {
         let omission = |text: &&str| {
             let words = Vec::from_iter(text.split(' '));
@@ -197,7 +226,11 @@ mod tests {
             fix: String::new(),
         };
         let known = Vec::from_iter(known.iter().map(omission));
-        let dropped = Dropped(dropped.iter().map(|&name| (name, "")).collect());
+        let dropped: HashMap<_, _> = dropped.iter().map(|&it| (it, "")).collect();
+        let dropped = Dropped {
+            by_name: dropped.clone(),
+            by_fingerprint: dropped,
+        };
         let now = now.iter().map(found).collect();
         let new = unexcused(&known, now, &dropped, is_first_version);
         new.into_iter().map(|it| it.message).collect()
@@ -222,6 +255,10 @@ mod tests {
     fn a_dropped_event_does_not_pass_for_a_moved_site() {
         assert_eq!(new(&[IN_F], &[IN_G], &["ok"], false), [IN_G]);
         assert_eq!(new(&[IN_F], &[IN_F], &["ok"], false), NONE);
+        let [old, hiding] = ["forwards f Main 1", "forwards f Main 2"];
+        assert_eq!(new(&[old], &[hiding], &[], false), NONE);
+        assert_eq!(new(&[old], &[hiding], &["2"], false), [hiding]);
+        assert_eq!(new(&[old], &[old], &["1"], false), NONE);
     }
 
     #[test]

@@ -162,13 +162,13 @@ impl Renames {
                 let (one, other) = (from.short_name(), to.short_name());
                 let distance = strsim::osa_distance(one, other);
                 let is_alike = match (from.code.zip(to.code), same_role) {
+                    // Rewording and rewriting at once leaves no other trace.
+                    (_, true) if crowds[&from.role()] == 2 => true,
                     (Some((then, now)), true) => then == now || shares_words(one, other),
                     (Some((then, now)), false) => {
                         distance == 0 && (then == now || from.entry.component == to.entry.component)
                     }
-                    (None, true) => {
-                        crowds[&from.role()] == 2 || distance * 2 <= one.len().max(other.len())
-                    }
+                    (None, true) => distance * 2 <= one.len().max(other.len()),
                     (None, false) => distance == 0,
                 };
                 if is_alike {
@@ -320,10 +320,14 @@ mod tests {
 
     #[test]
     fn other_code_is_another_event_and_a_like_name_only_a_guess() {
-        assert_eq!(renames("M.undo=1", "M.redo=2"), [""; 0]);
+        assert_eq!(renames("M.undo=1", "M.redo=2 M.cut=3"), [""; 0]);
         assert_eq!(renames("A.ok=1", "B.ok=2"), [""; 0]);
         assert_eq!(renames("A.no=1", "B.close=1"), [""; 0]);
-        assert_eq!(renames("M.undo=1", "M.undo_all=2"), ["M.undo>M.undo_all?"]);
+        assert_eq!(
+            renames("M.undo=1", "M.undo_all=2 M.cut=3"),
+            ["M.undo>M.undo_all?"]
+        );
+        assert_eq!(renames("M.undo=1", "M.revert=2"), ["M.undo>M.revert?"]);
     }
 
     #[test]
