@@ -4,7 +4,7 @@
 //! survives a reworded label, a renamed function and a move, and it differs for a widget that does
 //! something else.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::Path;
 
@@ -121,14 +121,18 @@ impl Code {
         let position = (place.line, place.column.unwrap_or(1));
         let site = (tokens.partition_point(|it| it.start <= position)).checked_sub(1)?;
         let statement = self.statement(site);
-        // What it triggers may come later, as after a `let` or a guard clause.
+        // What it triggers may come later, as after a guard clause, or elsewhere, as after a `let`.
         let own_lines = tokens[statement.clone()].iter().map(|it| it.last_line);
         let last_line = *place.span().end();
+        let after = |line| tokens.partition_point(|it| it.start.0 <= line);
         let end = match own_lines.max()? < last_line {
-            true => tokens.partition_point(|it| it.start.0 <= last_line),
+            true => after(last_line),
             false => statement.end,
         };
-        let mut kept = self.without_attributes(statement.start..end);
+        let triggers = place.triggers.iter();
+        let triggers = triggers.map(|&(first, last)| after(first.saturating_sub(1))..after(last));
+        let ranges = triggers.chain(std::iter::once(statement.start..end));
+        let mut kept = BTreeSet::from_iter(ranges.flat_map(|it| self.without_attributes(it)));
         let naming = self.naming(&kept, statement, name);
         kept.retain(|index| !naming.contains(index));
         let words = kept.into_iter().map(|index| tokens[index].text.as_str());
@@ -174,10 +178,10 @@ impl Code {
 
     /// The tokens that may have given a site its name: a function's name, the widget's labels, or
     /// else the first word that is spelled like it.
-    fn naming(&self, kept: &[usize], statement: Range<usize>, name: &str) -> Vec<usize> {
+    fn naming(&self, kept: &BTreeSet<usize>, statement: Range<usize>, name: &str) -> Vec<usize> {
         let tokens = &self.0;
         let block = tokens[statement.start].block;
-        let head = kept.iter().copied();
+        let head = kept.range(statement.start..).copied();
         let head = head.take_while(|&it| it < statement.end && !self.is_arrow(it));
         let head = head.filter(|&it| tokens[it].block == block);
         if let Some(keyword) = head.clone().find(|&it| tokens[it].text == "fn") {

@@ -21,7 +21,7 @@ pub(crate) struct Verdict {
     pub(crate) gates: Vec<Gate>,
     /// With a baseline, how each application differs from it.
     pub(crate) changes: Vec<Changes>,
-    /// The baseline file in this tree differs from the one that this run would save.
+    /// The baseline file in this tree differs from the one that this run would save, hashes aside.
     pub(crate) baseline_outdated: bool,
     /// With a diff, the events that it touches.
     pub(crate) touched: Vec<Touched>,

@@ -96,7 +96,7 @@ impl Run {
 
 fn stale(file: &str) -> Diagnostic {
     Diagnostic::warning(
-        "the source has changed since the run, and the report is of the old one",
+        "the source has changed since the run",
         "run the tests again for figures and lines that are up to date",
     )
     .at(Location::new(file, 1))

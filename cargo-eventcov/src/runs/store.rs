@@ -139,8 +139,8 @@ impl Store {
     pub(crate) fn failed_build(&self) -> Option<Diagnostic> {
         self.failure_mark().exists().then(|| {
             Diagnostic::warning(
-                "a build has failed since the run, and the report is of the code before that",
-                "mend the build, and run the tests again",
+                "a build has failed since the run",
+                "mend the build, and run the tests again for figures that are up to date",
             )
         })
     }
