@@ -73,6 +73,23 @@ fn a_lone_library_in_a_path_with_spaces() {
 }
 
 #[test]
+fn a_library_with_only_unit_tests_has_the_events_that_its_users_get() {
+    let project = Project::new("lone-library");
+    std::fs::remove_dir_all(project.path("tests")).unwrap();
+    let events = || project.run("--format json").exits(0).figures().length(1);
+    assert_eq!(events(), (2, 9));
+    project.append(
+        "src/lib.rs",
+        "#[cfg(not(test))]\n#[eventcov::handler]\npub fn print() {}\n",
+    );
+    assert_eq!(events(), (2, 10));
+
+    // No program can link this.
+    project.replace("Cargo.toml", "[lib]", "[lib]\ncrate-type = ['cdylib']");
+    assert_eq!(events(), (2, 9));
+}
+
+#[test]
 fn going_back_and_forth_rebuilds_nothing_and_keeps_the_users_configuration() {
     let project = Project::new("lone-library");
     project.append(

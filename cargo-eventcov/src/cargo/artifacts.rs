@@ -9,6 +9,7 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, TargetKind};
 use eventcov_model::annotations::Site;
 
+use super::libraries::Libraries;
 use super::workspace::is_library;
 use super::{Selection, Workspace};
 use crate::error::{Error, Exit, Result};
@@ -22,6 +23,7 @@ pub(super) struct Artifacts {
     pub(super) features: BTreeMap<String, BTreeSet<String>>,
     /// Where the dynamic libraries are, those of build scripts too.
     pub(super) link_paths: Vec<PathBuf>,
+    pub(super) libraries: Libraries,
     /// Where the compiler may have listed the files that it read, for each crate with a local path.
     pub(super) dependency_files: Vec<PathBuf>,
 }
@@ -108,6 +110,7 @@ impl Artifacts {
             match message {
                 Ok(Message::CompilerArtifact(artifact)) => artifacts.add(artifact, workspace),
                 Ok(Message::BuildScriptExecuted(script)) => {
+                    artifacts.libraries.add_script(&script);
                     let paths = script.linked_paths.iter().map(|it| link_path(it.as_str()));
                     let built = paths.filter(|path| path.starts_with(&workspace.build_folder));
                     artifacts.link_paths.extend(built.map(Path::to_owned));
@@ -152,7 +155,9 @@ impl Artifacts {
             self.link_paths.dedup();
         }
         let mut members = workspace.packages.iter();
-        let Some(package) = members.find(|member| member.id == artifact.package_id) else {
+        let member = members.find(|member| member.id == artifact.package_id);
+        (self.libraries).add(&artifact, member.map(|it| it.name.as_str()));
+        let Some(package) = member else {
             return;
         };
         let features = self.features.entry(package.name.to_string()).or_default();

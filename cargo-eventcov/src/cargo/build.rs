@@ -6,6 +6,7 @@ use cargo_metadata::{Dependency, DependencyKind, Package, TargetKind};
 use eventcov_model::annotations::Site;
 
 use super::artifacts::{Artifacts, Warnings};
+use super::libraries::Libraries;
 use super::registries::{Contents, Launcher};
 use super::selection::{local_name, may_be_annotated, record_feature};
 use super::{Executable, Platform, Selection, Workspace, library};
@@ -22,6 +23,8 @@ pub(crate) struct Build<'a> {
     pub(crate) dependency_files: Vec<std::path::PathBuf>,
     /// Test binaries that only a flag selects. Their sites stay out of the model.
     further_tests: Vec<(Executable, Contents)>,
+    /// Empty programs around the libraries that no other executable links.
+    linked_libraries: Vec<(Executable, Contents)>,
     features: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -47,6 +50,9 @@ impl<'a> Build<'a> {
         let mut targets = workspace.selected().flat_map(|package| &package.targets);
         if targets.any(|target| target.is_bin()) {
             args.push("--bins".to_owned());
+        }
+        if workspace.selected().any(is_lone_library) {
+            args.push("--lib".to_owned());
         }
         args.extend_from_slice(also);
         Self::with_args(workspace, selection, &args, warnings)
@@ -84,9 +90,11 @@ impl<'a> Build<'a> {
             executables: Vec::new(),
             dependency_files: artifacts.dependency_files,
             further_tests: Vec::new(),
+            linked_libraries: Vec::new(),
             features: artifacts.features,
         };
         build.examine(artifacts.executables)?;
+        build.link_libraries(&artifacts.libraries)?;
         build.add_unlinked_libraries()?;
         build.warn_of_unread_binaries();
         Ok(build)
@@ -128,7 +136,8 @@ impl<'a> Build<'a> {
 
     /// Each site, with the executable that holds it. Most are in several.
     pub(crate) fn sites(&self) -> impl Iterator<Item = (&Executable, &Site)> {
-        (self.executables.iter()).flat_map(|(executable, contents)| {
+        let holders = self.executables.iter().chain(&self.linked_libraries);
+        holders.flat_map(|(executable, contents)| {
             contents.sites.iter().map(move |site| (executable, site))
         })
     }
@@ -185,7 +194,29 @@ impl<'a> Build<'a> {
         Ok(())
     }
 
-    /// A library that no code names is not linked, so its sites are read from its own unit tests.
+    /// Reads the libraries that nothing but their own unit tests has linked.
+    fn link_libraries(&mut self, libraries: &Libraries) -> Result<()> {
+        for package in self.used_by(self.workspace.selected()) {
+            let Some(library) = library(package).filter(|_| may_be_annotated(package)) else {
+                continue;
+            };
+            let name = package.name.as_str();
+            let is_linked = self.sites().any(|(holder, site)| {
+                (site.package == name && site.krate == library.name)
+                    && !(holder.package == name && holder.kind == TargetKind::Lib)
+            });
+            let platform = &self.launcher.platform;
+            if !is_linked
+                && let Some(program) = libraries.link(name, self.workspace, platform)?
+                && let Ok(contents) = self.launcher.contents(self.workspace, &program)
+            {
+                self.linked_libraries.push((program, contents));
+            }
+        }
+        Ok(())
+    }
+
+    /// A library that could not be linked, such as a `cdylib`, is read from its own unit tests.
     fn add_unlinked_libraries(&mut self) -> Result<()> {
         let mut unlinked = self.used_by(self.workspace.selected());
         unlinked.retain(|package| may_be_annotated(package) && !self.has_read_library(package));
@@ -213,6 +244,7 @@ impl<'a> Build<'a> {
         let name = package.name.as_str();
         let mut executables = self.executables.iter().map(|(executable, _)| executable);
         executables.any(|file| file.package == name && file.kind == TargetKind::Lib)
+            || (self.linked_libraries.iter()).any(|(program, _)| program.package == name)
             || self.sites().any(|(holder, site)| {
                 site.package == name && site.krate == library.name && !holder.may_own(site)
             })
@@ -252,4 +284,12 @@ impl<'a> Build<'a> {
                 || entry.split_once('/').is_some_and(|(of, _)| of == name)
         })
     }
+}
+
+/// Whether the package has an annotated library that `--tests` builds only as its unit tests.
+fn is_lone_library(package: &Package) -> bool {
+    let mut targets = package.targets.iter();
+    may_be_annotated(package)
+        && library(package).is_some_and(|it| it.is_lib() || it.is_rlib())
+        && !targets.any(|it| it.is_bin() || it.is_test() && it.test)
 }

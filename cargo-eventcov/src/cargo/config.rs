@@ -135,7 +135,8 @@ impl Config {
 
     /// Whether a table such as `target.'cfg(unix)'` matters, so that rustc must be asked.
     pub(super) fn depends_on_cfg(&self) -> bool {
-        let mut tables = (self.targets_with("runner")).chain(self.targets_with("rustflags"));
+        let keys = ["linker", "runner", "rustflags"].into_iter();
+        let mut tables = keys.flat_map(|key| self.targets_with(key));
         tables.any(|(name, _)| name.starts_with("cfg("))
     }
 
@@ -148,17 +149,17 @@ impl Config {
         [vec![triple], names].concat()
     }
 
-    /// The runner of a target with its arguments, or nothing.
-    pub(super) fn runner(&self, triple: &str, cfg: &[Cfg]) -> Vec<String> {
-        let mut tables = self.matching("runner", triple, cfg).into_iter();
-        let Some(runner) = tables.find_map(|table| self.get(&["target", table, "runner"])) else {
+    /// The `runner` or the `linker` of a target with its arguments, or nothing.
+    pub(super) fn program(&self, key: &str, triple: &str, cfg: &[Cfg]) -> Vec<String> {
+        let mut tables = self.matching(key, triple, cfg).into_iter();
+        let Some(entry) = tables.find_map(|table| self.get(&["target", table, key])) else {
             return Vec::new();
         };
-        let mut words = runner.words();
+        let mut words = entry.words();
         if let Some(program) = words.first_mut()
             && program.contains(std::path::is_separator)
         {
-            *program = runner.root.join(&*program).to_string_lossy().into_owned();
+            *program = entry.root.join(&*program).to_string_lossy().into_owned();
         }
         words
     }
@@ -235,7 +236,7 @@ mod tests {
                 current_folder: path("src"),
             };
             config.add_file(&path(".cargo/config.toml"), false, &[])?;
-            Ok::<_, Error>(config.runner("board", &["unix".parse().unwrap()]))
+            Ok::<_, Error>(config.program("runner", "board", &["unix".parse().unwrap()]))
         };
         for (name, text) in [
             (".cargo/a.toml", "target.board.runner = 'a -x'"),

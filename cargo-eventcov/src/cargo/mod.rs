@@ -4,6 +4,7 @@ mod args;
 mod artifacts;
 mod build;
 mod config;
+mod libraries;
 mod platform;
 mod registries;
 mod selection;

@@ -15,6 +15,7 @@ pub(crate) struct Platform {
     pub(super) triple: String,
     /// The user's own runner with its arguments, such as an emulator. Often empty.
     pub(crate) runner: Vec<String>,
+    linker: Vec<String>,
     rustflags: Vec<String>,
     rustc: cargo_config2::PathAndArgs,
     config: Config,
@@ -46,17 +47,19 @@ impl Platform {
         let mut platform = Self {
             triple: target.triple().to_owned(),
             runner: Vec::new(),
+            linker: Vec::new(),
             rustflags: config.rustflags(target.triple(), &[]),
             rustc: tools.rustc().clone(),
             config,
         };
         let mut cfg = Vec::<Cfg>::new();
         // Twice, as cargo does: flags may set a `cfg`, and a `cfg` may choose flags.
-        for _ in 0..if platform.config.depends_on_cfg() {
+        let rounds = if platform.config.depends_on_cfg() {
             2
         } else {
             0
-        } {
+        };
+        for _ in 0..rounds {
             let printed = platform.ask_rustc("cfg", &platform.rustflags);
             let lines = printed.iter().flat_map(|text| text.lines());
             cfg = lines.filter_map(|line| line.parse().ok()).collect();
@@ -65,7 +68,8 @@ impl Platform {
                 break;
             }
         }
-        platform.runner = platform.config.runner(&platform.triple, &cfg);
+        platform.linker = platform.config.program("linker", &platform.triple, &cfg);
+        platform.runner = platform.config.program("runner", &platform.triple, &cfg);
         if (platform.runner.last()).is_some_and(|word| word == crate::runner::ARGUMENT) {
             // It is ours, from `show-env`.
             platform.runner = crate::runner::users_runner();
@@ -134,6 +138,17 @@ impl Platform {
     /// Where the standard library is, for executables that link it dynamically.
     pub(super) fn standard_library(&self) -> Option<PathBuf> {
         Some(self.ask_rustc("target-libdir", &[])?.trim_end().into())
+    }
+
+    /// rustc, with the target, the linker and the flags that cargo gives it.
+    pub(super) fn rustc_to_link(&self) -> Command {
+        let mut rustc = Command::from(&self.rustc);
+        rustc.args(["--target", &self.triple]);
+        if !self.linker.is_empty() {
+            rustc.arg(format!("-Clinker={}", self.linker.join(" ")));
+        }
+        rustc.args(&self.rustflags);
+        rustc
     }
 
     fn ask_rustc(&self, what: &str, flags: &[String]) -> Option<String> {
