@@ -15,6 +15,7 @@ mod git;
 mod graph;
 mod html;
 mod init;
+mod instances;
 mod lines;
 mod output;
 mod overwriting;

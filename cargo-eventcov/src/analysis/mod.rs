@@ -4,6 +4,7 @@ mod attribution;
 mod context;
 mod difference;
 mod inputs;
+mod instances;
 mod interchange;
 mod subject;
 mod traces;

@@ -11,6 +11,7 @@ use eventcov_model::{EventId, Model, Origin, Recording};
 
 use super::TestId;
 use super::attribution::Owner;
+use super::instances::Splitter;
 use crate::applications::Application;
 use crate::error::Result;
 use crate::runs::{Harness, Process, Run, Verdict};
@@ -30,6 +31,7 @@ pub(super) struct Observations {
     cut_short: BTreeSet<String>,
     /// The binaries that ended in the middle of their tests.
     ended_early: BTreeSet<String>,
+    splitter: Splitter,
 }
 
 /// How often a test made one recording. Runs may overlap, so this is the most in any of them.
@@ -102,7 +104,8 @@ impl Observations {
         mismatches: &mut Mismatches<'_>,
     ) {
         mismatches.observe_process(trace);
-        for recording in &trace.recordings {
+        let recordings = self.splitter.split(trace, process, run, assembly);
+        for recording in recordings.iter().map(|recording| &**recording) {
             let owner = Owner::of(recording, process);
             if owner.failed && owner.test.is_none() && run.passed {
                 // A doctest that was meant to panic.
@@ -238,6 +241,7 @@ impl Observations {
         let notes = notes.into_iter().filter(|(names, _)| !names.is_empty());
         notes
             .map(|(names, text)| format!("{text} {}", listed(names)))
+            .chain(self.splitter.notes())
             .collect()
     }
 }

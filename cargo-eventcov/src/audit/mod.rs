@@ -29,6 +29,7 @@ pub(crate) use self::definitions::Definition;
 pub(crate) use self::functions::{Code, Function, helpers_option};
 pub(crate) use self::helpers::find_helpers;
 use self::merged::Merged;
+pub(crate) use self::modules::{Module, Reader};
 pub(crate) use self::scope::Scope;
 use crate::cargo::{Workspace, is_library};
 

@@ -1,4 +1,4 @@
-//! Reads the files of a crate as the compiler finds them, without the code that only tests see.
+//! Reads the files of a crate as the compiler finds them.
 
 use std::collections::HashSet;
 use std::fs;
@@ -27,13 +27,22 @@ pub(crate) struct Unread {
     pub(crate) cause: String,
 }
 
-/// Reads each file once, however many crates or modules name it.
+/// Reads each file once, however many crates or modules name it. By default it leaves out the
+/// code that only tests see.
 #[derive(Default)]
 pub(crate) struct Reader {
     seen: HashSet<PathBuf>,
+    with_tests: bool,
 }
 
 impl Reader {
+    pub(crate) fn with_tests() -> Self {
+        Self {
+            with_tests: true,
+            ..Self::default()
+        }
+    }
+
     /// The files of the crate at `root` that no earlier call gave, each before its submodules.
     pub(crate) fn read(&mut self, root: &Path) -> Vec<Result<Module, Unread>> {
         let mut found = Vec::new();
@@ -46,7 +55,7 @@ impl Reader {
                 continue;
             }
             let module = match parse(files::normalize(&file), scope.path.clone()) {
-                Ok(module) if is_test_only(&module.syntax.attrs) => continue,
+                Ok(module) if !self.with_tests && is_test_only(&module.syntax.attrs) => continue,
                 Ok(module) => module,
                 Err(unread) => {
                     found.push(Err(unread));
@@ -57,6 +66,7 @@ impl Reader {
                 file: &module.file,
                 scope,
                 conditional: false,
+                with_tests: self.with_tests,
                 children: Vec::new(),
                 missing: Vec::new(),
             };
@@ -111,6 +121,7 @@ struct Search<'a> {
     scope: Scope,
     /// Under a `cfg`, or in a macro's input, a module's file need not exist.
     conditional: bool,
+    with_tests: bool,
     children: Vec<(PathBuf, Scope)>,
     missing: Vec<Unread>,
 }
@@ -147,7 +158,7 @@ impl Search<'_> {
 
 impl<'ast> Visit<'ast> for Search<'_> {
     fn visit_item_mod(&mut self, module: &'ast syn::ItemMod) {
-        if is_test_only(&module.attrs) {
+        if !self.with_tests && is_test_only(&module.attrs) {
             return;
         }
         let outer = (self.scope.clone(), self.conditional);
@@ -168,7 +179,7 @@ impl<'ast> Visit<'ast> for Search<'_> {
     }
 
     fn visit_item_macro(&mut self, item: &'ast syn::ItemMacro) {
-        if is_test_only(&item.attrs) || item.ident.is_some() {
+        if !self.with_tests && is_test_only(&item.attrs) || item.ident.is_some() {
             return;
         }
         if item.mac.path.is_ident("include") {

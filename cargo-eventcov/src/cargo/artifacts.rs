@@ -57,6 +57,14 @@ impl Executable {
         site.package == self.package && site.krate == self.name.replace('-', "_")
     }
 
+    pub(crate) fn is_of(&self, target: &cargo_metadata::Target) -> bool {
+        let is_of_kind = match self.kind {
+            TargetKind::Lib => is_library(target),
+            _ => target.kind.contains(&self.kind),
+        };
+        is_of_kind && target.name == self.name
+    }
+
     fn of(artifact: Artifact, package: &str) -> Option<Self> {
         let kind = if is_library(&artifact.target) {
             TargetKind::Lib

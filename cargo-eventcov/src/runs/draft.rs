@@ -11,6 +11,7 @@ use super::{Inputs, Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
 use crate::applications::Application;
 use crate::cargo::{Build, Executable};
 use crate::error::{Error, Result};
+use crate::instances::Instances;
 use crate::{files, runner};
 
 const PROCESSES: &str = "run";
@@ -23,6 +24,8 @@ pub(crate) struct Draft {
     applications: Vec<Application>,
     test_binaries: BTreeSet<String>,
     sources: BTreeMap<String, String>,
+    #[serde(default)]
+    instances: Instances,
     inputs: Inputs,
 }
 
@@ -56,6 +59,7 @@ impl Draft {
             scope,
             test_binaries: selected.map(Executable::id).collect(),
             sources: sources.collect(),
+            instances: Instances::of(build),
             inputs: Inputs::of(build),
             applications,
         })
@@ -93,6 +97,7 @@ impl Draft {
             applications: self.applications.clone(),
             test_binaries: self.test_binaries.clone(),
             sources: self.sources.clone(),
+            instances: self.instances.clone(),
             workspace: Some(owner.id.clone()),
             inputs: Some(self.inputs.after_tests(&owner.root)),
             processes: BTreeMap::new(),

@@ -23,6 +23,7 @@ pub(crate) use self::store::{Keep, Store};
 use crate::applications::Application;
 use crate::error::{Error, Result, check_version};
 use crate::files;
+use crate::instances::Instances;
 
 /// Names the folder in which the runtime writes its traces.
 pub(crate) const TRACES_VARIABLE: &str = "EVENTCOV_TRACES";
@@ -47,6 +48,8 @@ pub(crate) struct Run {
     test_binaries: BTreeSet<String>,
     /// The checksum of each annotated source file.
     sources: BTreeMap<String, String>,
+    #[serde(default)]
+    pub(crate) instances: Instances,
     /// Tells apart the workspaces that share a target folder.
     #[serde(default)]
     workspace: Option<String>,

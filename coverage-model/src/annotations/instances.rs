@@ -17,11 +17,13 @@ use crate::Location;
 pub(super) enum State {
     /// As it was left this many steps ago, and as no instance has begun.
     Kept(usize),
+    /// Likewise, but not all the steps since were on values of its type.
+    Resumed,
     /// As it was left, but a new instance would look the same.
     Alike,
     /// In the same place, with all that handlers had changed, but with other changes too.
     Edited,
-    /// All that handlers had changed is back as it began.
+    /// Nothing that handlers had changed is left, and some is back as it began.
     Reset,
     /// Anything else.
     Different,
@@ -99,15 +101,16 @@ pub fn split_by_instance(
     assembly: &Assembly,
 ) -> Option<Split> {
     let is_drawn = |step: &Step| step.layer.is_some() || step.after.passes > 0;
+    let is_drawn = recording.steps.iter().any(is_drawn);
     let order = match lives {
         Some(Lives::One) => return None,
+        Some(Lives::Several { order, .. }) if !is_drawn => order.as_ref(),
         Some(Lives::Several {
             shares_context: true,
             ..
         }) => None,
-        _ if recording.steps.iter().any(is_drawn) => return None,
-        Some(Lives::Several { order, .. }) => order.as_ref(),
-        None => None,
+        _ if is_drawn => return None,
+        _ => None,
     };
     let events = recording.steps.iter().map(|step| Event {
         symbol: symbol(step, assembly),
@@ -199,11 +202,9 @@ fn link(events: &[Event], index: usize, expects_several: bool, order: Option<&Or
         _ => {}
     }
     match event.state {
-        Some(State::Kept(steps)) if (1..=index).contains(&steps) => {
-            // What came between was of another instance, or else of another part of this one.
-            let is_alone = order.is_some() || !expects_several;
-            Link::After(if is_alone { previous } else { index - steps })
-        }
+        Some(State::Kept(steps)) if (1..=index).contains(&steps) => Link::After(index - steps),
+        // Instances come one at a time, so what came between was of another part of this one.
+        Some(State::Resumed) if order.is_some() => Link::After(previous),
         Some(State::Reset) if expects_several => Link::Nothing,
         Some(State::Reset | State::Different) => Link::Unknown,
         _ if expects_several => Link::Unknown,

@@ -23,7 +23,7 @@ pub struct Trace {
 }
 
 /// The events of one thread, from one start of the application.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct TraceRecording {
     /// The thread's name, which under libtest and nextest is the test's.
     pub thread: Option<String>,

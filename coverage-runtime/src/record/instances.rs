@@ -96,11 +96,13 @@ impl Place {
 enum Comparison {
     /// As it was left this many steps ago, and as no instance has begun.
     Kept(u64),
+    /// Likewise, but not all the steps since were on values of its type.
+    Resumed,
     /// As it was left, but a new instance would look the same.
     Alike,
     /// In the same place, with all that handlers had changed, but with other changes too.
     Edited,
-    /// All that handlers had changed is back as it began.
+    /// Nothing that handlers had changed is left, and some is back as it began.
     Reset,
     /// Anything else.
     Different,
@@ -110,6 +112,7 @@ impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         Quoted(match self {
             Self::Kept(steps) => return write!(f, r#"{{"kept":{steps}}}"#),
+            Self::Resumed => "resumed",
             Self::Alike => "alike",
             Self::Edited => "edited",
             Self::Reset => "reset",
@@ -135,10 +138,12 @@ struct Instances {
     /// The latest is last.
     values: Vec<Value>,
     running: Option<Value>,
-    /// The hashes of the states in which values were first seen.
+    /// The hashes of the states that no handler had left, in which an instance may have begun.
     starts: HashSet<u64>,
     /// How many steps the thread has written.
     steps: u64,
+    /// The type of the latest handlers, with the first and the last of their steps in a row.
+    row: Option<(&'static str, u64, u64)>,
     /// That of the first handler since the last step.
     comparison: Option<Comparison>,
     is_marked: bool,
@@ -147,6 +152,10 @@ struct Instances {
 impl Instances {
     fn begin(&mut self, place: Place, bytes: Vec<u8>) {
         let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((place.type_name, &bytes));
+        let row =
+            (self.row).filter(|&(name, _, last)| name == place.type_name && last + 1 >= self.steps);
+        let since = row.map_or(self.steps, |(_, first, _)| first);
+        self.row = Some((place.type_name, since, self.steps));
         let of_type = || {
             let latest_first = self.values.iter().rev();
             latest_first.filter(|value| value.place.type_name == place.type_name)
@@ -156,14 +165,15 @@ impl Instances {
         let kept = (here.into_iter().chain(of_type())).find(|value| value.last == bytes);
         let (comparison, first) = match (kept, here.or_else(|| of_type().next())) {
             (Some(value), _) if !self.starts.contains(&hash) => (
-                Some(Comparison::Kept(self.steps - value.step)),
+                Some(match value.step < since {
+                    true => Comparison::Resumed,
+                    false => Comparison::Kept(self.steps - value.step),
+                }),
                 value.first.clone(),
             ),
             (_, before) => {
+                self.starts.insert(hash);
                 let comparison = before.map(|value| value.compare(place, &bytes));
-                if comparison != Some(Comparison::Edited) {
-                    self.starts.insert(hash);
-                }
                 (comparison, bytes.clone())
             }
         };
@@ -204,7 +214,10 @@ impl Value {
                 true => Comparison::Edited,
                 false => Comparison::Different,
             }
-        } else if changed.all(|((first, _), now)| first == now) {
+        } else if changed.clone().all(|((_, last), now)| last != now)
+            // Not all need be: the inside of a `None` may hold anything.
+            && changed.any(|((first, _), now)| first == now)
+        {
             Comparison::Reset
         } else {
             Comparison::Different
