@@ -153,7 +153,7 @@ impl<'a> Summaries<'a> {
         self.has_holder(&owned_types(|types| types.visit_type(written)), function)
     }
 
-    fn has_holder(&self, types: &BTreeSet<String>, function: &Function<'_>) -> bool {
+    pub(super) fn has_holder(&self, types: &BTreeSet<String>, function: &Function<'_>) -> bool {
         let own = function.owner.iter().filter(|_| types.contains("Self"));
         types.iter().chain(own).any(|it| self.holders.contains(it))
     }

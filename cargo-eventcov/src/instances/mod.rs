@@ -6,6 +6,8 @@
 mod calls;
 mod index;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod variables;
 mod walk;
 

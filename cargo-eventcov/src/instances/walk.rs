@@ -10,7 +10,7 @@ use syn::visit::{self, Visit};
 use syn::{Expr, FnArg, Pat, Stmt, Type};
 
 use super::calls::Summaries;
-use super::index::{Function, PROPERTY_TESTS, as_block, last_name};
+use super::index::{Function, PROPERTY_TESTS, as_block, last_name, owned_types};
 use super::summary::Summary;
 use super::variables::{Holds, Variables};
 
@@ -184,6 +184,15 @@ impl<'w, 'a> Walk<'w, 'a> {
             owner => owner.filter(|it| it.starts_with(char::is_uppercase)),
         };
         let mut call = (self.calls).function(owner.as_deref(), &name, &self.at(span));
+        // As in `Box::<App>::default()` and `from_str::<App>(text)`.
+        if (name == "default" || name.starts_with("from_"))
+            && call.made == 0
+            && self
+                .calls
+                .has_holder(&owned_types(|types| types.visit_path(path)), self.function)
+        {
+            call = Summary::new_instance(self.at(span));
+        }
         call.makes_context |= matches!(owner.as_deref(), Some("Context" | "Harness"))
             || name.starts_with("__run_test");
         call
