@@ -6,6 +6,7 @@ use std::path::Path;
 use eventcov_model::{EventId, SequencesReader};
 use libtest_mimic::Failed;
 
+use crate::confinement;
 use crate::protocol::Purpose;
 use crate::session::{Budget, Halt, Session, Step};
 use crate::subject::Subject;
@@ -43,17 +44,21 @@ pub(crate) fn run(subject: &Subject, name: &str, events: &[EventId]) -> Result<(
     session.failures.keeps_whole = true;
     let blocked = rehearse_and_perform(&mut session, name, events);
     session.end()?;
+    let failed = |message: String| match confinement::note(subject, &message) {
+        Some(note) => Err(format!("{message}\n{note}").into()),
+        None => Err(message.into()),
+    };
     if let Some(group) = session.failures.groups.first() {
         let failure = &group.failure;
         let place = failure
             .place
             .as_ref()
             .map_or(String::new(), |place| format!("\n  at {place}"));
-        return Err(format!("{}: {}{place}", failure.kind, failure.message).into());
+        return failed(format!("{}: {}{place}", failure.kind, failure.message));
     }
     match blocked {
         Ok(None) => Ok(()),
-        Ok(Some(reason)) => Err(reason.into()),
+        Ok(Some(reason)) => failed(reason),
         Err(Halt::Io(error)) => Err(error.into()),
         Err(halt) => Err(format!("the test stopped early: {halt:?}").into()),
     }

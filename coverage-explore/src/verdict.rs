@@ -7,7 +7,7 @@ use eventcov_model::exploration::{Failure, FailureKind, Findings};
 use libtest_mimic::{Completion, Failed};
 use tempfile::NamedTempFile;
 
-use crate::confinement::{MAYBE_REFUSED, REFUSED};
+use crate::confinement;
 use crate::subject::Subject;
 
 pub(crate) fn conclude(
@@ -20,12 +20,9 @@ pub(crate) fn conclude(
         failure.tests.push(findings.test.clone());
         describe(failure, &mut message);
     }
-    let is_unexplained = |failure: &Failure| !failure.message.ends_with(REFUSED);
-    if subject.settings.confinement.is_some() && findings.failures.iter().any(is_unexplained) {
-        let _ = writeln!(
-            message,
-            "note: the application was confined. {MAYBE_REFUSED}"
-        );
+    let mut failures = findings.failures.iter();
+    if let Some(note) = failures.find_map(|it| confinement::note(subject, &it.message)) {
+        let _ = writeln!(message, "{note}");
     }
     errors.extend(hand_in(subject, &findings).err());
     for error in errors {

@@ -19,8 +19,9 @@ use crate::subject::Subject;
 pub(crate) const REFUSED: &str = "The application was refused access, as it is confined. \
     Allow a folder with `writable`, or sockets with `network = true`, under [explore] in eventcov.toml.";
 /// For any other failure, since an application may drop such an error without a word.
-pub(crate) const MAYBE_REFUSED: &str = "If the cause is a file that could not be written or a \
-    connection that failed, see `writable` and `network` under [explore] in eventcov.toml.";
+const MAYBE_REFUSED: &str = "note: the application was confined. If the cause is a file \
+    that could not be written or a connection that failed, see `writable` and `network` under \
+    [explore] in eventcov.toml.";
 
 /// Through these, an application has the desktop act for it. Older kernels cannot refuse that.
 const DESKTOP_VARIABLES: [&str; 3] = ["DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "WAYLAND_DISPLAY"];
@@ -59,6 +60,11 @@ pub(crate) fn spawn(
         confinement.writable.push(folder);
     }
     confined(&confinement, || command.spawn())
+}
+
+/// What to say after a failure with this message, if confinement may have caused it unnoticed.
+pub(crate) fn note(subject: &Subject, message: &str) -> Option<&'static str> {
+    (subject.settings.confinement.is_some() && !message.contains(REFUSED)).then_some(MAYBE_REFUSED)
 }
 
 /// Whether a text holds an error that confinement gives.

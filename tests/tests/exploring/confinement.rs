@@ -112,6 +112,12 @@ fn a_failure_after_a_refusal_names_the_settings(machine: &Machine) {
     failing("hide")
         .never_says("was refused access")
         .stderr_has("`writable` and `network`");
+    let project = &machine.project;
+    project.write("plan.jsonl", r#"{"test": "t", "events": ["Main.upload"]}"#);
+    let mut replay = machine.command("");
+    replay.env("EVENTCOV_REPLAY", project.path("plan.jsonl"));
+    let replayed = Outcome::of(replay.env("ERRORS", "hide")).exits(3);
+    replayed.stderr_has("`writable` and `network`");
     assert_eq!(machine.effects(), (Vec::new(), false));
 }
 
