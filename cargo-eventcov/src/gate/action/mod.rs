@@ -57,7 +57,8 @@ fn run_command(arguments: Vec<String>) -> Result<Exit> {
 
 /// The command line that the Action's inputs stand for.
 fn arguments(event: &Event, outputs: &Outputs) -> Result<Vec<String>> {
-    let mut arguments = words(&input("ARGS")).ok_or_else(|| {
+    let is_windows = env::var("RUNNER_OS").as_deref() == Ok("Windows");
+    let mut arguments = words(&input("ARGS"), is_windows).ok_or_else(|| {
         Error::input("the input `args` has a quote that is not closed").help("close it")
     })?;
     let in_diff = match input("IN_DIFF").as_str() {
@@ -108,8 +109,8 @@ fn arguments(event: &Event, outputs: &Outputs) -> Result<Vec<String>> {
 }
 
 /// Splits as a shell would, but on Windows a backslash is part of a path.
-fn words(line: &str) -> Option<Vec<String>> {
-    if env::var("RUNNER_OS").as_deref() != Ok("Windows") {
+fn words(line: &str, is_windows: bool) -> Option<Vec<String>> {
+    if !is_windows {
         return shlex::split(line);
     }
     // No variable can hold a NUL.
@@ -188,4 +189,17 @@ fn append(variable: &str, text: &str) -> Result<()> {
     };
     let path = runner_path(variable)?;
     write(&path).map_err(|error| Error::io("write", &path, &error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_backslash_escapes_except_on_windows() {
+        let line = r#"report D:\a\runs "my runs\" '\\host\b'"#;
+        let paths = ["report", r"D:\a\runs", r"my runs\", r"\\host\b"];
+        assert_eq!(words(line, true).unwrap(), paths);
+        assert_eq!(words(r"my\ runs", false).unwrap(), ["my runs"]);
+    }
 }
