@@ -101,6 +101,7 @@ fn event(event: &Event) -> Object {
         .text("on", options.on.map(|gesture| gesture.name()))
         .flag("opens_menu", options.opens_menu)
         .text("shows", options.shows.as_ref())
+        .flag("indirect", event.indirect)
         .flag("header", event.header)
         .flag("open_at_start", event.open_at_start)
         .text("opens", options.opens.as_ref())

@@ -126,7 +126,13 @@ impl VisitMut for Instrument {
 
     fn visit_block_mut(&mut self, block: &mut Block) {
         let anchor = Anchor::from(&*block);
+        let statements = Vec::from_iter(block.stmts.iter().map(Anchor::from));
         visit_mut::visit_block_mut(self, block);
+        for (index, statement) in statements.iter().enumerate().rev() {
+            let probes = self.probes.remove(statement).into_iter().flatten();
+            let before = probes.filter_map(|it| self.tables.statement(it.site, &it.kind, false));
+            block.stmts.splice(index..index, before);
+        }
         for probe in self.probes.remove(&anchor).into_iter().flatten() {
             self.tables
                 .wrap_block(block, &probe, self.parameters.get(&anchor));

@@ -4,7 +4,9 @@
 //! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back. A
 //! block around the code is harmless too, since this crate's edition is 2021.
 
-use eventcov_syntax::{attributes_mut, Awaits, Probe, ProbeKind, Role, Subject, Test, Witness};
+use eventcov_syntax::{
+    attributes_mut, Awaits, Check, Probe, ProbeKind, Role, Subject, Test, Witness,
+};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, ToTokens};
 use syn::visit::Visit;
@@ -35,6 +37,8 @@ impl Needs {
             ProbeKind::Response(..)
             | ProbeKind::Lookup { .. }
             | ProbeKind::Condition(Some(_))
+            | ProbeKind::Unless(Some(_))
+            | ProbeKind::Before(..)
             | ProbeKind::Triggered(Some(_)) => Self::Egui,
             ProbeKind::Value { .. } => Self::EguiIfAny,
             _ => Self::Nothing,
@@ -104,7 +108,7 @@ impl Tables {
     }
 
     /// The probes that are a statement in front of the code.
-    fn statement(&self, index: usize, kind: &ProbeKind, awaits: bool) -> Option<Stmt> {
+    pub(crate) fn statement(&self, index: usize, kind: &ProbeKind, awaits: bool) -> Option<Stmt> {
         let site = self.reference(index);
         let guard = match kind {
             ProbeKind::Handler => self.enter(index),
@@ -115,6 +119,13 @@ impl Tables {
                     self.witness(index, witness.as_ref()),
                 );
                 quote!({ #(#label;)* ::eventcov::__private::triggered(#site, #is_egui) })
+            }
+            ProbeKind::Before(check, cfg) => {
+                let (label, holds) = (self.label(index).into_iter(), self.check(index, check));
+                return Some(verbatim(quote!(#(#[cfg(#cfg)])* {
+                    #(#label;)*
+                    ::eventcov::__private::condition(#site, #holds);
+                })));
             }
             // Only the tail of a block is still reborrowed as an argument is.
             ProbeKind::Opened(flag) => {
@@ -175,13 +186,15 @@ impl Tables {
             ProbeKind::Menu => {
                 after(quote!(__EventcovEgui::opener(#site, __EventcovContainer(&#value).opener())))
             }
-            ProbeKind::Condition(witness) => {
+            ProbeKind::Condition(witness) | ProbeKind::Unless(witness) => {
+                let inverted = matches!(probe.kind, ProbeKind::Unless(_))
+                    .then(|| quote!(.map(<bool as ::core::ops::Not>::not)));
                 let (is_egui, flag) = (
                     self.witness(probe.site, witness.as_ref()),
                     hidden("is_egui"),
                 );
                 quote!(match (#is_egui, #code) { (#flag, #value) => {
-                    ::eventcov::__private::condition(#site, ::eventcov::__private::Truth(&#value).holds().filter(|_| #flag));
+                    ::eventcov::__private::condition(#site, ::eventcov::__private::Truth(&#value).holds() #inverted .filter(|_| #flag));
                     #value
                 } })
             }
@@ -288,6 +301,29 @@ impl Tables {
         };
         let (site, label) = (self.reference(index), event.options.label.as_ref()?);
         Some(quote!(::eventcov::__private::label(#site, &(#label))))
+    }
+
+    /// An `Option<bool>`, which is `None` if the value is not of egui's type.
+    fn check(&self, index: usize, check: &Check) -> TokenStream {
+        let (egui, it) = (self.egui(index), hidden("it"));
+        let differs = |value: &Expr, kind: TokenStream, rest: TokenStream| {
+            let value = as_type(value, &kind);
+            quote!(#value.map(|#it| *#it != #rest))
+        };
+        let vector = quote!(#egui::Vec2);
+        match check {
+            Check::Reached(witness) => {
+                let is_egui = self.witness(index, witness.as_ref());
+                quote!(#is_egui.then_some(true))
+            }
+            Check::Scrolled(delta) => differs(delta, vector.clone(), quote!(#vector::ZERO)),
+            Check::Zoomed(factor) => {
+                let even = differs(factor, quote!(f32), quote!(1.0));
+                let by_axis = differs(factor, vector.clone(), quote!(#vector::splat(1.0)));
+                quote!(#even.or(#by_axis))
+            }
+            Check::Filled(list) => quote!(::core::option::Option::Some(!#list.is_empty())),
+        }
     }
 
     /// Whether the site is egui's.

@@ -7,6 +7,7 @@
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
 use std::ops::Deref;
+use std::sync::Arc;
 
 /// `Probe::<Wanted, _>::new(&value).get()` is `Some` if the value is a `Wanted`, or becomes one
 /// after up to three dereferences.
@@ -120,7 +121,7 @@ impl Foreign {
     }
 }
 
-/// `Truth(&value).holds()` reads a `bool`, or a count of key presses.
+/// `Truth(&value).holds()` reads a `bool`, a count of key presses, or a dropped payload.
 #[derive(Debug)]
 pub struct Truth<'a, T>(pub &'a T);
 
@@ -136,6 +137,20 @@ impl Truth<'_, usize> {
     /// Whether there was a press.
     pub fn holds(&self) -> Option<bool> {
         Some(*self.0 > 0)
+    }
+}
+
+impl<T> Truth<'_, Option<Arc<T>>> {
+    /// Whether a payload was dropped on a widget.
+    pub fn holds(&self) -> Option<bool> {
+        Some(self.0.is_some())
+    }
+}
+
+impl<Zone, T> Truth<'_, (Zone, Option<Arc<T>>)> {
+    /// Whether a payload was dropped in a zone.
+    pub fn holds(&self) -> Option<bool> {
+        Some(self.0.1.is_some())
     }
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use syn::visit::{self, Visit};
 use syn::{Expr, ExprMethodCall, Ident};
 
+use crate::sources::Source;
 use crate::tree::{referent, variable};
 
 /// The variables that one point of the code sees: the index of the latest.
@@ -33,6 +34,10 @@ pub(crate) struct Binding<'ast> {
     pub(crate) is_piece: bool,
     /// How often the code has named it so far.
     pub(crate) mentions: Cell<usize>,
+    /// The input that it holds.
+    pub(crate) source: Option<Source>,
+    /// It is a `Ui`, whatever its name.
+    pub(crate) is_ui: bool,
     outer: Env,
 }
 
@@ -78,9 +83,21 @@ impl<'ast> Bindings<'ast> {
             value,
             is_piece,
             mentions: Cell::new(0),
+            source: None,
+            is_ui: false,
             outer,
         });
         Env(Some(self.0.len() - 1))
+    }
+
+    pub(crate) fn set_source(&mut self, env: Env, name: &Ident, source: Source) {
+        if let Some((index, _)) = self.named(&name.to_string(), env) {
+            self.0[index].source = Some(source);
+        }
+    }
+
+    pub(crate) fn set_ui(&mut self, index: usize) {
+        self.0[index].is_ui = true;
     }
 
     /// The variable that a term is, with its index.

@@ -12,11 +12,15 @@ mod choices;
 mod finder;
 mod keys;
 mod markers;
+mod members;
+mod modifiers;
 mod names;
 mod options;
+mod patterns;
 mod reads;
 mod relay;
 mod site;
+mod sources;
 mod survey;
 mod tree;
 mod vocabulary;
@@ -30,10 +34,12 @@ pub use names::slug;
 pub use options::{Choice, EventOptions, ScopeOptions};
 pub use relay::Relay;
 pub use site::{
-    Anchor, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject, Test,
-    Witness,
+    Anchor, Check, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject,
+    Test, Witness,
 };
-pub use survey::{Call, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey};
+pub use survey::{
+    Call, Callee, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey,
+};
 pub use tree::{Awaits, attributes_mut, is_place};
 
 /// egui, and the crates that re-export it under that name.

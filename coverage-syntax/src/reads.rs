@@ -8,10 +8,12 @@ use crate::tree::{bare, path_end};
 /// A method of `Response` that tells of a gesture.
 pub(crate) struct Read {
     pub(crate) gesture: Gesture,
-    /// `None` if the method takes a button that is not spelled out, so that only its value tells.
+    /// `None` if only its value tells: it takes a payload, or a button that is not spelled out.
     pub(crate) test: Option<Test>,
     /// Code also reads it to draw a widget that another gesture operates.
     pub(crate) is_weak: bool,
+    /// See [`Event::indirect`](crate::Event::indirect).
+    pub(crate) is_indirect: bool,
 }
 
 impl Read {
@@ -20,15 +22,25 @@ impl Read {
             gesture,
             test: Some(gesture.test()),
             is_weak: false,
+            is_indirect: false,
         }
     }
 }
 
 pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
+    named(&call.method.to_string(), &Vec::from_iter(&call.args))
+}
+
+/// Whether a method of `Response` tells of a gesture, whatever its arguments.
+pub(crate) fn is_input(method: &str) -> bool {
+    let reads = |arguments: &[&Expr]| named(method, arguments).is_some();
+    reads(&[]) || reads(&[&Expr::PLACEHOLDER]) || crate::members::reads_pointer(method)
+}
+
+pub(crate) fn named(name: &str, arguments: &[&Expr]) -> Option<Read> {
     use Gesture::*;
     const PRESS: &[&str] = &["is_pointer_button_down_on"];
-    let name = call.method.to_string();
-    let (gesture, methods): (_, &'static [&'static str]) = match (name.as_str(), call.args.len()) {
+    let (gesture, methods): (_, &'static [&'static str]) = match (name, arguments.len()) {
         ("clicked", 0) => (Click, &["clicked"]),
         ("clicked_by", 1) => (Click, &["clicked_by"]),
         ("double_clicked", 0) => (DoubleClick, &["double_clicked"]),
@@ -51,6 +63,9 @@ pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
         ("dragged_by" | "drag_started_by" | "drag_stopped_by", 1) => {
             (Drag, &["dragged_by", "drag_stopped_by"])
         }
+        ("drag_released", 0) => (Drag, &["dragged", "drag_stopped"]),
+        ("drag_released_by", 1) => (Drag, &["dragged_by", "drag_stopped_by"]),
+        ("dnd_release_payload", 0) => (Drop, &[]),
         ("is_pointer_button_down_on" | "interact_pointer_pos", 0) => (Drag, PRESS),
         ("gained_focus", 0) => (Focus, &["gained_focus"]),
         ("lost_focus", 0) => (LostFocus, &["lost_focus"]),
@@ -58,11 +73,12 @@ pub(crate) fn read(call: &ExprMethodCall) -> Option<Read> {
     };
     let mut read = Read {
         gesture,
-        test: Some(Test::of(methods)),
+        test: (gesture != Drop).then(|| Test::of(methods)),
         is_weak: methods == PRESS,
+        is_indirect: gesture == Drop || name.starts_with("drag_released"),
     };
     if name.ends_with("_by") {
-        let button = match bare(&call.args[0]) {
+        let button = match bare(arguments[0]) {
             Expr::Path(path) if path_end(&path.path).0 == "PointerButton" => path
                 .path
                 .segments

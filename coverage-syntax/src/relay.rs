@@ -7,7 +7,7 @@ use syn::{BinOp, Block, Expr, ExprMethodCall, Ident, Pat, ReturnType, Signature}
 
 use crate::site::{Firing, Gesture};
 use crate::tree::{bare, boolean, callee, conjuncts, tail, variable};
-use crate::{keys, reads};
+use crate::{keys, members, reads};
 
 /// What a function's `bool` says, and nothing else does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -157,7 +157,7 @@ fn of_method(call: &ExprMethodCall) -> Option<Vec<Relay>> {
     let mut gestures = Gestures::default();
     match (gesture(call), closure_body(call)) {
         (Some(own), _) => gestures.0.push(own),
-        (None, Some(body)) if call.method == "input" || call.method == "input_mut" => {
+        (None, Some(body)) if members::lends_input(&call.method.to_string()) => {
             gestures.visit_expr(body);
         }
         _ => return Some(vec![Relay::Call(call.method.to_string())]),

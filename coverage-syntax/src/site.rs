@@ -84,6 +84,10 @@ pub struct Event {
     pub form: Form,
     /// The method or widget that gave it away, such as `clicked` or `checkbox`.
     pub spelling: String,
+    /// It is neither a widget on a `ui` nor a plain read of a click or a key, but for example a
+    /// guard clause, a `matches!` or the wheel. It gives way to an annotation on the code that it
+    /// triggers, and to another event of its name.
+    pub indirect: bool,
     /// It is a collapsing header.
     pub header: bool,
     /// The header is open at first.
@@ -225,6 +229,14 @@ pub enum Anchor {
     Expr(usize),
     /// A block.
     Block(usize),
+    /// A statement.
+    Stmt(usize),
+}
+
+impl From<&syn::Stmt> for Anchor {
+    fn from(statement: &syn::Stmt) -> Self {
+        Self::Stmt(std::ptr::from_ref(statement).addr())
+    }
 }
 
 impl From<&Expr> for Anchor {
@@ -268,6 +280,10 @@ pub enum ProbeKind {
     Menu,
     /// The value is a condition. It counts only if the witness has the type that it should.
     Condition(Option<Witness>),
+    /// The same, but the site fires when the value is false.
+    Unless(Option<Witness>),
+    /// The site fires if a check passes before the node runs, in builds where these `cfg` hold.
+    Before(Check, Vec<TokenStream>),
     /// The value is a `Response` to test, a condition or the result of a statement.
     Value {
         /// The test, if it is a `Response`.
@@ -289,6 +305,19 @@ pub enum ProbeKind {
     Opened(Box<Expr>),
     /// The node shows the window that was lent this flag.
     Closed(Box<Expr>),
+}
+
+/// What a probe finds out by itself. The expressions have no effects.
+#[derive(Clone)]
+pub enum Check {
+    /// Only that the code got here.
+    Reached(Option<Witness>),
+    /// That this vector is not zero.
+    Scrolled(Box<Expr>),
+    /// That this factor, or vector of factors, is not one.
+    Zoomed(Box<Expr>),
+    /// That this list is not empty.
+    Filled(Box<Expr>),
 }
 
 /// Where a probe finds its `Response`.

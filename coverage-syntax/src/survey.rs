@@ -22,6 +22,8 @@ pub struct Function {
     pub relay: Option<Relay>,
     /// The scope of its body.
     pub place: Place,
+    /// It reads keys, or has a parameter whose input the finder follows.
+    pub reads_input: bool,
     /// The sites that annotations make events of.
     pub events: Vec<Covered>,
     /// The fixed list that it returns, if it has no parameters.
@@ -47,6 +49,8 @@ pub struct Uncovered {
     pub spelling: String,
     /// It reads whichever key a variable holds.
     pub is_any_key: bool,
+    /// See [`Event::indirect`](crate::Event::indirect).
+    pub is_indirect: bool,
 }
 
 /// A site that is an event.
@@ -85,7 +89,7 @@ pub enum Repetition {
 }
 
 /// Code that takes input in a way that the finder cannot observe.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PassedOver {
     /// The token that gave it away.
     pub span: Span,
@@ -93,6 +97,33 @@ pub struct PassedOver {
     pub spelling: String,
     /// Why, as a clause: `it is inside a macro call`.
     pub reason: &'static str,
+    /// It is neither a widget nor a plain read of a click or a key.
+    pub is_indirect: bool,
+    /// The function that may account for it.
+    pub callee: Option<Callee>,
+}
+
+impl PassedOver {
+    pub(crate) fn new(token: &syn::Ident, reason: &'static str) -> Self {
+        Self {
+            span: token.span(),
+            spelling: token.to_string(),
+            reason,
+            is_indirect: false,
+            callee: None,
+        }
+    }
+}
+
+/// A function that input is handed to. If its own code is searched, the input needs no listing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Callee {
+    /// The function that holds the site, if that names any key.
+    Own,
+    /// A function of this name.
+    Reader(String),
+    /// The method that draws a widget, as `Type::method`.
+    Widget(String),
 }
 
 /// A modal, a window or a viewport.

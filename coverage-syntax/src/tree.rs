@@ -81,6 +81,17 @@ pub(crate) fn path_end(path: &syn::Path) -> (String, String) {
     (names.next().unwrap_or_default(), last)
 }
 
+/// The name of the type that a reference refers to.
+pub(crate) fn borrowed_type(written: &syn::Type) -> Option<String> {
+    match written {
+        syn::Type::Reference(reference) => match &*reference.elem {
+            syn::Type::Path(lent) => Some(path_end(&lent.path).1),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
 /// The end of the path that an expression is, or that it calls.
 pub(crate) fn callee(expr: &Expr) -> Option<(String, String)> {
     match bare(expr) {
@@ -157,6 +168,18 @@ pub(crate) fn conjuncts(expr: &Expr) -> Vec<&Expr> {
     match expr {
         Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => {
             let mut operands = conjuncts(&binary.left);
+            operands.push(&binary.right);
+            operands
+        }
+        _ => vec![expr],
+    }
+}
+
+/// The operands of `a || b || c`.
+pub(crate) fn disjuncts(expr: &Expr) -> Vec<&Expr> {
+    match expr {
+        Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)) && binary.attrs.is_empty() => {
+            let mut operands = disjuncts(&binary.left);
             operands.push(&binary.right);
             operands
         }

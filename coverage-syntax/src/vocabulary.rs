@@ -4,7 +4,7 @@ use syn::Expr;
 
 use crate::bindings::{Bindings, Chain, Term};
 use crate::names::{self, Clues};
-use crate::tree::{boolean, callee, is_place, name_of, path_end, referent};
+use crate::tree::{boolean, borrowed_type, callee, is_place, name_of, path_end, referent};
 
 /// What a widget does without any code that reads its response.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub(crate) struct Widget {
     pub(crate) spelling: String,
     pub(crate) clues: Clues,
     pub(crate) response: Response,
+    /// See [`Event::indirect`](crate::Event::indirect).
+    pub(crate) is_indirect: bool,
 }
 
 /// Where the `Response` of a widget is to be had.
@@ -123,8 +125,12 @@ pub(crate) fn widget<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Optio
         ("add", [added])
         | ("add_sized" | "add_enabled" | "add_visible" | "put" | "place", [_, added]) => {
             let chain = bindings.chain(*added);
-            built(bindings, &chain)
-                .or_else(|| is_ui(&call.receiver).then(|| custom(bindings, *added)))
+            built(bindings, &chain).or_else(|| {
+                holds_ui(bindings, term.with(&call.receiver)).then(|| Widget {
+                    is_indirect: !is_ui(&call.receiver),
+                    ..custom(bindings, *added)
+                })
+            })
         }
         (
             "ui" | "show" | "show_ui" | "show_index" | "show_unindented" | "body"
@@ -140,7 +146,7 @@ pub(crate) fn widget<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Optio
     }
 }
 
-/// The free functions of `egui::menu` and `egui::color_picker`, which take the `Ui` first.
+/// The functions of `Ui`, `egui::menu` and `egui::color_picker`, which take the `Ui` first.
 fn function<'ast>(
     bindings: &Bindings<'ast>,
     term: Term<'ast>,
@@ -148,6 +154,7 @@ fn function<'ast>(
 ) -> Option<Widget> {
     let (module, name) = callee(&call.func)?;
     let known = match (module.as_str(), name.as_str()) {
+        ("Ui", _) => ui_method(&name, call.args.len().checked_sub(1)?)?,
         ("menu", "menu_button") => (Behaviour::Menu, LABELLED),
         ("color_picker", _) if name.starts_with("color_edit_button_") => (Behaviour::Edits, BOUND),
         ("egui" | "widgets", "reset_button" | "reset_button_with") => {
@@ -157,7 +164,8 @@ fn function<'ast>(
     };
     let arguments: Vec<_> = call.args.iter().skip(1).map(|arg| term.with(arg)).collect();
     let mut widget = described(bindings, name, known, &arguments);
-    if widget.behaviour == Behaviour::Clicks {
+    widget.is_indirect = module == "Ui";
+    if widget.behaviour == Behaviour::Clicks && module != "Ui" {
         let ui = Box::new(call.args.first().filter(|ui| is_place(ui))?.clone());
         widget.response = Response::Lookup { ui, id: None };
     }
@@ -266,6 +274,7 @@ fn custom<'ast>(bindings: &Bindings<'ast>, added: Term<'ast>) -> Widget {
         spelling: "add".to_owned(),
         clues,
         response: Response::Value,
+        is_indirect: false,
     }
 }
 
@@ -348,6 +357,7 @@ fn described<'ast>(
         spelling,
         clues,
         response: Response::Value,
+        is_indirect: false,
     }
 }
 
@@ -372,13 +382,25 @@ pub(crate) fn names_ui(variable: &str) -> bool {
     words.any(|word| ["ui", "uis", "col", "cols", "column", "columns"].contains(&word))
 }
 
-/// Whether a method runs its closure while it holds the lock of egui's `Context`.
-pub(crate) fn locks(method: &str) -> bool {
-    let stem = method.strip_suffix("_mut").unwrap_or(method);
-    [
-        "input", "memory", "data", "output", "fonts", "options", "graphics",
-    ]
-    .contains(&stem)
+/// Whether a term is a `Ui`, by its name or by where it comes from.
+pub(crate) fn holds_ui<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> bool {
+    is_ui(term.expr)
+        || bindings
+            .find(term)
+            .is_some_and(|(_, variable)| variable.is_ui)
+}
+
+pub(crate) fn is_child_ui(value: &Expr) -> bool {
+    matches!(referent(value), Expr::MethodCall(call)
+        if call.method == "new_child" || call.method.to_string().starts_with("child_ui"))
+}
+
+pub(crate) fn is_typed_ui(pattern: &syn::Pat) -> bool {
+    matches!(pattern, syn::Pat::Type(typed) if is_ui_type(&typed.ty))
+}
+
+pub(crate) fn is_ui_type(written: &syn::Type) -> bool {
+    borrowed_type(written).is_some_and(|name| name == "Ui")
 }
 
 /// Whether a method of `Ui` draws a widget that acts without being read.

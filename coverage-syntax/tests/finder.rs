@@ -265,11 +265,11 @@ fn the_survey_lists_what_no_annotation_covers() {
             2,
             vec![
                 "clicked",
-                "any_click",
                 "style_ui",
-                "clicked_elsewhere",
                 "add",
                 "open",
+                "any_click",
+                "clicked_elsewhere",
             ],
         ),
         (0, vec![]),

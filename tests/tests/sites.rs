@@ -88,7 +88,8 @@ fn each_gesture_is_recorded_as_its_event() {
         let of_kind = sites.filter(|site| site["kind"] == kind);
         Vec::from_iter(of_kind.map(|site| site["name"].as_str().unwrap()))
     };
-    assert_eq!(listed("not-built"), ["gone", "compiled_out"]);
+    assert_eq!(listed("not-built"), ["zoom", "gone", "compiled_out"]);
+    assert_eq!(listed("indirect"), ["clicked"]);
 }
 
 #[test]
@@ -136,14 +137,24 @@ fn check_on_egui(version: &str, feature: &str, lacking: &[&str]) {
 #[test]
 #[ignore = "builds another egui"]
 fn egui_0_31() {
-    let lacking = ["completions", "of_a_container", "popups", "viewports"];
+    let lacking = [
+        "completions",
+        "of_a_container",
+        "dropping_files",
+        "popups",
+        "viewports",
+    ];
     check_on_egui("0.31.1", "old-egui", &lacking);
 }
 
 #[test]
 #[ignore = "builds another egui"]
 fn egui_0_34() {
-    check_on_egui("0.34.3", "before-0-38", &["completions", "of_a_container"]);
+    check_on_egui(
+        "0.34.3",
+        "before-0-38",
+        &["completions", "of_a_container", "dropping_files"],
+    );
 }
 
 #[test]

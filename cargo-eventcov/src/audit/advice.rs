@@ -1,7 +1,7 @@
 //! What the audit says of the functions that it has read, each time with the annotation to add.
 
 use eventcov_model::Diagnostic;
-use eventcov_model::report::UnannotatedSite;
+use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 
 use super::callers::{self, Delegation};
 use super::functions::{Function, Site, helpers_option};
@@ -13,7 +13,10 @@ pub(super) fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = 
         function: Some(function.position.path.clone()),
         name: site.name.clone(),
         fix: cover(site, function, scope),
-        kind: Default::default(),
+        kind: match site.is_indirect {
+            true => UnannotatedKind::Indirect,
+            false => UnannotatedKind::Direct,
+        },
     })
 }
 

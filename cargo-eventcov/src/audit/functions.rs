@@ -29,6 +29,8 @@ pub(crate) struct Function {
     pub(crate) is_handler: bool,
     /// It reads a click or a key for its callers, and each call is an event.
     pub(crate) is_helper: bool,
+    /// It reads keys, or has a parameter whose input the survey follows.
+    pub(super) reads_input: bool,
     pub(super) relay: Option<syntax::Relay>,
     /// The scope that annotations give its body.
     pub(crate) scope: Scope,
@@ -93,6 +95,10 @@ pub(crate) struct Site {
     /// The helper that it is a call of.
     pub(super) helper: Option<String>,
     pub(super) is_any_key: bool,
+    /// It is neither a widget nor a plain read of a click or a key.
+    pub(super) is_indirect: bool,
+    /// The function that may account for it.
+    pub(super) callee: Option<syntax::Callee>,
     /// The index of the container that it is in.
     pub(crate) container: Option<usize>,
 }
@@ -207,6 +213,8 @@ fn function(
         obstacle,
         helper: None,
         is_any_key: false,
+        is_indirect: false,
+        callee: None,
         container: container_of(span),
     };
     let uncovered = found.uncovered.into_iter();
@@ -214,9 +222,14 @@ fn function(
     let mut sites: Vec<_> = uncovered
         .map(|found| Site {
             is_any_key: found.is_any_key,
+            is_indirect: found.is_indirect,
             ..site(found.span, found.name, None)
         })
-        .chain(passed_over.map(|found| site(found.span, found.spelling, Some(found.reason))))
+        .chain(passed_over.map(|found| Site {
+            is_indirect: found.is_indirect,
+            callee: found.callee,
+            ..site(found.span, found.spelling, Some(found.reason))
+        }))
         .collect();
     sites.sort_by(|a, b| a.location.cmp(&b.location));
     let container = |container: syntax::Container| Container {
@@ -252,6 +265,7 @@ fn function(
         is_component: found.is_component,
         is_handler: found.is_handler,
         is_helper: false,
+        reads_input: found.reads_input,
         relay: found.relay,
         scope: Scope::of(found.place, false),
         events: found.events.into_iter().map(event).collect(),

@@ -2,6 +2,7 @@
 
 mod advice;
 mod attributes;
+mod callees;
 mod callers;
 mod commands;
 mod definitions;
@@ -179,6 +180,7 @@ pub(crate) fn uses_egui(workspace: &Workspace, package: &Package) -> bool {
 
 impl Audit {
     fn of(mut code: Code) -> Self {
+        callees::drop_followed(&mut code.functions);
         find_helpers(&mut code.functions);
         let scopes = scopes(&code.functions);
         let functions = code.functions.iter().zip(&scopes);

@@ -141,6 +141,9 @@ pub struct EventDeclaration {
     pub named: bool,
     /// Suffixes that may tell it from an equal id, best first: gesture, field, function.
     pub distinctions: Vec<String>,
+    /// It was found in a guard clause, a `matches!`, the wheel or the like. It never changes the id
+    /// of an event that was not.
+    pub indirect: bool,
     /// The widget's label, if that is a literal.
     pub label: Option<String>,
     /// The kind of code that was annotated.

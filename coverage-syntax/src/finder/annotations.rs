@@ -7,6 +7,7 @@ use syn::visit::Visit;
 use syn::{Attribute, Expr};
 
 use super::Finder;
+use super::takeover::Marked;
 use super::widgets::{Claim, ClaimKind};
 use crate::markers::{self, Marker};
 use crate::names::{Clues, FirstAction};
@@ -27,7 +28,7 @@ pub(super) enum Target<'ast> {
 }
 
 impl<'ast> Target<'ast> {
-    fn expr(self) -> &'ast Expr {
+    pub(super) fn expr(self) -> &'ast Expr {
         let (Self::Value(expr) | Self::Statement(expr) | Self::Arm(expr)) = self;
         expr
     }
@@ -111,12 +112,22 @@ impl<'ast> Finder<'ast> {
         let (start, depth) = (self.touched.len(), self.at.depth);
         let noted = |function: &mut Function| (function.passed_over.len(), function.calls.len());
         let (passed_over, calls) = self.function().map_or((0, 0), noted);
+        let (first, marks) = (self.drafts.len(), self.marks());
         self.at.annotated_depth = Some(depth);
         self.at.egui = options.egui.clone().or(self.at.egui.take());
         walk(self);
 
-        let direct = self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside);
-        let nested = self.touched_since(start, |_| true);
+        let mut direct = self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside);
+        let mut nested = self.touched_since(start, |_| true);
+        nested.retain(|&site| !self.drafts[site].is_indirect());
+        let marked = Marked {
+            target,
+            first,
+            marks,
+            is_call: marker == Marker::Call,
+            is_silent: options.is_silent(),
+        };
+        let model = self.take_over(&marked, &mut direct);
         let is_if = matches!(target.expr(), Expr::If(_)) && !matches!(target, Target::Arm(_));
         if (direct.is_empty() || options.is_silent())
             && let Some(function) = self.function()
@@ -131,7 +142,7 @@ impl<'ast> Finder<'ast> {
             ([_, ..], _) if options.is_silent() => {
                 self.touched_since(start, |touch| touch.depth == depth)
             }
-            ([], [_, ..]) if options.is_silent() => nested,
+            ([], [_, ..]) if options.is_silent() => nested.clone(),
             ([.., last], _) if self.drafts[*last].holds_others() => vec![*last],
             _ if marker == Marker::Call => vec![self.call(span, &options, target, &direct)],
             ([_, ..], _) => return self.refine_as_one(&direct, options, span),
@@ -145,6 +156,9 @@ impl<'ast> Finder<'ast> {
             ([], _) => vec![self.plain(span, target)],
         };
         for site in sites {
+            if let Some(model) = model.filter(|_| direct.is_empty() && !nested.contains(&site)) {
+                self.imitate(site, model);
+            }
             self.refine(site, options.clone(), span);
         }
     }

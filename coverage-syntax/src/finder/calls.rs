@@ -2,6 +2,7 @@
 
 use syn::{Expr, Ident, visit};
 
+use super::guards::{NEGATED, Polarity};
 use super::scopes::Closes;
 use super::{Finder, Search};
 use crate::names;
@@ -48,25 +49,32 @@ impl<'ast> Finder<'ast> {
     pub(super) fn helper_call(&mut self, expr: &'ast Expr, name: &Ident) {
         visit::visit_expr(self, expr);
         self.uncalled_helpers.retain(|helper| helper != name);
+        let polarity = self.polarity(expr, false);
+        if polarity == Polarity::Excluded {
+            self.list(name, NEGATED);
+        }
         if !self.is_searching() || self.is_unread(expr) {
             return;
         }
         let event = Event {
+            indirect: polarity != Polarity::Plain,
             form: Form::Statement,
             spelling: name.to_string(),
             ..Event::default()
         };
         let clues = self.clues(self.term(expr));
         let extent = (first_span(expr), last_span(expr));
-        let site = self.add_event(name.span(), extent, &clues, event);
+        let site = self.unless_negated(polarity, |it| {
+            it.add_event(name.span(), extent, &clues, event)
+        });
         self.note_variation(site, self.term(expr));
         self.probe(expr, site, ProbeKind::Condition(None));
         self.add_condition(expr, site);
     }
 
     fn is_unread(&self, call: &Expr) -> bool {
-        let call = Anchor::from(call);
-        self.negated.contains(&call) || self.discarded.contains(&call)
+        self.polarity(call, false) == Polarity::Excluded
+            || self.discarded.contains(&Anchor::from(call))
     }
 
     /// After `let _ =`, a helper is a button that nothing reads, unless it is lent a value to edit.

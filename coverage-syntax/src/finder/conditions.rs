@@ -2,14 +2,17 @@
 
 use proc_macro2::Span;
 use syn::visit::Visit;
-use syn::{BinOp, Expr, ExprMethodCall};
+use syn::{Expr, ExprMethodCall};
 
 use super::Finder;
-use crate::keys::{self, KeyRead};
+use super::guards::{NEGATED, Polarity};
+use crate::keys::KeyRead;
 use crate::names::{Clues, slug};
 use crate::options::EventOptions;
-use crate::site::{Anchor, Event, Firing, Form, Gesture, ProbeKind, Role};
-use crate::tree::{bare, conjuncts, first_span, is_place, last_span, referent, tail};
+use crate::site::{Anchor, Event, Firing, Form, Gesture, Probe, ProbeKind, Role};
+use crate::sources::Source;
+use crate::tree::{bare, conjuncts, disjuncts, first_span, is_place, last_span, referent, tail};
+use crate::{members, modifiers};
 
 impl<'ast> Finder<'ast> {
     pub(super) fn add_key(&mut self, span: Span, extent: (Span, Span), key: &KeyRead) -> usize {
@@ -20,6 +23,7 @@ impl<'ast> Finder<'ast> {
         let event = Event {
             form: Form::Key,
             spelling: key.spelling.clone(),
+            indirect: key.is_indirect,
             options: EventOptions {
                 on: Some(key.gesture),
                 shortcut: key.shortcut.clone(),
@@ -27,21 +31,82 @@ impl<'ast> Finder<'ast> {
             },
             ..Event::default()
         };
-        self.add_event(span, extent, &clues, event)
+        // A `matches!` around other keys only lets them through.
+        for &cause in &self.at.causes {
+            let outer = &mut self.drafts[cause];
+            let is_filter = outer.event().is_some_and(|it| it.spelling == "matches");
+            if is_filter && outer.gesture() == Some(key.gesture) {
+                outer.uses = 0;
+            }
+        }
+        let site = self.add_event(span, extent, &clues, event);
+        self.add_modifiers(site, &self.at.held.clone());
+        site
     }
 
-    /// Notes an expression if it asks for a key.
-    pub(super) fn key(&mut self, expr: &'ast Expr, span: Span) {
-        if let Some(key) = keys::read(&self.bindings, self.term(expr)) {
-            let site = self.add_key(span, (first_span(expr), last_span(expr)), &key);
-            if let Expr::MethodCall(call) = expr
-                && let Some(asked) = call.args.last()
-            {
-                self.note_variation(site, self.term(asked));
+    fn add_modifiers(&mut self, key: usize, held: &[&str]) {
+        if let Some(event) = self.drafts[key].event_mut()
+            && let Some(Gesture::Key | Gesture::KeyDown) = event.options.on
+            && let Some(shortcut) = &mut event.options.shortcut
+        {
+            let is_named_by_it = event.name == slug(shortcut);
+            *shortcut = modifiers::added(held, shortcut);
+            if is_named_by_it {
+                event.name = slug(shortcut);
             }
+        }
+    }
+
+    /// Notes an expression that is true when a key was pressed or, if `is_inverted`, false.
+    pub(super) fn add_read(
+        &mut self,
+        expr: &'ast Expr,
+        span: Span,
+        mut key: KeyRead,
+        is_inverted: bool,
+    ) {
+        let polarity = self.polarity(expr, is_inverted);
+        if let Polarity::Value | Polarity::Excluded = polarity {
+            let name = if key.spelling == "==" {
+                "Key"
+            } else {
+                &key.spelling
+            };
+            return self.list(&syn::Ident::new(name, span), NEGATED);
+        }
+        key.is_indirect |= polarity == Polarity::Guard;
+        let extent = (first_span(expr), last_span(expr));
+        let site = self.unless_negated(polarity, |finder| finder.add_key(span, extent, &key));
+        match expr {
+            Expr::MethodCall(call) => {
+                (call.args.last().iter()).for_each(|it| self.note_variation(site, self.term(it)));
+            }
+            Expr::Binary(binary) if key.shortcut.is_none() => {
+                self.note_variation(site, self.term(&binary.right));
+            }
+            _ => {}
+        }
+        if is_inverted {
+            self.probe(expr, site, ProbeKind::Unless(key.witness));
+            self.consulted.push(site);
+            self.denied.push(site);
+            self.denials.insert(expr.into(), site);
+        } else {
             self.probe(expr, site, ProbeKind::Condition(key.witness));
             self.add_condition(expr, site);
         }
+    }
+
+    /// Runs `add` without the block of the `if` around it, where that is not what a read triggers.
+    pub(super) fn unless_negated<T>(
+        &mut self,
+        polarity: Polarity,
+        add: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.nested(|finder| {
+            finder.at.trigger.take_if(|_| polarity != Polarity::Plain);
+            add(finder)
+        })
     }
 
     /// Visits the closure of `input` and its like, which is part of the expression around it.
@@ -51,27 +116,25 @@ impl<'ast> Finder<'ast> {
         call: &'ast ExprMethodCall,
         closure: &'ast syn::ExprClosure,
     ) {
+        let others = call.args.iter().take(call.args.len() - 1);
+        others.for_each(|argument| self.visit_expr(argument));
         let first = self.drafts.len();
         let site = self.nested(|finder| {
             finder.at.is_locked = true;
-            closure
-                .inputs
-                .iter()
-                .for_each(|input| finder.bind(input, None));
+            let state = members::lends_input(&call.method.to_string()).then_some(Source::State);
+            (closure.inputs.iter()).for_each(|input| finder.bind(input, None, state.as_ref()));
             let value = match &*closure.body {
                 Expr::Block(body) if body.attrs.is_empty() => {
-                    body.block
-                        .stmts
-                        .iter()
-                        .for_each(|statement| finder.visit_stmt(statement));
-                    tail(&body.block)
+                    finder.statements(&body.block);
+                    tail(&body.block)?
                 }
                 body => {
-                    finder.visit_expr(body);
-                    Some(body)
+                    finder.visit_from(body);
+                    body
                 }
             };
-            finder.condition_of(value?)
+            finder.keep_source(expr, value);
+            finder.condition_of(value)
         });
         self.conditions.extend(site.map(|site| (expr.into(), site)));
 
@@ -80,9 +143,27 @@ impl<'ast> Finder<'ast> {
             Expr::MethodCall(inner) if inner.method == "ctx" => &*inner.receiver,
             owner => owner,
         };
-        if self.drafts.len() > first && is_place(owner) && !self.at.is_locked {
-            let site = site.unwrap_or(first);
-            self.probe(expr, site, ProbeKind::Frame(Box::new(owner.clone())));
+        if !is_place(owner) || self.at.is_locked {
+            return;
+        }
+        let kind = ProbeKind::Frame(Box::new(owner.clone()));
+        match site.or((first..self.drafts.len()).find(|&it| self.drafts[it].is_live())) {
+            Some(site) => self.probe(expr, site, kind),
+            None if self.source(expr).is_some() => self.copies.push((expr.into(), kind)),
+            None => {}
+        }
+    }
+
+    /// Lends the context of the input that a function copied out to the keys that it found there.
+    pub(super) fn show_context(&mut self, first: usize, copies: usize) {
+        let function = self.at.function.map(|(index, _)| index);
+        let key = (first..self.drafts.len()).find(|&index| {
+            let draft = &self.drafts[index];
+            draft.is_key() && draft.is_live() && draft.function == function
+        });
+        for (anchor, kind) in self.copies.split_off(copies) {
+            self.probes
+                .extend(key.map(|site| Probe { anchor, site, kind }));
         }
     }
 
@@ -93,27 +174,58 @@ impl<'ast> Finder<'ast> {
         Some(self.survivor(*site))
     }
 
-    /// Marks the reads that an expression is made of as negated, or no longer so.
-    pub(super) fn negate(&mut self, expr: &Expr) {
-        let expr = bare(expr);
-        if !self.negated.insert(expr.into()) {
-            self.negated.remove(&Anchor::from(expr));
+    /// Visits the operands of `&&` or `||`, each of which runs if those before it have this value.
+    fn operands(
+        &mut self,
+        operands: &[&'ast Expr],
+        value: bool,
+        mut each: impl FnMut(&mut Self, &'ast Expr),
+    ) {
+        let (outer, marks) = (self.at.clone(), self.marks());
+        if self.at.negation == Polarity::Value {
+            self.at.negation = Polarity::Excluded;
         }
-        match expr {
-            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
-                self.negate(&binary.left);
-                self.negate(&binary.right);
+        for (index, &operand) in operands.iter().enumerate() {
+            match operand {
+                Expr::Let(_) => self.visit_expr(operand),
+                _ if index == 0 => self.visit_expr(operand),
+                _ => self.visit_from(operand),
             }
-            Expr::Unary(unary) => self.negate(&unary.expr),
-            Expr::Block(block) => tail(&block.block)
-                .into_iter()
-                .for_each(|tail| self.negate(tail)),
-            Expr::MethodCall(call) if call.method == "input" || call.method == "input_mut" => {
-                if let Some(Expr::Closure(closure)) = call.args.first() {
-                    self.negate(&closure.body);
-                }
-            }
-            _ => {}
+            each(self, operand);
+            self.assume(operand, value);
+        }
+        // What else must hold with an event is part of that event.
+        if self.holds_event(&self.causes(marks, value)) {
+            self.unlist(self.consulted[marks.0..].to_vec());
+        }
+        self.at = super::Position {
+            env: self.at.env,
+            ..outer
+        };
+    }
+
+    /// Visits `a || b || c`. A key that is negated in it is an event only if the rest fails too.
+    pub(super) fn disjunction(&mut self, expr: &'ast Expr, either: &'ast syn::ExprBinary) {
+        let (mut operands, first) = (disjuncts(&either.left), self.drafts.len());
+        operands.push(&either.right);
+        let mut keys = Vec::new();
+        self.operands(&operands, false, |finder, operand| {
+            let site = match bare(operand) {
+                Expr::Unary(negation) => finder.condition_of(&negation.expr),
+                other => finder.denials.get(&Anchor::from(other)).copied(),
+            };
+            keys.extend(site.filter(|&site| site >= first && finder.drafts[site].is_key()));
+        });
+        if let ([key], Some(last)) = (&keys[..], operands.last())
+            && self.drafts[*key].is_indirect()
+        {
+            self.probes
+                .retain(|it| it.site != *key || matches!(it.kind, ProbeKind::Frame(_)));
+            self.probe(*last, *key, ProbeKind::Unless(None));
+            self.add_modifiers(
+                *key,
+                &modifiers::held(&self.bindings, self.term(expr), false),
+            );
         }
     }
 
@@ -122,17 +234,15 @@ impl<'ast> Finder<'ast> {
         let start = self.touched.len();
         let operands = conjuncts(expr);
         let mut sites = Vec::new();
-        for operand in &operands {
-            self.visit_expr(operand);
-            sites.extend(self.condition_of(operand).map(|site| (site, *operand)));
-        }
-        let is_key = |&(site, _): &(usize, _)| {
-            self.drafts[site]
-                .event()
-                .is_some_and(|event| event.form == Form::Key)
-        };
+        self.operands(&operands, true, |finder, operand| {
+            sites.extend(finder.condition_of(operand).map(|site| (site, operand)));
+        });
+        let is_key = |&(site, _): &(usize, _)| self.drafts[site].is_key();
         let (mut keys, reads): (Vec<_>, Vec<_>) = sites.into_iter().partition(is_key);
-        keys.sort_by_key(|&(site, _)| self.drafts[site].site.firing == Firing::Held);
+        keys.sort_by_key(|&(site, _)| {
+            let draft = &self.drafts[site];
+            (draft.site.firing == Firing::Held, draft.is_indirect())
+        });
         let last = operands
             .iter()
             .rfind(|operand| !matches!(operand, Expr::Let(_)));
@@ -218,9 +328,8 @@ impl<'ast> Finder<'ast> {
         operands: &[&'ast Expr],
         last: &'ast Expr,
     ) {
-        let is_condition = |probe: &mut crate::site::Probe| {
-            probe.site == key && matches!(probe.kind, ProbeKind::Condition(_))
-        };
+        let is_condition =
+            |probe: &mut Probe| probe.site == key && matches!(probe.kind, ProbeKind::Condition(_));
         let old: Vec<_> = self.probes.extract_if(.., is_condition).collect();
         for probe in old {
             // The witness may be a closure's parameter, which is out of scope here.
@@ -235,18 +344,11 @@ impl<'ast> Finder<'ast> {
                 },
             );
         }
-        let values = operands
-            .iter()
-            .map(|operand| self.bindings.value(self.term(operand)).expr);
-        let held: Vec<_> = values.filter_map(keys::required_modifier).collect();
-        if let Some(event) = self.drafts[key].event_mut()
-            && let Some(shortcut) = &mut event.options.shortcut
-        {
-            let is_named_by_it = event.name == slug(shortcut);
-            *shortcut = keys::with_modifiers(&held, shortcut);
-            if is_named_by_it {
-                event.name = slug(shortcut);
-            }
+        for operand in operands {
+            self.add_modifiers(
+                key,
+                &modifiers::held(&self.bindings, self.term(operand), true),
+            );
         }
     }
 }

@@ -6,7 +6,7 @@ use syn::visit::Visit;
 use super::Finder;
 use super::scopes::Closes;
 use crate::names::{Clues, FirstAction, slug};
-use crate::site::{Event, Firing, Gesture, Role, Site};
+use crate::site::{Event, Firing, Form, Gesture, Role, Site};
 use crate::survey::PassedOver;
 
 /// A site whose `within` is still relative to its parent.
@@ -23,6 +23,10 @@ pub(super) struct Draft {
     pub(super) inputs: Vec<usize>,
     /// The field that it edits and, in a survey, the tokens that it triggers.
     pub(super) effect: String,
+    /// It reads how far the user scrolled or zoomed, or the dropped files, and is no condition.
+    pub(super) is_amount: bool,
+    /// What the audit says of it, since it is no event.
+    pub(super) listing: Option<PassedOver>,
     /// The reads that need it. A site with none is dropped.
     pub(super) uses: usize,
     /// The site that took over its probes.
@@ -54,6 +58,14 @@ impl Draft {
 
     pub(super) fn gesture(&self) -> Option<Gesture> {
         self.event()?.options.on
+    }
+
+    pub(super) fn is_key(&self) -> bool {
+        self.event().is_some_and(|event| event.form == Form::Key)
+    }
+
+    pub(super) fn is_indirect(&self) -> bool {
+        self.event().is_some_and(|event| event.indirect)
     }
 
     pub(super) fn holds_others(&self) -> bool {
@@ -96,6 +108,8 @@ impl Finder<'_> {
             is_covered: self.is_covered(),
             inputs: Vec::new(),
             effect: String::new(),
+            is_amount: false,
+            listing: None,
             uses: 1,
             merged_into: None,
         });
@@ -182,18 +196,10 @@ impl Finder<'_> {
 
     /// Drops the sites of a `container` function, which belong to a different dialog for each caller.
     pub(super) fn disown_since(&mut self, start: usize, scope: usize) {
-        for draft in self.drafts[start..]
-            .iter_mut()
-            .filter(|draft| draft.scope == Some(scope))
-        {
-            let function = draft.function.map(|index| &mut self.functions[index]);
-            if let (Some(event), Some(function)) = (draft.event(), function) {
-                function.passed_over.push(PassedOver {
-                    span: draft.site.span,
-                    spelling: event.spelling.clone(),
-                    reason: "it is in a container that names no component or part",
-                });
-                draft.uses = 0;
+        for site in start..self.drafts.len() {
+            let draft = &self.drafts[site];
+            if draft.scope == Some(scope) && draft.event().is_some() && draft.is_live() {
+                self.demote(site, "it is in a container that names no component or part");
             }
         }
     }

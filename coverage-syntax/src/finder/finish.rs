@@ -4,7 +4,7 @@ use super::drafts::Draft;
 use super::{Finder, Found};
 use crate::names::slug;
 use crate::site::{Form, Gesture, Place, Role, Site};
-use crate::survey::{Covered, Function, Repetition, Uncovered};
+use crate::survey::{Callee, Covered, Function, Repetition, Uncovered};
 
 impl Finder<'_> {
     fn finish(&mut self) {
@@ -20,6 +20,7 @@ impl Finder<'_> {
             self.error(helper.span(), message);
         }
         self.drop_weak_reads();
+        self.drop_known_negations();
         for index in 0..self.drafts.len() {
             self.finish_name(index);
             self.finish_place(index);
@@ -47,6 +48,8 @@ impl Finder<'_> {
                     .map(|gesture| match &event.options.shortcut {
                         // To a user, `field.lost_focus() && enter` is that key.
                         Some(key) if gesture == Gesture::LostFocus => slug(key),
+                        // The clipboard's `paste`, beside a button of that name.
+                        _ if event.indirect && slug(gesture.name()) == event.name => "input".into(),
                         _ => slug(gesture.name()),
                     });
                 let all = gesture
@@ -171,9 +174,19 @@ impl Finder<'_> {
             }
         }
         for (index, draft) in self.drafts.iter().enumerate() {
-            if let Some(function) = draft.function.filter(|_| draft.is_live()) {
-                draft.report_to(&mut functions[function], self.repetition(index));
+            let Some(function) = draft.function.map(|index| &mut functions[index]) else {
+                continue;
+            };
+            if draft.is_live() {
+                draft.report_to(function, self.repetition(index));
             }
+            function.passed_over.extend(draft.listing.clone());
+            function.reads_input |= draft.is_key();
+        }
+        let keys = (self.drafts.iter()).filter(|draft| draft.gesture() == Some(Gesture::Key));
+        for function in keys.filter_map(|draft| draft.function) {
+            let listed = &mut functions[function].passed_over;
+            listed.retain(|site| site.callee != Some(Callee::Own));
         }
         functions
     }
@@ -193,6 +206,7 @@ impl Draft {
                 name,
                 spelling: event.spelling.clone(),
                 is_any_key,
+                is_indirect: event.indirect,
             });
         }
         let is_fixed = event.label.is_some() || !options.each.is_empty();

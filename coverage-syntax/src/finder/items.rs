@@ -11,10 +11,11 @@ use crate::bindings::Env;
 use crate::markers::Marker;
 use crate::names::Clues;
 use crate::options::{EventOptions, ScopeOptions};
-use crate::relay;
 use crate::site::{Event, Form, Place, ProbeKind};
+use crate::sources::Source;
 use crate::survey::Function;
-use crate::tree::{ends, name_of, path_end};
+use crate::tree::{borrowed_type, ends, name_of, path_end};
+use crate::{members, relay, vocabulary};
 
 impl<'ast> Finder<'ast> {
     /// Runs `walk` over the contents of an impl, a trait or a module.
@@ -75,6 +76,7 @@ impl<'ast> Finder<'ast> {
             is_handler: events(attributes).next().is_some(),
             relay: self.is_survey.then(|| relay::of(signature, body)).flatten(),
             place: Place::default(),
+            reads_input: false,
             events: Vec::new(),
             choices: None,
             uncovered: Vec::new(),
@@ -82,13 +84,18 @@ impl<'ast> Finder<'ast> {
             containers: Vec::new(),
             calls: Vec::new(),
         });
+        let parameters = signature.inputs.iter().filter_map(|input| match input {
+            FnArg::Typed(parameter) => Some(parameter),
+            FnArg::Receiver(_) => None,
+        });
         let (first, touched) = (self.drafts.len(), self.touched.len());
         self.preceding_label = None;
         self.nested(|finder| {
             let at = &mut finder.at;
             at.function = Some((finder.functions.len() - 1, body.into()));
             (at.env, at.annotated_depth, at.trigger) = (Env::default(), None, None);
-            at.is_locked = runs_under_lock(signature);
+            at.is_locked = runs_under_lock(parameters.clone().map(|input| &*input.ty));
+            (at.held, at.causes, at.point) = (Vec::new(), Vec::new(), None);
             at.cfg.clear();
             for site in finder.enter_item(attributes) {
                 finder.probe(body, site, ProbeKind::Uses);
@@ -108,14 +115,14 @@ impl<'ast> Finder<'ast> {
             if signature.constness.is_some() {
                 finder.at.search = Search::Excused;
             }
-            for input in &signature.inputs {
-                if let FnArg::Typed(input) = input {
-                    finder.bind(&input.pat, None);
-                }
+            for parameter in parameters {
+                finder.parameter(parameter);
             }
-            let consulted = std::mem::take(&mut finder.consulted);
+            let ((consulted, denied), copies) = (finder.marks(), finder.copies.len());
             finder.visit_block(body);
-            finder.consulted = consulted;
+            finder.show_context(first, copies);
+            finder.consulted.truncate(consulted);
+            finder.denied.truncate(denied);
             let returned = finder
                 .tails
                 .get(&body.into())
@@ -129,6 +136,18 @@ impl<'ast> Finder<'ast> {
             }
         });
         self.touched.truncate(touched);
+    }
+
+    fn parameter(&mut self, parameter: &'ast syn::PatType) {
+        let (first, source) = (self.bindings.len(), Source::of_type(&parameter.ty));
+        self.bind(&parameter.pat, None, source.as_ref());
+        if vocabulary::is_ui_type(&parameter.ty) && self.bindings.len() > first {
+            self.bindings.set_ui(first);
+        }
+        let is_followed = source.is_some_and(|it| !matches!(it, Source::Key | Source::Response));
+        if let Some(function) = self.function() {
+            function.reads_input |= is_followed;
+        }
     }
 
     fn handler(&mut self, attributes: &[Attribute], signature: &Signature, body: &'ast Block) {
@@ -216,23 +235,9 @@ impl<'ast> Finder<'ast> {
 
 /// A function that is lent egui's input or memory, and no `Ui`, is called from inside `input` or
 /// its like.
-fn runs_under_lock(signature: &Signature) -> bool {
-    let borrowed = |input: &FnArg| match input {
-        FnArg::Typed(syn::PatType { ty, .. }) => match &**ty {
-            Type::Reference(reference) => match &*reference.elem {
-                Type::Path(lent) => Some(path_end(&lent.path).1),
-                _ => None,
-            },
-            _ => None,
-        },
-        FnArg::Receiver(_) => None,
-    };
-    let types = Vec::from_iter(signature.inputs.iter().filter_map(borrowed));
-    let takes = |name: &str| types.iter().any(|it| it == name);
-    ["InputState", "Memory", "IdTypeMap", "PlatformOutput"]
-        .into_iter()
-        .any(takes)
-        && !takes("Ui")
+pub(super) fn runs_under_lock<'a>(parameters: impl Iterator<Item = &'a Type>) -> bool {
+    let types = Vec::from_iter(parameters.filter_map(borrowed_type));
+    types.iter().any(|it| members::is_lent_under_lock(it)) && !types.iter().any(|it| it == "Ui")
 }
 
 fn events(attributes: &[Attribute]) -> impl Iterator<Item = &Attribute> {

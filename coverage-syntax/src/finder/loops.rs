@@ -10,6 +10,7 @@ use super::Finder;
 use crate::bindings::Term;
 use crate::choices::Choices;
 use crate::site::Anchor;
+use crate::sources::Source;
 use crate::survey::Repetition;
 use crate::tree::bare;
 use crate::vocabulary::{is_ui, names_ui};
@@ -33,7 +34,8 @@ impl<'ast> Finder<'ast> {
     pub(super) fn for_loop(&mut self, each: &'ast ExprForLoop) {
         self.visit_expr(&each.expr);
         let choices = self.fixed_choices(self.term(&each.expr));
-        self.bind_inputs([&*each.pat], choices);
+        let source = self.source(&each.expr);
+        self.bind_inputs([&*each.pat], choices, source.as_ref());
         self.visit_block(&each.body);
     }
 
@@ -49,9 +51,14 @@ impl<'ast> Finder<'ast> {
 
     pub(super) fn bind_parameters(&mut self, expr: &Expr, closure: &'ast ExprClosure) {
         let (first, choices) = (self.bindings.len(), self.loop_closures.remove(&expr.into()));
-        self.bind_inputs(&closure.inputs, choices);
+        let source = self.elements.remove(&expr.into());
+        self.bind_inputs(&closure.inputs, choices, source.as_ref());
+        if self.layouts.remove(&expr.into()) && self.bindings.len() == first + 1 {
+            self.bindings.set_ui(first);
+        }
         for variable in first..self.bindings.len() {
-            if !names_ui(&self.bindings.get(variable).name.to_string()) {
+            let binding = self.bindings.get(variable);
+            if !binding.is_ui && !names_ui(&binding.name.to_string()) {
                 self.parameters.insert(variable, expr.into());
             }
         }
@@ -62,10 +69,11 @@ impl<'ast> Finder<'ast> {
         &mut self,
         patterns: impl IntoIterator<Item = &'ast Pat>,
         choices: Option<Choices>,
+        source: Option<&Source>,
     ) {
         let first = self.bindings.len();
         for pattern in patterns {
-            self.bind(pattern, None);
+            self.bind(pattern, None, source);
         }
         if let Some(choices) = choices {
             let variables = first..self.bindings.len();

@@ -7,12 +7,17 @@ mod calls;
 mod conditions;
 mod drafts;
 mod finish;
+mod guards;
+mod inputs;
 mod items;
+mod listing;
 mod loops;
+mod matching;
 mod origins;
 mod passed_over;
 mod refine;
 mod scopes;
+mod takeover;
 mod triggers;
 mod walk;
 mod widgets;
@@ -24,13 +29,16 @@ use syn::visit::Visit;
 use syn::{Block, Expr};
 
 use self::drafts::{Draft, Touch};
+use self::guards::Polarity;
 use self::loops::ClosureCalls;
 use self::origins::{Identity, Known};
 use self::scopes::Scope;
 use crate::bindings::{Bindings, Env, Term};
 use crate::choices::{Choices, Lists};
+use crate::modifiers::Held;
 use crate::options::ScopeOptions;
 use crate::site::{Anchor, Probe, ProbeKind, Site};
+use crate::sources::{Imports, Source};
 use crate::survey::Function;
 
 /// What one annotated item or expression holds.
@@ -72,6 +80,7 @@ pub(crate) fn survey(file: &syn::File) -> Vec<Function> {
     let mut finder = Finder {
         is_survey: true,
         lists: Lists::of(file),
+        imports: Imports::of(file),
         ..Finder::default()
     };
     finder.visit_file(file);
@@ -93,13 +102,30 @@ struct Finder<'ast> {
     widgets: HashMap<Identity, Known>,
     /// The expressions that are true when a site fires.
     conditions: HashMap<Anchor, usize>,
+    /// The expressions that are false when a site fires.
+    denials: HashMap<Anchor, usize>,
     negated: HashSet<Anchor>,
+    /// The guard clauses, each with the drafts that let the code after it run.
+    guards: HashMap<Anchor, Vec<usize>>,
+    imports: Imports,
+    /// The input that visited expressions hold, where their own text does not tell.
+    sources: HashMap<Anchor, Source>,
+    /// The input that the parameters of closures will hold.
+    elements: HashMap<Anchor, Source>,
+    /// The closures whose parameter will be a `Ui`.
+    layouts: HashSet<Anchor>,
+    /// The uses of input that the code around them accounts for.
+    understood: HashSet<Anchor>,
+    /// The calls that copy input out of a context, each with the probe that would show the context.
+    copies: Vec<(Anchor, ProbeKind)>,
     /// The calls whose value `let _` throws away.
     discarded: HashSet<Anchor>,
     /// What `helpers` has listed, and no code has called so far.
     uncalled_helpers: Vec<syn::Ident>,
     /// The sites whose firing the values in hand, and the conditions around this point, depend on.
     consulted: Vec<usize>,
+    /// Those of them that are negated.
+    denied: Vec<usize>,
     /// The sites whose firing each variable depends on.
     carriers: HashMap<usize, Vec<usize>>,
     lists: Lists<'ast>,
@@ -137,6 +163,14 @@ struct Position<'ast> {
     is_locked: bool,
     /// The block that runs if the condition around the point holds.
     trigger: Option<&'ast Block>,
+    /// What a negated read is here.
+    negation: Polarity,
+    /// The modifier keys that are held whenever the code here runs.
+    held: Held,
+    /// The drafts that the conditions around and before the point depend on.
+    causes: Vec<usize>,
+    /// The nearest node that a probe may stand in front of, and how many variables are older.
+    point: Option<(Anchor, usize)>,
 }
 
 /// Whether sites are found without an annotation of their own.

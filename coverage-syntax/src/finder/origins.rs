@@ -10,7 +10,7 @@ use super::scopes::Scope;
 use super::widgets::Claim;
 use crate::bindings::Term;
 use crate::names::{self, Clues};
-use crate::site::Anchor;
+use crate::site::{Anchor, Gesture};
 use crate::tree::{base, is_place, name_of, referent};
 use crate::{reads, vocabulary};
 
@@ -31,6 +31,8 @@ pub(super) struct Known {
     hover: Option<String>,
     pub(super) preceding: Option<String>,
     pub(super) claims: Vec<Claim>,
+    /// The listings of its negated reads.
+    pub(super) negations: Vec<(Gesture, usize)>,
 }
 
 impl<'ast> Finder<'ast> {

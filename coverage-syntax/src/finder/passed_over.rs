@@ -5,9 +5,11 @@ use syn::{Expr, Ident};
 
 use super::Finder;
 use crate::bindings::Term;
-use crate::survey::PassedOver;
+use crate::members::Use;
+use crate::sources::Source;
+use crate::survey::{Callee, PassedOver};
 use crate::tree::{callee, is_place, referent, variable};
-use crate::{keys, vocabulary};
+use crate::{keys, members, reads, vocabulary};
 
 const NO_RESPONSE: &str = "egui draws its widgets, and hands back no response";
 const IN_MACRO: &str = "it is inside a macro call";
@@ -17,12 +19,7 @@ impl<'ast> Finder<'ast> {
         if self.is_searching()
             && let Some(function) = self.function()
         {
-            let (span, spelling) = (token.span(), token.to_string());
-            function.passed_over.push(PassedOver {
-                span,
-                spelling,
-                reason,
-            });
+            function.passed_over.push(PassedOver::new(token, reason));
         }
     }
 
@@ -42,7 +39,8 @@ impl<'ast> Finder<'ast> {
         self.pass_over(name, reason);
     }
 
-    pub(super) fn unobservable_method(&mut self, receiver: &'ast Expr, name: &Ident) {
+    pub(super) fn unobservable_method(&mut self, call: &'ast syn::ExprMethodCall) {
+        let (receiver, name) = (&*call.receiver, &call.method);
         let reason = match name.to_string().as_str() {
             // Applications have methods of these names too.
             "settings_ui" | "style_ui" | "inspection_ui" | "memory_ui" | "texture_ui"
@@ -53,18 +51,36 @@ impl<'ast> Finder<'ast> {
             "ui" | "details_ui" | "radio_buttons" if self.is_setting(self.term(receiver)) => {
                 NO_RESPONSE
             }
-            "primary_clicked"
-            | "button_clicked"
-            | "button_double_clicked"
-            | "button_triple_clicked"
-            | "any_click"
-            | "clicked_elsewhere"
-            | "container_clicked"
-            | "container_secondary_clicked" => "it reads the pointer, not a widget",
+            "ui" | "show" => return self.shown_editor(call),
+            method if members::is_input_of_context(method) && is_context(receiver) => {
+                return self.list(
+                    name,
+                    "it reads a gesture from the context, not from a widget",
+                );
+            }
             "dnd_drag_source" => "its id is not a variable or a field",
             _ => return,
         };
         self.pass_over(name, reason);
+    }
+
+    /// Notes a call such as `Toggle::new(&mut on).show(ui)`, whose value may be of any type.
+    fn shown_editor(&mut self, call: &'ast syn::ExprMethodCall) {
+        let chain = self.bindings.chain(self.term(&call.receiver));
+        let is_lent = |argument: &Term<'_>| vocabulary::lends_value(argument.expr);
+        let is_ui = |argument| vocabulary::holds_ui(&self.bindings, self.term(argument));
+        let Some((module, function)) = callee(chain.root.expr) else {
+            return;
+        };
+        let mut types = [function, module].into_iter();
+        if let Some(owner) = types.find(|it| it.starts_with(char::is_uppercase) && it != "Self")
+            && chain.arguments().iter().any(is_lent)
+            && call.args.first().is_some_and(is_ui)
+        {
+            let callee = Callee::Widget(format!("{owner}::{}", call.method));
+            let reason = "a widget edits a value, in code in which no event was found";
+            self.list_unless(&call.method, reason, callee);
+        }
     }
 
     /// Whether a value is evidently one of egui's styles or options, which draw their own editors.
@@ -123,6 +139,13 @@ impl<'ast> Finder<'ast> {
                 {
                     self.pass_over(owner, IN_MACRO);
                 }
+                [Punct(dot), Ident(name), rest @ ..] if dot.as_char() == '.' => {
+                    let is_call =
+                        matches!(rest, [Group(it), ..] if it.delimiter() == Delimiter::Parenthesis);
+                    if is_indirect_input(&name.to_string(), is_call) {
+                        self.list(name, IN_MACRO);
+                    }
+                }
                 _ => {}
             }
             if let Group(group) = token {
@@ -145,6 +168,16 @@ fn takes_input(method: &str) -> bool {
     .any(|end| method.ends_with(end));
     let is_key = (1..=2).any(|count| keys::gesture(method, count).is_some());
     is_read || is_key || vocabulary::is_active_widget(method)
+}
+
+/// The same of the other input that a macro call may hold.
+fn is_indirect_input(member: &str, is_call: bool) -> bool {
+    let is_amount = matches!(members::of(&Source::State, member), Use::Measures(_));
+    let is_button = ["primary_", "secondary_", "middle_", "any_", "button_"]
+        .iter()
+        .filter_map(|button| member.strip_prefix(button))
+        .any(|state| ["pressed", "released", "down"].contains(&state));
+    is_amount || is_call && (is_button || reads::is_input(member))
 }
 
 fn is_context(expr: &Expr) -> bool {

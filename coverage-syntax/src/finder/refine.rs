@@ -84,6 +84,7 @@ impl Finder<'_> {
         if options.dismiss && (event.name.is_empty() || draft.site.firing == Firing::Dismiss) {
             event.name = "dismiss".to_owned();
         }
+        event.indirect &= options.name.is_none();
         event.name = options.name.clone().unwrap_or(event.name);
         let leaves = options.shows.is_some()
             || options.opens.is_some()

@@ -151,15 +151,22 @@ impl<'ast> Finder<'ast> {
             finder.at.scope.clone()
         });
 
-        let mut held = self.drafts[first..]
-            .iter()
-            .filter(|draft| draft.scope == Some(inner.id));
-        let holds_sites = held.any(|draft| {
+        let held = (first..self.drafts.len()).filter(|&it| self.drafts[it].scope == Some(inner.id));
+        let (indirect, held): (Vec<_>, Vec<_>) =
+            held.partition(|&it| self.drafts[it].is_indirect());
+        let holds_sites = held.into_iter().any(|site| {
             matches!(
-                draft.site.role,
+                self.drafts[site].site.role,
                 Role::Event(_) | Role::Dismiss | Role::Uses { .. }
             )
         });
+        // Such input alone does not make a missing scope an error.
+        for site in indirect {
+            let draft = &self.drafts[site];
+            if !is_declared && !holds_sites && draft.is_live() && draft.is_covered {
+                self.demote(site, "its modal or window has no `#[scope]`");
+            }
+        }
         let span = call.method.span();
         if !is_declared
             && self.is_survey

@@ -36,9 +36,9 @@ impl<'ast> Finder<'ast> {
         }
     }
 
-    /// Notes code that depends on the sites which were consulted since `start`.
-    pub(super) fn trigger(&mut self, start: usize, extent: (Span, Span), code: &dyn ToTokens) {
-        let mut sites = Vec::from_iter(self.consulted[start..].iter().map(|it| self.survivor(*it)));
+    /// Notes code that depends on some sites.
+    pub(super) fn trigger(&mut self, causes: &[usize], extent: (Span, Span), code: &dyn ToTokens) {
+        let mut sites = Vec::from_iter(causes.iter().map(|it| self.survivor(*it)));
         sites.sort_unstable();
         sites.dedup();
         for site in sites {
@@ -51,16 +51,16 @@ impl<'ast> Finder<'ast> {
     }
 
     /// Notes `….clicked().then(|| …)`, after its receiver has been visited.
-    pub(super) fn trigger_argument(&mut self, start: usize, call: &ExprMethodCall) {
+    pub(super) fn trigger_argument(&mut self, marks: (usize, usize), call: &ExprMethodCall) {
         if call.method == "then" || call.method == "then_some" {
             let extent = (call.method.span(), call.paren_token.span.close());
-            self.trigger(start, extent, &call.args);
+            self.trigger(&self.causes(marks, true), extent, &call.args);
         }
     }
 
     /// Notes the arms of a `match`, after its value has been visited.
-    pub(super) fn trigger_arms(&mut self, start: usize, choice: &syn::ExprMatch) {
+    pub(super) fn trigger_arms(&mut self, marks: (usize, usize), choice: &syn::ExprMatch) {
         let extent = (first_span(&choice.expr), choice.brace_token.span.close());
-        self.trigger(start, extent, choice);
+        self.trigger(&self.causes(marks, true), extent, choice);
     }
 }

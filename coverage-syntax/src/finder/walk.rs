@@ -6,11 +6,15 @@ use syn::{BinOp, Block, Expr, ExprMethodCall, Pat, Stmt, UnOp};
 
 use super::Finder;
 use super::annotations::Target;
+use super::guards::Polarity;
+use super::matching::Consequence;
 use crate::bindings::Term;
 use crate::markers::Marker;
-use crate::site::{Anchor, ProbeKind};
-use crate::tree::{attributes, bare, callee, conjuncts, ends, last_span, tail, variable};
-use crate::{keys, reads, vocabulary};
+use crate::patterns::Matched;
+use crate::site::Anchor;
+use crate::sources::Source;
+use crate::tree::{attributes, callee, ends, tail, variable};
+use crate::{keys, members, modifiers, reads, vocabulary};
 
 impl<'ast> Visit<'ast> for Finder<'ast> {
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
@@ -66,56 +70,19 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
 
     fn visit_block(&mut self, block: &'ast Block) {
         self.nested(|finder| {
-            finder.at.depth += 1;
-            finder.at.trigger = None;
-            block
-                .stmts
-                .iter()
-                .for_each(|statement| finder.visit_stmt(statement));
+            finder.enter_body();
+            finder.statements(block);
             if let Some(tail) = tail(block) {
                 finder.tails.insert(block.into(), finder.term(tail));
+                finder.keep_source(tail, tail);
             }
             finder.preceding_label = None;
         });
     }
 
-    fn visit_stmt(&mut self, statement: &'ast Stmt) {
-        let start = self.consulted.len();
-        match statement {
-            Stmt::Local(local) => self.local(local),
-            Stmt::Expr(expr, semicolon) => {
-                let target = if semicolon.is_some() {
-                    Target::Statement(expr)
-                } else {
-                    Target::Value(expr)
-                };
-                self.with_cfg_of(expr, |finder| {
-                    finder.annotated(attributes(expr), target, |finder| {
-                        if semicolon.is_none() || !finder.editor(expr) {
-                            finder.expression(expr);
-                        }
-                    })
-                });
-                self.reassign(expr, start);
-            }
-            _ => visit::visit_stmt(self, statement),
-        }
-        if !matches!(statement, Stmt::Expr(value, None) if has_value(value)) {
-            self.consulted.truncate(start);
-        }
-    }
-
     fn visit_expr(&mut self, expr: &'ast Expr) {
         self.annotated(attributes(expr), Target::Value(expr), |finder| {
             finder.expression(expr)
-        });
-    }
-
-    fn visit_arm(&mut self, arm: &'ast syn::Arm) {
-        self.nested(|finder| {
-            finder.at.depth += 1;
-            finder.at.trigger = None;
-            finder.annotated(&arm.attrs, Target::Arm(&arm.body), |finder| finder.arm(arm));
         });
     }
 
@@ -133,40 +100,84 @@ impl<'ast> Visit<'ast> for Finder<'ast> {
 }
 
 impl<'ast> Finder<'ast> {
+    /// Enters a block, a closure or an arm.
+    pub(super) fn enter_body(&mut self) {
+        self.at.depth += 1;
+        (self.at.trigger, self.at.negation) = (None, Polarity::Value);
+    }
+
+    /// Visits an expression that runs only sometimes, and which a probe may stand in front of.
+    pub(super) fn visit_from(&mut self, expr: &'ast Expr) {
+        let outer = self.at.point.replace((expr.into(), self.bindings.len()));
+        self.visit_expr(expr);
+        self.at.point = outer;
+    }
+
+    pub(super) fn statements(&mut self, block: &'ast Block) {
+        for (index, statement) in block.stmts.iter().enumerate() {
+            let ((start, denied), rest) = (self.marks(), &block.stmts[index + 1..]);
+            self.at.point = Some((statement.into(), self.bindings.len()));
+            match statement {
+                Stmt::Local(local) => self.local(local, rest),
+                Stmt::Expr(expr, semicolon) => {
+                    self.statement(expr, semicolon.is_some());
+                    self.reassign(expr, start);
+                }
+                _ => visit::visit_stmt(self, statement),
+            }
+            self.pass_guard(statement, rest);
+            if !rest.is_empty() || !tail(block).is_some_and(has_value) {
+                self.consulted.truncate(start);
+                self.denied.truncate(denied);
+            }
+        }
+    }
+
+    fn statement(&mut self, expr: &'ast Expr, has_semicolon: bool) {
+        let target = if has_semicolon {
+            Target::Statement(expr)
+        } else {
+            Target::Value(expr)
+        };
+        self.with_cfg_of(expr, |finder| {
+            finder.annotated(attributes(expr), target, |finder| {
+                if !has_semicolon || !finder.editor(expr) {
+                    finder.expression(expr);
+                }
+            })
+        });
+    }
+
     fn expression(&mut self, expr: &'ast Expr) {
         let start = self.consulted.len();
         match expr {
             Expr::MethodCall(call) => self.method_call(expr, call),
             Expr::Call(call) => self.function_call(expr, call),
-            Expr::If(branch) => self.branch(branch),
-            Expr::Closure(closure) => self.nested(|finder| {
-                finder.at.depth += 1;
-                finder.at.trigger = None;
-                finder.bind_parameters(expr, closure);
-                finder.visit_expr(&closure.body);
-                finder.tails.insert(expr.into(), finder.term(&closure.body));
-                finder.preceding_label = None;
-            }),
-            Expr::Match(choice) => {
-                self.visit_expr(&choice.expr);
-                self.trigger_arms(start, choice);
-                choice.arms.iter().for_each(|arm| self.visit_arm(arm));
-            }
+            Expr::If(branch) => self.branch(expr, branch),
+            Expr::Closure(closure) => self.nested(|finder| finder.closure(expr, closure)),
+            Expr::Match(choice) => self.choice(choice),
             Expr::Assign(assign) => {
+                self.overwrite(&assign.left);
                 self.visit_expr(&assign.left);
                 self.visit_expr(&assign.right);
                 self.assign(&assign.left, &assign.right, start);
             }
             Expr::ForLoop(each) => self.nested(|finder| finder.for_loop(each)),
-            Expr::While(repeat) => self.nested(|finder| {
-                finder.visit_expr(&repeat.cond);
-                finder.visit_block(&repeat.body);
-            }),
+            Expr::While(repeat) => self.nested(|finder| finder.while_loop(repeat)),
             Expr::Let(binding) => {
                 self.visit_expr(&binding.expr);
-                self.bind(&binding.pat, Some(self.term(&binding.expr)));
+                self.keep_source(expr, &binding.expr);
+                let source = self.source(&binding.expr);
+                self.bind(
+                    &binding.pat,
+                    Some(self.term(&binding.expr)),
+                    source.as_ref(),
+                );
             }
             Expr::Binary(binary) if matches!(binary.op, BinOp::And(_)) => self.conjunction(expr),
+            Expr::Binary(binary) if matches!(binary.op, BinOp::Or(_)) => {
+                self.disjunction(expr, binary);
+            }
             Expr::Binary(binary) => {
                 self.visit_expr(&binary.left);
                 self.visit_expr(&binary.right);
@@ -175,16 +186,25 @@ impl<'ast> Finder<'ast> {
                         self.unite(&binary.left, &binary.right);
                         self.assign(&binary.left, &binary.right, start);
                     }
-                    BinOp::Eq(operator) if self.counts(expr) => self.key(expr, operator.spans[0]),
+                    BinOp::Eq(operator) => self.comparison(expr, binary, operator.spans[0]),
+                    BinOp::Ne(operator) => self.comparison(expr, binary, operator.spans[0]),
                     _ => {}
                 }
             }
-            Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => {
-                self.negate(&unary.expr);
-                self.visit_expr(&unary.expr);
+            Expr::Unary(unary) if matches!(unary.op, UnOp::Not(_)) => self.negation(&unary.expr),
+            Expr::Field(field) => {
+                self.visit_expr(&field.base);
+                if let syn::Member::Named(name) = &field.member {
+                    self.member(expr, &field.base, name);
+                }
+            }
+            Expr::Macro(call) => {
+                self.matches(expr, &call.mac);
+                self.visit_macro(&call.mac);
             }
             Expr::Path(path) => {
                 self.note_variant(expr, &path.path);
+                self.input_path(expr, &path.path);
                 self.mention(expr);
             }
             Expr::Struct(literal) => {
@@ -196,6 +216,19 @@ impl<'ast> Finder<'ast> {
         }
     }
 
+    fn closure(&mut self, expr: &'ast Expr, closure: &'ast syn::ExprClosure) {
+        self.enter_body();
+        let types = closure.inputs.iter().filter_map(|input| match input {
+            Pat::Type(typed) => Some(&*typed.ty),
+            _ => None,
+        });
+        self.at.is_locked |= super::items::runs_under_lock(types);
+        self.bind_parameters(expr, closure);
+        self.visit_from(&closure.body);
+        self.tails.insert(expr.into(), self.term(&closure.body));
+        self.preceding_label = None;
+    }
+
     fn refuse(&mut self, attributes: &[syn::Attribute], message: &str) {
         for attribute in attributes
             .iter()
@@ -205,13 +238,9 @@ impl<'ast> Finder<'ast> {
         }
     }
 
-    /// Whether a read at this expression is an event.
-    fn counts(&self, expr: &Expr) -> bool {
-        self.is_searching() && !self.negated.contains(&Anchor::from(expr))
-    }
-
     fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
         self.note_call(expr, &call.method);
+        let name = call.method.to_string();
         if self.at.helpers.contains(&call.method) {
             return self.helper_call(expr, &call.method);
         }
@@ -226,9 +255,13 @@ impl<'ast> Finder<'ast> {
             return;
         }
         self.note_hover_text(call);
-        let (start, consulted) = (self.touched.len(), self.consulted.len());
+        if keys::state_of_keys_down(call).is_some() || ["clear", "push"].contains(&&*name) {
+            self.overwrite(&call.receiver);
+        }
+        let (start, marks) = (self.touched.len(), self.marks());
         self.visit_expr(&call.receiver);
-        self.trigger_argument(consulted, call);
+        self.trigger_argument(marks, call);
+        self.note_layout(call);
         if let Some(widget) = vocabulary::widget(&self.bindings, self.term(expr)) {
             return self.widget(expr, call.method.span(), &widget, &call.args);
         }
@@ -238,34 +271,57 @@ impl<'ast> Finder<'ast> {
             self.set_aside(start);
             return self.popup(reader, response, call, read);
         }
-        if let Some(Expr::Closure(closure)) = call.args.first()
+        if let Some(Expr::Closure(closure)) = call.args.last()
             && closure.attrs.is_empty()
-            && vocabulary::locks(&call.method.to_string())
+            && members::locks(&name)
         {
+            self.unobservable_method(call);
             return self.locked(expr, call, closure);
         }
         self.note_iteration(call);
+        self.note_elements(call);
+        let key = keys::read(&self.bindings, self.term(expr));
+        if key.is_none() {
+            self.lend(&call.method, &call.args);
+        }
         call.args
             .iter()
             .for_each(|argument| self.visit_expr(argument));
         if call.method == "end_row" || call.method == "separator" {
             self.preceding_label = None;
         }
-        self.unobservable_method(&call.receiver, &call.method);
+        self.unobservable_method(call);
         self.lent_flag(call);
         self.dismissal(expr, call);
-        if !self.counts(expr) {
-            return;
-        }
         if let Some(read) = reads::read(call) {
-            self.set_aside(start);
-            let site = self.read(expr, &call.receiver, &call.method, read);
-            self.add_condition(expr, site);
+            self.read_of(expr, &call.receiver, &call.method, read, start);
+        } else if let Some(key) = key {
+            self.add_read(expr, call.method.span(), key, false);
+        } else {
+            self.member(expr, &call.receiver, &call.method);
+            self.contained(expr, call);
+            self.drop_zone(expr, call);
+            self.any(expr, call);
         }
-        self.key(expr, call.method.span());
     }
 
-    fn set_aside(&mut self, start: usize) {
+    /// `events.iter().any(|event| matches!(..))` is true when the site in its closure fired.
+    fn any(&mut self, expr: &Expr, call: &'ast ExprMethodCall) {
+        let value = match call.args.first().filter(|_| call.method == "any") {
+            Some(Expr::Closure(closure)) => match &*closure.body {
+                Expr::Block(body) => tail(&body.block),
+                body => Some(body),
+            },
+            _ => None,
+        };
+        let site = value.and_then(|value| self.condition_of(value));
+        if let Some(site) = site.filter(|&site| self.drafts[site].is_indirect()) {
+            self.conditions.insert(expr.into(), site);
+            self.touch(site);
+        }
+    }
+
+    pub(super) fn set_aside(&mut self, start: usize) {
         self.touched[start..]
             .iter_mut()
             .for_each(|touch| touch.is_aside = true);
@@ -286,7 +342,25 @@ impl<'ast> Finder<'ast> {
             if let Some(widget) = widget.filter(|_| self.is_searching()) {
                 return self.widget(expr, name.span(), &widget, &call.args);
             }
-            self.unobservable_function(&callee(&call.func).unwrap_or_default().0, name);
+            let (owner, _) = callee(&call.func).unwrap_or_default();
+            if let Some(response) = call.args.first().filter(|_| owner == "Response")
+                && let Some(read) =
+                    reads::named(&name.to_string(), &Vec::from_iter(&call.args)[1..])
+                && self.is_searching()
+            {
+                let start = self.touched.len();
+                call.args.iter().for_each(|it| self.visit_expr(it));
+                let read = reads::Read {
+                    is_indirect: true,
+                    ..read
+                };
+                return self.read_of(expr, response, name, read, start);
+            }
+            self.unobservable_function(&owner, name);
+            if let Expr::Path(path) = &*call.func {
+                self.input_path(&call.func, &path.path);
+            }
+            self.lend(name, &call.args);
         } else {
             self.visit_expr(&call.func);
         }
@@ -295,64 +369,10 @@ impl<'ast> Finder<'ast> {
             .for_each(|argument| self.visit_expr(argument));
     }
 
-    fn branch(&mut self, branch: &'ast syn::ExprIf) {
-        self.nested(|finder| {
-            finder.at.trigger = Some(&branch.then_branch);
-            let (start, block) = (finder.consulted.len(), &branch.then_branch);
-            finder.visit_expr(&branch.cond);
-            let extent = (branch.if_token.span, block.brace_token.span.close());
-            finder.trigger(start, extent, block);
-            for operand in conjuncts(&branch.cond) {
-                if let Expr::Let(binding) = operand {
-                    finder.key_pattern(
-                        &binding.pat,
-                        (&branch.then_branch).into(),
-                        branch.then_branch.brace_token.span.close(),
-                    );
-                }
-            }
-            finder.visit_block(&branch.then_branch);
-        });
-        if let Some((_, otherwise)) = &branch.else_branch {
-            self.nested(|finder| {
-                finder.at.depth += 1;
-                finder.visit_expr(otherwise);
-            });
-        }
-    }
-
-    fn arm(&mut self, arm: &'ast syn::Arm) {
-        self.bind(&arm.pat, None);
-        if let Pat::Guard(guarded) = &arm.pat {
-            self.visit_expr(&guarded.guard);
-        }
-        // An arm that yields a literal only looks a key up.
-        if !matches!(bare(&arm.body), Expr::Lit(_)) {
-            self.key_pattern(&arm.pat, (&*arm.body).into(), last_span(&arm.body));
-        }
-        // The arm's own probe must wrap those of its body.
-        let own = self
-            .probes
-            .pop_if(|probe| probe.anchor == Anchor::from(&*arm.body));
-        self.nested(|finder| {
-            finder.at.depth += 1;
-            finder.visit_expr(&arm.body);
-        });
-        self.probes.extend(own);
-    }
-
-    fn key_pattern(&mut self, pattern: &Pat, triggered: Anchor, last: proc_macro2::Span) {
-        if let Some(key) = keys::pattern(pattern).filter(|_| self.is_searching()) {
-            let (first, _) = ends(pattern);
-            let site = self.add_key(first, (first, last), &key);
-            self.probe(triggered, site, ProbeKind::Triggered(key.witness));
-        }
-    }
-
-    fn local(&mut self, local: &'ast syn::Local) {
+    fn local(&mut self, local: &'ast syn::Local, rest: &'ast [Stmt]) {
         let Some(init) = &local.init else {
             self.refuse(&local.attrs, "this needs a `let` with a value");
-            return self.bind(&local.pat, None);
+            return self.bind(&local.pat, None, None);
         };
         let start = self.consulted.len();
         self.annotated(&local.attrs, Target::Value(&init.expr), |finder| {
@@ -365,6 +385,7 @@ impl<'ast> Finder<'ast> {
             finder.visit_expr(&init.expr);
             if let Some((_, otherwise)) = &init.diverge {
                 finder.visit_expr(otherwise);
+                finder.let_else(&local.pat, &init.expr, rest);
             }
             let scope = finder.at.scope.clone();
             finder
@@ -373,8 +394,28 @@ impl<'ast> Finder<'ast> {
                 .get_or_insert(scope);
         });
         let first = self.bindings.len();
-        self.bind(&local.pat, Some(self.term(&init.expr)));
+        let (value, source) = (self.term(&init.expr), self.source(&init.expr));
+        self.bind(&local.pat, Some(value), source.as_ref());
         self.carry(first, start);
+        if init.diverge.is_some() {
+            let held = modifiers::of_pattern(&self.bindings, &local.pat, Some(value));
+            self.at.held.extend(held);
+            self.at.causes.extend(&self.consulted[start..]);
+        }
+    }
+
+    fn let_else(&mut self, pattern: &'ast Pat, value: &'ast Expr, rest: &[Stmt]) {
+        let matched = Matched::of(pattern, self.source(value).as_ref());
+        if let (Some(next), Some(last)) = (rest.first(), rest.last())
+            && matched.reads.len() + matched.unknown.len() > 0
+        {
+            self.nested(|finder| {
+                let held = modifiers::of_pattern(&finder.bindings, pattern, None);
+                finder.at.held.extend(held);
+                let then = Consequence::Next(Anchor::from(next));
+                finder.pattern(pattern, matched, then, ends(last).1);
+            });
+        }
     }
 
     /// After `response = ui.button(..);`, the variable is another widget.
@@ -389,7 +430,12 @@ impl<'ast> Finder<'ast> {
         }
     }
 
-    pub(super) fn bind(&mut self, pattern: &'ast Pat, value: Option<Term<'ast>>) {
+    pub(super) fn bind(
+        &mut self,
+        pattern: &'ast Pat,
+        value: Option<Term<'ast>>,
+        source: Option<&Source>,
+    ) {
         struct Names<'ast>(Vec<&'ast syn::Ident>);
         impl<'ast> Visit<'ast> for Names<'ast> {
             fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
@@ -405,6 +451,13 @@ impl<'ast> Finder<'ast> {
                 .bindings
                 .bind(self.at.env, name, value, whole(pattern).is_none());
         }
+        self.bind_source(pattern, source);
+        let is_child = |value: Term<'_>| vocabulary::is_child_ui(value.expr);
+        if whole(pattern).is_some()
+            && (vocabulary::is_typed_ui(pattern) || value.is_some_and(is_child))
+        {
+            self.bindings.set_ui(self.bindings.len() - 1);
+        }
     }
 
     fn mention(&mut self, expr: &'ast Expr) {
@@ -413,7 +466,14 @@ impl<'ast> Finder<'ast> {
             let sites = self.carriers.get(&variable);
             self.consulted.extend(sites.into_iter().flatten());
         }
-        if let Some(site) = self.condition_of(expr).filter(|_| self.counts(expr)) {
+        let counts = matches!(
+            self.polarity(expr, false),
+            Polarity::Plain | Polarity::Guard
+        );
+        if let Some(site) = self
+            .condition_of(expr)
+            .filter(|_| counts && self.is_searching())
+        {
             self.touch(site);
         }
     }

@@ -6,12 +6,16 @@ use syn::visit::Visit;
 use syn::{Expr, ExprMethodCall};
 
 use super::Finder;
+use super::guards::{NEGATED, Polarity};
 use crate::bindings::{Chain, Term};
+use crate::members;
+use crate::names::Clues;
 use crate::options::EventOptions;
 use crate::reads::Read;
 use crate::site::{Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
+use crate::survey::PassedOver;
 use crate::tree::{base, callee, first_span, is_place, last_span, rebased};
-use crate::vocabulary::{Behaviour, Response, Widget};
+use crate::vocabulary::{self, Behaviour, Response, Widget};
 
 /// A site that stands for some gestures of a widget.
 #[derive(Clone, Copy)]
@@ -76,6 +80,7 @@ impl<'ast> Finder<'ast> {
         let event = Event {
             form: Form::Widget,
             spelling: widget.spelling.clone(),
+            indirect: widget.is_indirect,
             header: matches!(widget.behaviour, Behaviour::Header { .. }),
             open_at_start: widget.behaviour == Behaviour::Header { open: true },
             options: EventOptions {
@@ -114,8 +119,69 @@ impl<'ast> Finder<'ast> {
         Some(site)
     }
 
+    /// Notes a read of a response, which may be negated. `start` marks the touches of `response`.
+    pub(super) fn read_of(
+        &mut self,
+        expr: &'ast Expr,
+        response: &'ast Expr,
+        method: &syn::Ident,
+        mut read: Read,
+        start: usize,
+    ) {
+        let polarity = self.polarity(expr, false);
+        let is_press = read.gesture.firing() == Firing::Once;
+        if polarity == Polarity::Excluded || polarity == Polarity::Value && !is_press {
+            let listing = self.add_listing(PassedOver {
+                is_indirect: true,
+                ..PassedOver::new(method, NEGATED)
+            });
+            let known = self.known(self.term(response));
+            return known.negations.extend(listing.map(|it| (read.gesture, it)));
+        }
+        read.is_indirect |= polarity != Polarity::Plain;
+        if !read.is_indirect {
+            self.set_aside(start);
+        }
+        let site = self.unless_negated(polarity, |it| it.read(expr, response, method, read));
+        self.add_condition(expr, site);
+    }
+
+    /// Notes `ui.dnd_drop_zone(..)`, whose value holds what was dropped.
+    pub(super) fn drop_zone(&mut self, expr: &'ast Expr, call: &ExprMethodCall) {
+        if call.method != "dnd_drop_zone" || call.args.len() != 2 {
+            return;
+        }
+        let mut event = Event {
+            form: Form::Widget,
+            spelling: call.method.to_string(),
+            indirect: true,
+            ..Event::default()
+        };
+        event.options.on = Some(Gesture::Drop);
+        let clues = Clues {
+            words: Some("drop".to_owned()),
+            ..Clues::default()
+        };
+        let span = call.method.span();
+        let site = self.add_event(span, (first_span(expr), span), &clues, event);
+        self.probe(expr, site, ProbeKind::Condition(None));
+        self.consulted.push(site);
+    }
+
+    /// Notes that the closure of a method of `Ui` is given a `Ui` too.
+    pub(super) fn note_layout(&mut self, call: &'ast ExprMethodCall) {
+        let name = call.method.to_string();
+        if let Some(closure @ Expr::Closure(_)) = call.args.last()
+            && vocabulary::holds_ui(&self.bindings, self.term(&call.receiver))
+            && !members::locks(&name)
+            && !name.contains("plugin")
+        {
+            self.layouts.insert(closure.into());
+        }
+    }
+
     /// Notes that `expr` reads a gesture of `response`, which has been visited.
-    pub(super) fn read(
+    fn read(
         &mut self,
         expr: &'ast Expr,
         response: &'ast Expr,
@@ -123,12 +189,9 @@ impl<'ast> Finder<'ast> {
         read: Read,
     ) -> usize {
         let term = self.term(response);
-        let (claim, is_new) = match self.claim_of(term, read.gesture, read.is_weak) {
+        let (claim, is_new) = match self.claim_of(term, &read) {
             Some(claim) => (claim, false),
-            None => (
-                self.claim_read(expr, term, method, read.gesture, read.is_weak),
-                true,
-            ),
+            None => (self.claim_read(expr, term, method, &read), true),
         };
         if !is_new {
             self.touch(claim.site);
@@ -139,6 +202,7 @@ impl<'ast> Finder<'ast> {
             }
         }
         match claim.kind {
+            ClaimKind::Open if read.is_indirect => {}
             ClaimKind::Open => self.retest(
                 claim.site,
                 read.gesture,
@@ -151,16 +215,24 @@ impl<'ast> Finder<'ast> {
     }
 
     /// The claim on a gesture of a widget, as it was before this read.
-    fn claim_of(&mut self, term: Term<'ast>, gesture: Gesture, is_weak: bool) -> Option<Claim> {
+    fn claim_of(&mut self, term: Term<'ast>, read: &Read) -> Option<Claim> {
+        let (gesture, is_weak) = (read.gesture, read.is_weak);
         let claims = self.known(term).claims.clone();
         let is_own = |claim: &Claim| match claim.kind {
             ClaimKind::Made(gestures) if gestures.contains(&gesture) => true,
+            ClaimKind::Open if read.is_indirect => is_primary(gesture),
             ClaimKind::Open => !is_weak,
-            _ => self.drafts[claim.site]
-                .gesture()
-                .is_none_or(|own| own == gesture),
+            _ => match self.drafts[claim.site].gesture() {
+                Some(own) => own == gesture,
+                None => !read.is_indirect || is_primary(gesture),
+            },
         };
-        let position = claims.iter().position(is_own)?;
+        // A direct read names its event as if no indirect one had come first.
+        let yields = |claim: &Claim| !read.is_indirect && self.drafts[claim.site].is_indirect();
+        let position = claims.iter().position(|it| is_own(it) && !yields(it))?;
+        if read.is_indirect {
+            return Some(claims[position]);
+        }
         match &mut self.known(term).claims[position].kind {
             kind @ ClaimKind::Open => *kind = ClaimKind::Settled,
             ClaimKind::Read { is_weak: was_weak } => *was_weak &= is_weak,
@@ -174,11 +246,12 @@ impl<'ast> Finder<'ast> {
         expr: &'ast Expr,
         term: Term<'ast>,
         method: &syn::Ident,
-        gesture: Gesture,
-        is_weak: bool,
+        read: &Read,
     ) -> Claim {
+        let (gesture, is_weak) = (read.gesture, read.is_weak);
         let event = Event {
             form: Form::Widget,
+            indirect: read.is_indirect,
             spelling: method.to_string(),
             options: EventOptions {
                 on: Some(gesture),
@@ -205,7 +278,22 @@ impl<'ast> Finder<'ast> {
             site,
             kind: ClaimKind::Read { is_weak },
         };
-        self.known(term).claims.push(claim);
+        let mut claims = std::mem::take(&mut self.known(term).claims);
+        claims.retain(|earlier| {
+            let draft = &self.drafts[earlier.site];
+            let is_same = draft.gesture() == Some(gesture)
+                || earlier.kind == ClaimKind::Open
+                || matches!(earlier.kind, ClaimKind::Made(all) if all.contains(&gesture));
+            let yields = draft.is_indirect() && is_same && !read.is_indirect;
+            match earlier.kind {
+                _ if !yields => {}
+                ClaimKind::Read { .. } => self.merge(earlier.site, site),
+                _ => self.drafts[earlier.site].uses = 0,
+            }
+            !yields
+        });
+        claims.push(claim);
+        self.known(term).claims = claims;
         claim
     }
 
@@ -303,15 +391,27 @@ impl<'ast> Finder<'ast> {
         self.known(self.term(union)).claims.extend(claims);
     }
 
+    /// A negated read needs no listing where its gesture is an event of the widget anyway.
+    pub(super) fn drop_known_negations(&mut self) {
+        for known in self.widgets.values() {
+            for &(gesture, listing) in &known.negations {
+                let is_event = known.claims.iter().any(|claim| match claim.kind {
+                    ClaimKind::Made(gestures) => gestures.contains(&gesture),
+                    ClaimKind::Open => is_primary(gesture),
+                    _ => (self.drafts[claim.site].gesture()).is_none_or(|own| own == gesture),
+                });
+                self.drafts[listing].listing.take_if(|_| is_event);
+            }
+        }
+    }
+
     /// A press is only the beginning of a click or a drag, where the widget has one.
     pub(super) fn drop_weak_reads(&mut self) {
         for known in self.widgets.values().filter(|known| known.claims.len() > 1) {
             let is_weak = |claim: &&Claim| claim.kind == ClaimKind::Read { is_weak: true };
             let is_primary = |claim: &Claim| {
-                matches!(
-                    self.drafts[claim.site].gesture(),
-                    Some(Gesture::Click | Gesture::Change)
-                )
+                let draft = &self.drafts[claim.site];
+                draft.gesture().is_some_and(is_primary) && !draft.is_indirect()
             };
             if known.claims.iter().any(is_primary) {
                 for claim in known.claims.iter().filter(is_weak) {
@@ -320,6 +420,10 @@ impl<'ast> Finder<'ast> {
             }
         }
     }
+}
+
+fn is_primary(gesture: Gesture) -> bool {
+    matches!(gesture, Gesture::Click | Gesture::Change)
 }
 
 fn value() -> Expr {

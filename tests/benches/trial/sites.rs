@@ -35,7 +35,7 @@ fn one(copies: &Copies, folder: &str, example: &str, added: usize) -> bool {
     for file in copies.sources(folder) {
         let syntax = syn::parse_file(&fs::read_to_string(&file).unwrap()).unwrap();
         for function in survey(&syntax) {
-            events += function.events;
+            events += function.events.len();
             let uncovered = function.uncovered.into_iter();
             let passed_over = function.passed_over.into_iter();
             let sites = (uncovered.map(|site| (site.span, site.spelling)))

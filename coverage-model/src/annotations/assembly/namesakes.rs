@@ -10,13 +10,21 @@ const PLAIN_GESTURES: [&str; 2] = ["click", "change"];
 
 /// Renames the events of one scope until all differ. Those that need a number are marked.
 pub(super) fn tell_apart(drafts: &mut [Draft]) {
-    for namesakes in namesakes(drafts) {
+    rename(drafts, false);
+    rename(drafts, true);
+}
+
+/// Renames either the direct events, which take no notice of the others, or the indirect ones.
+fn rename(drafts: &mut [Draft], indirect: bool) {
+    for namesakes in namesakes(drafts, indirect) {
         let lists: Vec<_> = namesakes
             .iter()
             .map(|&at| &drafts[at].options.distinctions[..])
             .collect();
         let suffixes: Vec<_> = (0..lists.len()).map(|own| suffix(&lists, own)).collect();
-        let is_claimed = namesakes.iter().any(|&at| drafts[at].options.named);
+        let is_claimed = namesakes
+            .iter()
+            .any(|&at| keeps_name(&drafts[at], indirect));
         let plain = PLAIN_GESTURES.into_iter().find(|plain| {
             !is_claimed
                 && lists
@@ -24,9 +32,10 @@ pub(super) fn tell_apart(drafts: &mut [Draft]) {
                     .any(|list| list.iter().any(|word| word == plain))
         });
         for (at, suffix) in namesakes.into_iter().zip(suffixes) {
+            let keeps_name = keeps_name(&drafts[at], indirect);
             let options = &mut drafts[at].options;
             if let Some(suffix) = suffix.filter(|suffix| Some(suffix.as_str()) != plain)
-                && !options.named
+                && !keeps_name
             {
                 options.name = format!("{}_{suffix}", options.name);
             }
@@ -37,8 +46,8 @@ pub(super) fn tell_apart(drafts: &mut [Draft]) {
         .iter()
         .map(|draft| draft.options.name.clone())
         .collect();
-    for mut namesakes in namesakes(drafts) {
-        namesakes.sort_by_key(|&at| !drafts[at].options.named);
+    for mut namesakes in namesakes(drafts, indirect) {
+        namesakes.sort_by_key(|&at| !keeps_name(&drafts[at], indirect));
         for &at in &namesakes[1..] {
             let draft = &mut drafts[at];
             let mut numbered = (2_usize..).map(|number| format!("{}_{number}", draft.options.name));
@@ -49,10 +58,16 @@ pub(super) fn tell_apart(drafts: &mut [Draft]) {
     }
 }
 
-fn namesakes(drafts: &[Draft]) -> Vec<Vec<usize>> {
+fn keeps_name(draft: &Draft, indirect: bool) -> bool {
+    draft.options.named || draft.options.indirect != indirect
+}
+
+fn namesakes(drafts: &[Draft], with_indirect: bool) -> Vec<Vec<usize>> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for (at, draft) in drafts.iter().enumerate() {
-        by_name.entry(&draft.options.name).or_default().push(at);
+        if with_indirect || !draft.options.indirect {
+            by_name.entry(&draft.options.name).or_default().push(at);
+        }
     }
     by_name
         .into_values()
