@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use cargo_metadata::diagnostic::DiagnosticLevel;
-use cargo_metadata::{Artifact, Message, TargetKind};
+use cargo_metadata::{Artifact, BuildScript, Message, TargetKind};
 use eventcov_model::annotations::Site;
 
 use super::libraries::Libraries;
@@ -26,6 +26,8 @@ pub(super) struct Artifacts {
     pub(super) libraries: Libraries,
     /// Where the compiler may have listed the files that it read, for each crate with a local path.
     pub(super) dependency_files: Vec<PathBuf>,
+    /// What the build scripts of the workspace say that they read.
+    pub(super) script_inputs: Vec<PathBuf>,
 }
 
 /// A program or a test binary.
@@ -119,6 +121,7 @@ impl Artifacts {
                 Ok(Message::CompilerArtifact(artifact)) => artifacts.add(artifact, workspace),
                 Ok(Message::BuildScriptExecuted(script)) => {
                     artifacts.libraries.add_script(&script);
+                    (artifacts.script_inputs).extend(script_inputs(&script, workspace));
                     let paths = script.linked_paths.iter().map(|it| link_path(it.as_str()));
                     let built = paths.filter(|path| path.starts_with(&workspace.build_folder));
                     artifacts.link_paths.extend(built.map(Path::to_owned));
@@ -173,6 +176,26 @@ impl Artifacts {
         self.executables
             .extend(Executable::of(artifact, &package.name));
     }
+}
+
+/// Cargo keeps what a script printed beside its folder, under a name that depends on the layout.
+fn script_inputs(script: &BuildScript, workspace: &Workspace) -> Vec<PathBuf> {
+    let mut members = workspace.packages.iter();
+    let Some(package) = members.find(|member| member.id == script.package_id) else {
+        return Vec::new();
+    };
+    let read = |name| std::fs::read_to_string(script.out_dir.with_file_name(name)).ok();
+    let printed = ["output", "run/stdout"].into_iter().find_map(read);
+    let input = |line: &str| {
+        let instruction = line.strip_prefix("cargo:")?.trim_start_matches(':');
+        let path = instruction.strip_prefix("rerun-if-changed=")?;
+        Some(super::folder(package).join(path.trim_end()))
+    };
+    printed
+        .unwrap_or_default()
+        .lines()
+        .filter_map(input)
+        .collect()
 }
 
 /// The list for `libnotes-1f.rlib` is `notes-1f.d`, and that for a test `library-2e` keeps its name.

@@ -21,6 +21,7 @@ pub(crate) struct Build<'a> {
     pub(crate) launcher: Launcher,
     pub(crate) executables: Vec<(Executable, Contents)>,
     pub(crate) dependency_files: Vec<std::path::PathBuf>,
+    pub(crate) script_inputs: Vec<std::path::PathBuf>,
     /// Test binaries that only a flag selects. Their sites stay out of the model.
     further_tests: Vec<(Executable, Contents)>,
     /// Empty programs around the libraries that no other executable links.
@@ -89,6 +90,7 @@ impl<'a> Build<'a> {
             launcher: Launcher::new(platform?, artifacts.link_paths),
             executables: Vec::new(),
             dependency_files: artifacts.dependency_files,
+            script_inputs: artifacts.script_inputs,
             further_tests: Vec::new(),
             linked_libraries: Vec::new(),
             features: artifacts.features,

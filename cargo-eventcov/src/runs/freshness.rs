@@ -15,6 +15,7 @@ use crate::{files, gate};
 
 /// A larger file is known by its size alone, since every run would have to read it.
 const MAX_READ: u64 = 16 << 20;
+const ANY_DEPTH: usize = usize::MAX;
 
 /// The checksum of each file that the code or the tests of a run consist of, by its path from the
 /// workspace's root.
@@ -27,8 +28,16 @@ impl Inputs {
         let mut paths = expected(workspace);
         for listing in &build.dependency_files {
             let text = fs::read_to_string(listing).unwrap_or_default();
-            paths.extend(prerequisites(&text).map(|path| workspace.root.join(path)));
+            paths.extend(
+                prerequisites(&text)
+                    .iter()
+                    .map(|path| workspace.root.join(path)),
+            );
         }
+        let inputs = build.script_inputs.iter();
+        // One that watches git's files only wants the commit's name.
+        let inputs = inputs.filter(|path| !path.iter().any(|part| part == ".git"));
+        paths.extend(inputs.flat_map(|path| files_below(path, ANY_DEPTH)));
         // What build scripts generate is made again from their own inputs.
         if !workspace.root.starts_with(&workspace.build_folder) {
             paths.retain(|path| !path.starts_with(&workspace.build_folder));
@@ -122,23 +131,37 @@ fn expected(workspace: &Workspace) -> BTreeSet<PathBuf> {
 }
 
 fn files_in(start: &Path, package: &Package) -> impl Iterator<Item = PathBuf> {
+    // The package's own folder holds much that is no source.
+    let depth = if start == folder(package) {
+        1
+    } else {
+        ANY_DEPTH
+    };
+    let data = folder(package).join("tests");
+    files_below(start, depth).filter(move |path| is_rust(path) || path.starts_with(&data))
+}
+
+/// Passes over hidden files and target folders.
+fn files_below(start: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
     let is_foreign = |entry: &DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
         entry.depth() > 0 && (is_hidden || entry.path().join("CACHEDIR.TAG").exists())
     };
-    // The package's own folder holds much that is no source.
-    let depth = if start == folder(package) { 1 } else { 64 };
-    let data = folder(package).join("tests");
     let entries = WalkDir::new(start).max_depth(depth).into_iter();
     (entries.filter_entry(move |entry| !is_foreign(entry)))
         .filter_map(|entry| Some(entry.ok()?.into_path()))
-        .filter(move |path| path.is_file() && (is_rust(path) || path.starts_with(&data)))
+        .filter(|path| path.is_file())
 }
 
-/// The files in a list that rustc wrote for `make`, which has an empty rule for each.
-fn prerequisites(listing: &str) -> impl Iterator<Item = String> {
-    let rules = listing.lines().filter(|line| !line.starts_with('#'));
-    rules.filter_map(|line| Some(line.strip_suffix(':')?.replace("\\ ", " ")))
+/// The files in a list that rustc or cargo wrote for `make`.
+fn prerequisites(listing: &str) -> Vec<String> {
+    let rule = listing
+        .lines()
+        .next()
+        .and_then(|line| line.split_once(": "));
+    // No path holds a NUL.
+    let files = rule.map_or("", |(_, files)| files).replace("\\ ", "\0");
+    Vec::from_iter(files.split_terminator(' ').map(|it| it.replace('\0', " ")))
 }
 
 fn is_built(target: &Target) -> bool {
@@ -177,9 +200,6 @@ mod tests {
     fn the_compilers_list_gives_each_file_once() {
         let listing = "/t/a.d: src/lib.rs my\\ text.ftl\n\nsrc/lib.rs:\nmy\\ text.ftl:\n\n\
             # env-dep:DRIVE=C:\n";
-        assert_eq!(
-            Vec::from_iter(prerequisites(listing)),
-            ["src/lib.rs", "my text.ftl"]
-        );
+        assert_eq!(prerequisites(listing), ["src/lib.rs", "my text.ftl"]);
     }
 }

@@ -23,6 +23,9 @@ fn a_run_of_older_code_is_not_judged_and_every_format_says_so() {
     let project = Project::new("handlers");
     project.write("tests/data/steps.txt", "play");
     project.write("src/words.txt", "one");
+    project.write("menus/file.txt", "Open");
+    let script = r#"fn main() { println!("cargo::rerun-if-changed=menus") }"#;
+    project.write("build.rs", script);
     project.append(
         "src/lib.rs",
         "pub const WORDS: &str = include_str!(\"words.txt\");\n",
@@ -36,6 +39,8 @@ fn a_run_of_older_code_is_not_judged_and_every_format_says_so() {
         "src/words.txt",
         "tests/data/steps.txt",
         "Cargo.toml",
+        "build.rs",
+        "menus/file.txt",
     ] {
         let before = project.read(file);
         project.append(file, "\n\n");

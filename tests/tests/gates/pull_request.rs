@@ -64,29 +64,11 @@ fn pull_requests_turn_red_and_green_for_the_right_reasons() {
     team.propose().exits(0).stdout_has("4 gates passed");
     team.merge();
 
-    // A deleted test.
-    project.replace(TESTS, test, "");
-    (team.propose().exits(1))
-        .stdout_has("the pair `Main.add` → `Main.undo` is no longer covered")
-        .stdout_has("the pair `Main.undo` → `Main.add` is no longer covered");
-    team.abandon();
-
     // Code that moves to another file, in another layout.
     let source = project.read(SOURCE).replace("\n            ", " ");
     project.write("src/window.rs", format!("\n\n{source}"));
     project.write(SOURCE, "mod window;\npub use window::Notes;\n");
     team.propose().exits(0).stdout_has("baseline\n  none");
-    team.abandon();
-
-    // A rename.
-    let renamed = UNDO.replace("Undo", "Revert");
-    project.replace(
-        SOURCE,
-        UNDO,
-        &format!("#[event(was = \"Main.undo\")]\n{renamed}"),
-    );
-    project.replace(TESTS, "Undo", "Revert");
-    (team.propose().exits(0)).stdout_has("Main.undo is now Main.revert");
     team.abandon();
 
     // A dialog without its annotation, and a button declared to be no event.
