@@ -96,6 +96,7 @@ fn text_clipboard_wheel_zoom_and_drops_are_events() {
         (r#"match e { Event::Text(t) if t == "+" => a(), Event::MouseWheel { .. } => b(), _ => {} }"#, "+(+) wheel(wheel)"),
         ("match other { Event::Text(t) => a(), Event::Key { key: Key::A, .. } => b(), _ => {} }", "text(text) a(A)"),
         ("if i.events.contains(&Event::Copy) || *e == Event::Cut {}", "copy(copy) cut(cut)"),
+        (r#"match e { Event::Copy => "Copy".to_owned(), Event::Ime(it) => format!("{it:?}"), _ => other() }"#, ""),
         ("x += i.smooth_scroll_delta.x; y += ui.input(|i| i.smooth_scroll_delta().y);", "wheel(wheel)"),
         ("zoom *= ctx.input_for(id, |i| i.zoom_delta());", "zoom(zoom)"),
         ("if !i.raw.dropped_files.is_empty() { files = i.raw.dropped_files.clone() }", "drop_files(drop-files)"),

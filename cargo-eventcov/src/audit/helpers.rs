@@ -33,8 +33,8 @@ pub(crate) fn find_helpers(functions: &mut [Function]) {
 
 /// It has no annotation but `forwards`, and nothing in it would be lost if its calls were events.
 fn reads_for_callers(function: &Function) -> bool {
-    let mut sites = function.sites.iter().filter(|it| it.obstacle.is_none());
     let direct = function.sites.iter().filter(|it| !it.is_indirect);
+    let mut sites = direct.clone().filter(|it| it.obstacle.is_none());
     let is_one_event = direct.count() == 1 || sites.all(|site| site.is_any_key);
     function.relay == Some(Relay::Input) && function.events.is_empty() && is_one_event
 }

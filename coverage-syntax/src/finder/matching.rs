@@ -304,11 +304,13 @@ fn variant(value: &Expr) -> Option<&syn::Path> {
     }
 }
 
-/// Whether an arm only passes its value by.
+/// Whether an arm only passes its value by, or describes it.
 fn is_idle(body: &Expr) -> bool {
     match bare(body) {
         Expr::Block(block) => block.block.stmts.is_empty(),
         Expr::Tuple(unit) => unit.elems.is_empty(),
+        Expr::Macro(call) => call.mac.path.is_ident("format"),
+        Expr::MethodCall(conversion) => string(&conversion.receiver).is_some(),
         Expr::Path(none) => none.path.is_ident("None"),
         other => matches!(other, Expr::Continue(_)),
     }
