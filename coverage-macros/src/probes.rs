@@ -306,22 +306,18 @@ impl Tables {
     /// An `Option<bool>`, which is `None` if the value is not of egui's type.
     fn check(&self, index: usize, check: &Check) -> TokenStream {
         let (egui, it) = (self.egui(index), hidden("it"));
-        let differs = |value: &Expr, kind: TokenStream, rest: TokenStream| {
-            let value = as_type(value, &kind);
-            quote!(#value.map(|#it| *#it != #rest))
+        let differs = |value: &Expr, rest: f32| {
+            let number = as_type(value, &quote!(f32));
+            let vector = as_type(value, &quote!(#egui::Vec2));
+            quote!(#number.map(|#it| *#it != #rest).or(#vector.map(|#it| *#it != #egui::Vec2::splat(#rest))))
         };
-        let vector = quote!(#egui::Vec2);
         match check {
             Check::Reached(witness) => {
                 let is_egui = self.witness(index, witness.as_ref());
                 quote!(#is_egui.then_some(true))
             }
-            Check::Scrolled(delta) => differs(delta, vector.clone(), quote!(#vector::ZERO)),
-            Check::Zoomed(factor) => {
-                let even = differs(factor, quote!(f32), quote!(1.0));
-                let by_axis = differs(factor, vector.clone(), quote!(#vector::splat(1.0)));
-                quote!(#even.or(#by_axis))
-            }
+            Check::Scrolled(delta) => differs(delta, 0.0),
+            Check::Zoomed(factor) => differs(factor, 1.0),
             Check::Filled(list) => quote!(::core::option::Option::Some(!#list.is_empty())),
         }
     }

@@ -312,9 +312,9 @@ pub enum ProbeKind {
 pub enum Check {
     /// Only that the code got here.
     Reached(Option<Witness>),
-    /// That this vector is not zero.
+    /// That this number or vector is not zero.
     Scrolled(Box<Expr>),
-    /// That this factor, or vector of factors, is not one.
+    /// That it is not one.
     Zoomed(Box<Expr>),
     /// That this list is not empty.
     Filled(Box<Expr>),

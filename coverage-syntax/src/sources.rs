@@ -28,12 +28,13 @@ pub(crate) enum Source {
 
 impl Source {
     pub(crate) fn of_type(written: &Type) -> Option<Self> {
+        const LISTS: [&str; 4] = ["Vec", "VecDeque", "Iter", "Option"];
         match written {
             Type::Reference(reference) => Self::of_type(&reference.elem),
             Type::Slice(slice) => Self::of_type(&slice.elem).filter(|it| *it == Self::Events),
             Type::Path(syn::TypePath { path, .. }) => match &path.segments.last()?.arguments {
-                PathArguments::AngleBracketed(generics) if path_end(path).1 == "Vec" => {
-                    let GenericArgument::Type(element) = generics.args.first()? else {
+                PathArguments::AngleBracketed(generics) if LISTS.contains(&&*path_end(path).1) => {
+                    let GenericArgument::Type(element) = generics.args.last()? else {
                         return None;
                     };
                     Self::of_type(element).filter(|it| *it == Self::Events)

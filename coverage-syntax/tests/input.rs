@@ -119,6 +119,8 @@ fn other_spellings_of_widgets_and_keys_are_events() {
         ("if let Event::Key { key, .. } = e { match key { T => a(), F7 => b(), _ => {} } }", "t(T) f7(F7)"),
         ("if let Event::Key { key, .. } = e && *key == self.keys.jump {}", "jump(key)"),
         ("if matches!(e, Event::Key { key, .. } if *key == Key::R) {}", "r(R)"),
+        ("match e { Event::Key { key, .. } if matches!(key, Key::Home | Key::End) => go(matches!(key, Key::End)), _ => {} }", "home(Home)"),
+        ("match e { Event::Text(_) | Event::Copy => self.keyboard(e), _ => {} }", "|keyboard"),
         ("if matches!(key, Key::A | Key::B) { match key { Key::A => a(), _ => b() } }", "a(A)"),
     ]);
 }

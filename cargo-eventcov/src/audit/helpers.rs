@@ -57,6 +57,10 @@ fn with_relays(reader: usize, named: &[usize], functions: &[Function]) -> Vec<us
 fn add_sites(function: &mut Function, helpers: &[String]) {
     let calls = function.calls.iter();
     let uncovered = calls.filter(|call| !call.is_covered && helpers.contains(&call.name));
+    let is_call = |site: &Site| uncovered.clone().any(|call| call.location == site.location);
+    function
+        .sites
+        .retain(|site| !site.is_indirect || !is_call(site));
     function.sites.extend(uncovered.map(|call| Site {
         location: call.location.clone(),
         name: eventcov_syntax::slug(call.text.as_ref().unwrap_or(&call.name)),

@@ -35,13 +35,20 @@ impl<'ast> Finder<'ast> {
         for &cause in &self.at.causes {
             let outer = &mut self.drafts[cause];
             let is_filter = outer.event().is_some_and(|it| it.spelling == "matches");
-            if is_filter && outer.gesture() == Some(key.gesture) {
+            if is_filter && !key.is_indirect && outer.gesture() == Some(key.gesture) {
                 outer.uses = 0;
             }
         }
         let site = self.add_event(span, extent, &clues, event);
         self.add_modifiers(site, &self.at.held.clone());
         site
+    }
+
+    /// Whether a read only looks closer at the input of the event that it is part of.
+    pub(super) fn refines(&self, read: &KeyRead) -> bool {
+        let mut causes = self.at.causes.iter().map(|&it| &self.drafts[it]);
+        read.is_indirect
+            && causes.any(|it| it.is_live() && !it.is_amount && it.gesture() == Some(read.gesture))
     }
 
     fn add_modifiers(&mut self, key: usize, held: &[&str]) {
@@ -73,6 +80,9 @@ impl<'ast> Finder<'ast> {
                 &key.spelling
             };
             return self.list(&syn::Ident::new(name, span), NEGATED);
+        }
+        if self.refines(&key) {
+            return;
         }
         key.is_indirect |= polarity == Polarity::Guard;
         let extent = (first_span(expr), last_span(expr));

@@ -105,7 +105,11 @@ impl<'ast> Finder<'ast> {
                 true => Polarity::Guard,
                 false => Polarity::Excluded,
             };
+            let probes = finder.probes.len();
             finder.visit_expr(&branch.cond);
+            if !diverges(block) && branch.else_branch.is_none() {
+                finder.narrow_amounts(probes, &branch.cond, block);
+            }
             let otherwise = finder.causes(marks, false);
             finder.trigger(
                 &finder.causes(marks, true),

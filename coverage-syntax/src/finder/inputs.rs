@@ -5,16 +5,16 @@ use syn::{Expr, ExprMethodCall, Ident, Member, Pat, Token};
 
 use super::Finder;
 use crate::bindings::Term;
-use crate::keys::KeyRead;
 use crate::members::{self, Use};
 use crate::patterns::Matched;
-use crate::site::{Anchor, Check, Gesture, ProbeKind};
+use crate::site::Anchor;
 use crate::sources::Source;
 use crate::survey::Callee;
-use crate::tree::{base, callee, first_span, last_span, referent, tail, variable};
+use crate::tree::{callee, referent, tail, variable};
 use crate::vocabulary::{self, Behaviour, Response};
 
-const UNKNOWN: &str = "it reads input in a way that eventcov makes no event of";
+pub(super) const UNKNOWN: &str = "it reads input in a way that eventcov makes no event of";
+const METHOD: &str = "it is an unknown method (if it returns a `bool`, `helpers` can list it)";
 const POINTER: &str = "it reads the pointer, not a widget";
 const LENT: &str = "it hands input to code in which no event was found";
 const ANY_KEY: &str = "the code does not say which key it waits for";
@@ -94,6 +94,9 @@ impl<'ast> Finder<'ast> {
             Use::Measures(gesture) => self.amount(expr, name, gesture),
             Use::Unknown if source == Source::Pointer => self.list(name, POINTER),
             Use::Unknown if source == Source::State && self.imports.is_foreign("InputState") => {}
+            Use::Unknown if matches!(expr, Expr::MethodCall(it) if !it.args.is_empty()) => {
+                self.list(name, METHOD);
+            }
             Use::Unknown => self.list(name, UNKNOWN),
             Use::Harmless | Use::Leads(_) => {}
         }
@@ -118,46 +121,6 @@ impl<'ast> Finder<'ast> {
         }
     }
 
-    /// Notes a read of how far the user scrolled or zoomed, or of the dropped files.
-    ///
-    /// One turn of the wheel reaches all such reads of a function, so they are one event.
-    fn amount(&mut self, expr: &'ast Expr, name: &Ident, gesture: Gesture) {
-        let place = match expr {
-            Expr::MethodCall(call) => &*call.receiver,
-            _ => expr,
-        };
-        // The value may be borrowed or written to, so a probe in front reads it a second time.
-        let state = self.bindings.find(self.term(base(place)));
-        let is_in_scope = |(_, variables): &(_, usize)| state.is_some_and(|it| it.0 < *variables);
-        let Some((point, _)) = self.at.point.filter(is_in_scope) else {
-            return self.list(name, UNKNOWN);
-        };
-        let same = self.drafts.iter().rposition(|draft| {
-            draft.is_amount
-                && draft.is_live()
-                && draft.gesture() == Some(gesture)
-                && draft.function == self.at.function.map(|(index, _)| index)
-                && draft.site.place == self.at.scope.place
-                && draft.is_covered == self.is_covered()
-                && draft.site.cfg.is_empty()
-        });
-        let extent = (first_span(expr), last_span(expr));
-        let site = same.unwrap_or_else(|| {
-            self.add_key(name.span(), extent, &KeyRead::of(gesture, name.to_string()))
-        });
-        self.drafts[site].is_amount = true;
-        self.drafts[site].site.triggers.push(extent);
-        self.touch(site);
-        self.consulted.push(site);
-        let value = Box::new(expr.clone());
-        let check = match gesture {
-            Gesture::Wheel => Check::Scrolled(value),
-            Gesture::Zoom => Check::Zoomed(value),
-            _ => Check::Filled(value),
-        };
-        self.probe(point, site, ProbeKind::Before(check, self.at.cfg.clone()));
-    }
-
     /// Notes that code writes to a place, and so takes no input from it.
     pub(super) fn overwrite(&mut self, place: &Expr) {
         if let Expr::Field(field) = referent(place) {
@@ -169,10 +132,7 @@ impl<'ast> Finder<'ast> {
     /// Notes the input that a call hands to a function, before its arguments are visited.
     pub(super) fn lend(&mut self, name: &Ident, arguments: &'ast Punctuated<Expr, Token![,]>) {
         let function = name.to_string();
-        // These keep a value for code further on.
-        let keeps = function.starts_with(char::is_uppercase)
-            || ["take", "push", "then_some"].contains(&function.as_str());
-        if keeps || !self.is_survey {
+        if keeps(&function) || !self.is_survey {
             return;
         }
         for argument in arguments {
@@ -211,4 +171,9 @@ impl<'ast> Finder<'ast> {
             }
         }
     }
+}
+
+/// Whether a function only keeps its argument for code further on.
+pub(super) fn keeps(function: &str) -> bool {
+    function.starts_with(char::is_uppercase) || ["take", "push", "then_some"].contains(&function)
 }

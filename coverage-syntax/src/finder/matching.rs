@@ -1,11 +1,12 @@
 //! Keys and other input that code matches against a pattern, or compares with a value.
 
 use proc_macro2::Span;
-use syn::visit::Visit;
+use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Ident, Pat};
 
 use super::Finder;
 use super::guards::Polarity;
+use super::inputs::keeps;
 use crate::bindings::Term;
 use crate::keys::{self, KeyRead};
 use crate::members::{self, Use};
@@ -14,7 +15,9 @@ use crate::names::{identifier, string};
 use crate::patterns::{Matched, Matches};
 use crate::site::{Anchor, Check, Gesture, ProbeKind};
 use crate::sources::{Source, is_egui};
-use crate::tree::{bare, boolean, conjuncts, ends, first_span, last_span, path_end, referent};
+use crate::tree::{
+    bare, boolean, callee, conjuncts, ends, first_span, last_span, path_end, referent, variable,
+};
 
 const UNKNOWN: &str = "eventcov makes no event of this kind of input";
 const UNSURE: &str = "nothing here shows that it is egui's input; `egui::` before its type would";
@@ -72,7 +75,7 @@ impl<'ast> Finder<'ast> {
             _ => Some(Consequence::Body(body)),
         };
         let mut matched = Matched::of(&arm.pat, source);
-        if is_idle(&arm.body) {
+        if is_idle(&arm.body) || HandsOn::within(value.expr, |it| it.visit_expr(&arm.body)) {
             matched.reads.retain(|(_, read)| !read.is_indirect);
             matched.unknown.clear();
         }
@@ -144,7 +147,7 @@ impl<'ast> Finder<'ast> {
         let mut reads = matched.reads;
         reads.retain_mut(|(name, read)| {
             read.is_indirect |= !is_direct;
-            self.is_searching() && self.is_evident(name, read)
+            self.is_searching() && !self.refines(read) && self.is_evident(name, read)
         });
         reads
     }
@@ -183,8 +186,8 @@ impl<'ast> Finder<'ast> {
             .variables
             .iter()
             .find(|(_, it)| *it == Source::PressedKey);
-        if let Some(&(variable, _)) = pressed {
-            let is_it = |side: &Expr| crate::tree::variable(referent(side)) == Some(variable);
+        if let Some(&(pressed, _)) = pressed {
+            let is_it = |side: &Expr| variable(referent(side)) == Some(pressed);
             let key = parsed
                 .guard
                 .iter()
@@ -196,8 +199,8 @@ impl<'ast> Finder<'ast> {
                     _ => None,
                 });
             match key {
-                Some(key) => matched.reads.push((variable, key)),
-                None => matched.unknown.push((variable, true)),
+                Some(key) => matched.reads.push((pressed, key)),
+                None => matched.unknown.push((pressed, true)),
             }
         }
         self.at.held.extend(held);
@@ -301,6 +304,44 @@ fn variant(value: &Expr) -> Option<&syn::Path> {
         Expr::Struct(it) => Some(&it.path),
         Expr::Call(call) => variant(&call.func),
         _ => None,
+    }
+}
+
+/// Finds out whether code hands the event that it matched to a function, which takes it from there.
+struct HandsOn<'a> {
+    event: &'a Ident,
+    found: bool,
+}
+
+impl<'a> HandsOn<'a> {
+    fn within(value: &'a Expr, visit: impl FnOnce(&mut Self)) -> bool {
+        variable(referent(value)).is_some_and(|event| {
+            let mut search = Self {
+                event,
+                found: false,
+            };
+            visit(&mut search);
+            search.found
+        })
+    }
+}
+
+impl Visit<'_> for HandsOn<'_> {
+    fn visit_expr(&mut self, expr: &Expr) {
+        let is_event = |argument| match referent(argument) {
+            Expr::MethodCall(copy) if copy.method == "clone" => variable(&copy.receiver),
+            other => variable(other),
+        } == Some(self.event);
+        self.found |= match expr {
+            Expr::Call(call) => {
+                callee(expr).is_some_and(|(_, it)| !keeps(&it)) && call.args.iter().any(is_event)
+            }
+            Expr::MethodCall(call) => {
+                !keeps(&call.method.to_string()) && call.args.iter().any(is_event)
+            }
+            _ => false,
+        };
+        visit::visit_expr(self, expr);
     }
 }
 

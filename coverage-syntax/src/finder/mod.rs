@@ -2,6 +2,7 @@
 //!
 //! It sees only spellings, never types: the probes sort out at run time what is not egui's.
 
+mod amounts;
 mod annotations;
 mod calls;
 mod conditions;
@@ -107,6 +108,10 @@ struct Finder<'ast> {
     negated: HashSet<Anchor>,
     /// The guard clauses, each with the drafts that let the code after it run.
     guards: HashMap<Anchor, Vec<usize>>,
+    /// The reads of the wheel and of zooming, each with its site and the anchor of its probe.
+    amounts: HashMap<Anchor, (usize, Anchor)>,
+    /// Those probes, where others at the uses of a variable take their place.
+    moved: HashSet<(usize, Anchor)>,
     imports: Imports,
     /// The input that visited expressions hold, where their own text does not tell.
     sources: HashMap<Anchor, Source>,

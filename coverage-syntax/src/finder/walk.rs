@@ -205,6 +205,7 @@ impl<'ast> Finder<'ast> {
             Expr::Path(path) => {
                 self.note_variant(expr, &path.path);
                 self.input_path(expr, &path.path);
+                self.use_amount(expr);
                 self.mention(expr);
             }
             Expr::Struct(literal) => {
