@@ -1,3 +1,5 @@
+use eventcov_model::report::UnannotatedKind;
+
 use super::*;
 
 fn audit(source: &str) -> Audit {
@@ -349,4 +351,42 @@ fn an_event_that_stands_for_several_buttons_says_how_many() {
         let found = Vec::from_iter(audit.merged.iter().map(|site| site.buttons));
         assert_eq!((&found[..], audit.warnings.len()), (buttons, warnings), "{body}");
     }
+}
+
+#[test]
+fn input_that_is_handed_on_is_listed_unless_the_callee_accounts_for_it() {
+    let listed = |body: &str, callee: &str| {
+        let source =
+            format!("#[component] fn f(ui: &mut Ui, i: &InputState) {{ {body} }} {callee}");
+        let sites = audit(&source).unannotated;
+        assert!(sites.iter().all(|it| it.kind == UnannotatedKind::Indirect));
+        Vec::from_iter(sites.into_iter().map(|site| site.name)).join(" ")
+    };
+    let steer = "camera.steer(i);";
+    assert_eq!(listed(steer, ""), "steer");
+    assert_eq!(listed(steer, "fn steer(input: &InputState) {}"), "");
+    assert_eq!(
+        listed(steer, "fn steer(i: &InputState) { i.zoom_delta(); }"),
+        "zoom"
+    );
+
+    let press = "for e in &i.events { if let Event::Key { key, .. } = e { press(*key) } }";
+    assert_eq!(
+        listed(press, "fn press(key: Key) { KEYMAP.get(key); }"),
+        "press"
+    );
+    assert_eq!(listed(press, "#[handler] fn press(key: Key) {}"), "");
+    assert_eq!(
+        listed(
+            press,
+            "#[component] fn press(key: Key) { if key == Key::A {} }"
+        ),
+        ""
+    );
+
+    let show = "Toggle::new(&mut on).show(ui);";
+    let own = r#"#[component] impl Toggle { fn show(self) { ui.checkbox(self.on, "On"); } }"#;
+    assert_eq!(listed(show, ""), "show");
+    assert_eq!(listed(show, own), "");
+    assert_eq!(listed(show, &own.replace("Toggle", "Other")), "show");
 }

@@ -175,3 +175,25 @@ fn the_order_of_the_registries_does_not_matter() {
     source.sites.reverse();
     assert_eq!(source.assemble().model_file(), forwards.model_file());
 }
+
+#[test]
+fn an_indirect_event_changes_no_other_id() {
+    let mut source = Source::default();
+    for (name, indirect, distinctions) in [
+        ("row", true, ["click", "list"]),
+        ("row", false, ["drag", "list"]),
+        ("r", true, ["key", "canvas"]),
+        ("r", false, ["key", "toolbar"]),
+        ("wheel", true, ["input", "map"]),
+        ("wheel", true, ["input", "list"]),
+    ] {
+        let options = json!({"name": name, "indirect": indirect, "distinctions": distinctions});
+        source.event(json!({}), options);
+    }
+    assert_eq!(
+        ids(&source.assemble_cleanly())
+            .join(" ")
+            .replace("Main.", ""),
+        "row_click row r_canvas r wheel_map wheel_list"
+    );
+}

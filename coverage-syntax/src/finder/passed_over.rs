@@ -51,6 +51,8 @@ impl<'ast> Finder<'ast> {
             "ui" | "details_ui" | "radio_buttons" if self.is_setting(self.term(receiver)) => {
                 NO_RESPONSE
             }
+            "loaders_ui" if is_context(receiver) => return self.list(name, NO_RESPONSE),
+            "loaders_ui" if is_context(receiver) => return self.list(name, NO_RESPONSE),
             "ui" | "show" => return self.shown_editor(call),
             method if members::is_input_of_context(method) && is_context(receiver) => {
                 return self.list(
