@@ -4,15 +4,18 @@ use crate::driver::{self, Origin};
 
 /// Ends the current recording, so that no sequence spans this point.
 ///
-/// Call it when a test starts the application afresh. An application with widget annotations or
-/// `frame!` needs no call: a new egui `Context` ends the recording.
+/// A new egui `Context` or a new instance of the application ends a recording by itself. Call this
+/// where the report says that it could not place an instance, or where a test resets one by hand.
 ///
 /// ```
 /// # #[derive(Default)] struct App;
 /// # impl App { fn undo(&mut self) {} fn redo(&mut self) {} }
-/// App::default().undo();
+/// # impl App { fn forget_everything(&mut self) {} }
+/// let mut app = App::default();
+/// app.undo();
+/// app.forget_everything();
 /// eventcov::new_recording();
-/// App::default().redo(); // Does not cover the pair (undo, redo).
+/// app.redo(); // Does not cover the pair (undo, redo).
 /// ```
 #[inline]
 pub fn new_recording() {

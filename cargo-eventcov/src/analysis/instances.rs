@@ -52,9 +52,11 @@ impl Splitter {
 
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let notes = self.doubtful.iter().take(NOTED).map(|(owner, made_at)| {
-            let place = match Vec::from_iter(made_at.iter().map(Location::to_string)) {
-                lines if lines.is_empty() => "each line that makes one".to_owned(),
-                lines => lines.join(" and "),
+            let mut lines = Vec::from_iter(made_at.iter().map(Location::to_string));
+            lines.dedup();
+            let place = match lines.is_empty() {
+                true => "each line that makes one".to_owned(),
+                false => lines.join(" and "),
             };
             format!(
                 "no pair is counted where `{}` may have begun a new instance of the application; \

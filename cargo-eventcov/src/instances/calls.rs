@@ -8,7 +8,7 @@ use syn::visit::Visit;
 use syn::{FnArg, Type};
 
 use super::index::{Function, Index, Role, owned_types};
-use super::summary::Summary;
+use super::summary::{Start, Summary};
 use super::walk::Walk;
 
 /// Calls are followed no deeper, so that a long chain of them cannot overflow the stack.
@@ -42,6 +42,7 @@ impl<'a> Summaries<'a> {
             let line = function.body.brace_token.span.open().start().line;
             let at = Location::new(&function.file, line as u32);
             summary = Summary::new_instance(at).then(summary);
+            summary.start = Start::Variables;
         }
         if let Role::Test {
             has_cases: true, ..

@@ -16,11 +16,21 @@ pub(super) struct Summary {
     /// The most instances that it makes, where 2 stands for any more.
     pub(super) made: u8,
     pub(super) made_at: BTreeSet<Location>,
+    pub(super) start: Start,
     /// It goes back to an instance after it has made or copied another.
     pub(super) overlaps: bool,
     pub(super) makes_context: bool,
     /// One of its loops makes instances, and no egui context for them.
     pub(super) shares_context: bool,
+}
+
+/// What the first state of an instance depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Start {
+    #[default]
+    Nothing,
+    Constants,
+    Variables,
 }
 
 impl Summary {
@@ -82,6 +92,7 @@ impl Summary {
         match (self.made, self.has_events()) {
             (0, _) => Self {
                 overlaps: false,
+                start: Start::Nothing,
                 made_at: BTreeSet::new(),
                 ..self
             },
@@ -94,6 +105,7 @@ impl Summary {
         self.last.extend(other.last);
         self.pairs.extend(other.pairs);
         self.made_at.extend(other.made_at);
+        self.start = self.start.max(other.start);
         self.overlaps |= other.overlaps;
         self.makes_context |= other.makes_context;
         self.shares_context |= other.shares_context;
@@ -122,6 +134,11 @@ impl Summary {
         Lives::Several {
             made_at: self.made_at.iter().cloned().collect(),
             order: (!self.overlaps).then_some(Order(pairs)),
+            starts_vary: match self.start {
+                Start::Nothing => false,
+                Start::Constants => self.made_at.len() > 1,
+                Start::Variables => true,
+            },
             shares_context: self.shares_context && is_whole,
         }
     }

@@ -6,6 +6,8 @@ use super::summary::Summary;
 pub(super) struct Variables {
     /// The innermost is last.
     in_scope: Vec<Variable>,
+    /// How often any variable has been mentioned.
+    pub(super) mentions: usize,
     /// How often an instance has been mentioned.
     pub(super) uses: usize,
     /// How often one has been cloned.
@@ -65,6 +67,7 @@ impl Variables {
     }
 
     pub(super) fn mention(&mut self, name: &str) {
+        self.mentions += 1;
         if let Some(variable) = self.in_scope.iter_mut().rfind(|it| it.name == name)
             && matches!(variable.holds, Holds::Current | Holds::Earlier)
         {

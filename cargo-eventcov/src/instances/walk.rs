@@ -11,7 +11,7 @@ use syn::{Expr, FnArg, Pat, Stmt, Type};
 
 use super::calls::Summaries;
 use super::index::{Function, PROPERTY_TESTS, as_block, last_name, owned_types};
-use super::summary::Summary;
+use super::summary::{Start, Summary};
 use super::variables::{Holds, Variables};
 
 /// The functions that run their closure once. Any other closure may run any number of times.
@@ -70,7 +70,10 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn at(&self, span: Span) -> Location {
-        Location::new(&self.function.file, span.start().line as u32)
+        Location {
+            column: Some(span.start().column as u32 + 1),
+            ..Location::new(&self.function.file, span.start().line as u32)
+        }
     }
 
     fn append(&mut self, next: Summary) {
@@ -83,6 +86,15 @@ impl<'w, 'a> Walk<'w, 'a> {
             self.variables.supersede();
         }
         self.append(call);
+    }
+
+    /// Notes that an instance gets values, which were read since there were this many mentions.
+    fn set_up(&mut self, mentions: usize) {
+        let start = match self.variables.mentions > mentions {
+            true => Start::Variables,
+            false => Start::Constants,
+        };
+        self.summary.start = self.summary.start.max(start);
     }
 
     /// Summarises some code without appending it.
@@ -260,6 +272,7 @@ impl Visit<'_> for Walk<'_, '_> {
     }
 
     fn visit_expr(&mut self, expr: &Expr) {
+        let mentions = self.variables.mentions;
         match expr {
             Expr::Assign(assign) if let Some(name) = variable(&assign.left) => {
                 let (is_instance, clones) =
@@ -270,6 +283,15 @@ impl Visit<'_> for Walk<'_, '_> {
                 }
                 self.variables.clones = clones;
             }
+            Expr::Assign(assign) => {
+                let uses = self.variables.uses;
+                self.visit_expr(&assign.left);
+                let (is_field, mentions) = (self.variables.uses > uses, self.variables.mentions);
+                self.visit_expr(&assign.right);
+                if is_field {
+                    self.set_up(mentions);
+                }
+            }
             Expr::Break(_) | Expr::Continue(_) | Expr::Return(_) => {
                 visit::visit_expr(self, expr);
                 self.exits += 1;
@@ -279,6 +301,7 @@ impl Visit<'_> for Walk<'_, '_> {
                     Expr::Path(it) => Some(&it.path),
                     _ => None,
                 };
+                let has_arguments = !call.args.is_empty();
                 let runs_once = path.is_some_and(|it| RUN_ONCE.contains(&last_name(it).as_str()));
                 for argument in &call.args {
                     match argument {
@@ -290,6 +313,9 @@ impl Visit<'_> for Walk<'_, '_> {
                     }
                 }
                 let call = path.map_or_else(Summary::any_events, |path| self.callee(path));
+                if call.made > 0 && has_arguments && !call.has_events() {
+                    self.set_up(mentions);
+                }
                 self.run(call);
             }
             Expr::Closure(closure) => {
@@ -363,10 +389,12 @@ impl Visit<'_> for Walk<'_, '_> {
                 let name = name.or(self.function.owner.clone());
                 let (uses, span) = (self.variables.uses, literal.brace_token.span.open());
                 let fields = self.apart(|walk| visit::visit_expr(walk, expr));
-                let is_new = fields.made == 0
-                    && self.variables.uses == uses
-                    && name.is_some_and(|name| self.calls.holders.contains(&name));
+                let is_holder = name.is_some_and(|name| self.calls.holders.contains(&name));
+                let is_new = is_holder && fields.made == 0 && self.variables.uses == uses;
                 self.append(fields);
+                if is_holder {
+                    self.set_up(mentions);
+                }
                 if is_new {
                     self.run(Summary::new_instance(self.at(span)));
                 }

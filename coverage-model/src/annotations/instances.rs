@@ -15,13 +15,14 @@ use crate::Location;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum State {
-    /// As it was left this many steps ago, and as no instance has begun.
-    Kept(usize),
-    /// Likewise, but not all the steps since were on values of its type.
-    Resumed,
+    /// As it was left, and as no instance has begun. It says how many steps ago, if all the steps
+    /// since were on values of its type.
+    Kept(Option<usize>),
+    /// Likewise, on evidence that a new instance could give only if it began unlike the first.
+    Near(Option<usize>),
     /// As it was left, but a new instance would look the same.
     Alike,
-    /// In the same place, with all that handlers had changed, but with other changes too.
+    /// In the same place, with other changes, where what handlers had changed proves nothing.
     Edited,
     /// Nothing that handlers had changed is left, and some is back as it began.
     Reset,
@@ -41,6 +42,9 @@ pub enum Lives {
         made_at: Vec<Location>,
         /// Known if each is finished with before the next is made.
         order: Option<Order>,
+        /// They may begin in different states.
+        #[serde(default)]
+        starts_vary: bool,
         /// It draws them all with one egui context.
         shares_context: bool,
     },
@@ -112,9 +116,20 @@ pub fn split_by_instance(
         _ if is_drawn => return None,
         _ => None,
     };
+    let starts_vary = matches!(
+        lives,
+        Some(Lives::Several {
+            starts_vary: true,
+            ..
+        })
+    );
     let events = recording.steps.iter().map(|step| Event {
         symbol: symbol(step, assembly),
-        state: step.state,
+        state: step.state.map(|state| match state {
+            State::Near(_) if starts_vary => State::Alike,
+            State::Near(steps) => State::Kept(steps),
+            other => other,
+        }),
         marked: step.marked,
     });
     let (chains, is_doubtful) = chains(&Vec::from_iter(events), lives.is_some(), order);
@@ -202,9 +217,11 @@ fn link(events: &[Event], index: usize, expects_several: bool, order: Option<&Or
         _ => {}
     }
     match event.state {
-        Some(State::Kept(steps)) if (1..=index).contains(&steps) => Link::After(index - steps),
+        Some(State::Kept(Some(steps))) if (1..=index).contains(&steps) => {
+            Link::After(index - steps)
+        }
         // Instances come one at a time, so what came between was of another part of this one.
-        Some(State::Resumed) if order.is_some() => Link::After(previous),
+        Some(State::Kept(None)) if order.is_some() => Link::After(previous),
         Some(State::Reset) if expects_several => Link::Nothing,
         Some(State::Reset | State::Different) => Link::Unknown,
         _ if expects_several => Link::Unknown,

@@ -5,7 +5,7 @@
 //! what that means for the test.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::{self, Display, Formatter};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -94,13 +94,14 @@ impl Place {
 /// How a handler found its state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Comparison {
-    /// As it was left this many steps ago, and as no instance has begun.
-    Kept(u64),
-    /// Likewise, but not all the steps since were on values of its type.
-    Resumed,
+    /// As it was left, and as no instance has begun. It says how many steps ago, if all the steps
+    /// since were on values of its type.
+    Kept(Option<u64>),
+    /// Likewise, on evidence that a new instance could give only if it began unlike the first.
+    Near(Option<u64>),
     /// As it was left, but a new instance would look the same.
     Alike,
-    /// In the same place, with all that handlers had changed, but with other changes too.
+    /// In the same place, with other changes, where what handlers had changed proves nothing.
     Edited,
     /// Nothing that handlers had changed is left, and some is back as it began.
     Reset,
@@ -110,9 +111,13 @@ enum Comparison {
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut continued = |name, steps: &Option<u64>| match steps {
+            Some(steps) => write!(f, r#"{{"{name}":{steps}}}"#),
+            None => write!(f, r#"{{"{name}":null}}"#),
+        };
         Quoted(match self {
-            Self::Kept(steps) => return write!(f, r#"{{"kept":{steps}}}"#),
-            Self::Resumed => "resumed",
+            Self::Kept(steps) => return continued("kept", steps),
+            Self::Near(steps) => return continued("near", steps),
             Self::Alike => "alike",
             Self::Edited => "edited",
             Self::Reset => "reset",
@@ -140,6 +145,8 @@ struct Instances {
     running: Option<Value>,
     /// The hashes of the states that no handler had left, in which an instance may have begun.
     starts: HashSet<u64>,
+    /// The first state that was seen of each type.
+    origins: HashMap<&'static str, Vec<u8>>,
     /// How many steps the thread has written.
     steps: u64,
     /// The type of the latest handlers, with the first and the last of their steps in a row.
@@ -161,19 +168,27 @@ impl Instances {
             latest_first.filter(|value| value.place.type_name == place.type_name)
         };
         let here = of_type().find(|value| value.place == place);
-        // A value that was moved or copied has the same bytes in another place.
-        let kept = (here.into_iter().chain(of_type())).find(|value| value.last == bytes);
-        let (comparison, first) = match (kept, here.or_else(|| of_type().next())) {
-            (Some(value), _) if !self.starts.contains(&hash) => (
-                Some(match value.step < since {
-                    true => Comparison::Resumed,
-                    false => Comparison::Kept(self.steps - value.step),
-                }),
-                value.first.clone(),
-            ),
-            (_, before) => {
+        // A value that was moved or copied is in another place.
+        let candidates = || here.into_iter().chain(of_type());
+        let steps = |value: &Value| (value.step >= since).then(|| self.steps - value.step);
+        let origin = &*self
+            .origins
+            .entry(place.type_name)
+            .or_insert_with(|| bytes.clone());
+        let same = candidates().find(|value| value.last == bytes);
+        let (comparison, first) = match same {
+            Some(value) if !self.starts.contains(&hash) => {
+                let continued = match value.is_near_start() {
+                    true => Comparison::Near,
+                    false => Comparison::Kept,
+                };
+                (Some(continued(steps(value))), value.first.clone())
+            }
+            _ => {
                 self.starts.insert(hash);
-                let comparison = before.map(|value| value.compare(place, &bytes));
+                let shown = candidates().find(|value| value.shows_in(&bytes, origin));
+                let comparison = (shown.map(|value| Comparison::Near(steps(value))))
+                    .or_else(|| Some(candidates().next()?.compare(place, &bytes)));
                 (comparison, bytes.clone())
             }
         };
@@ -203,6 +218,19 @@ impl Instances {
 }
 
 impl Value {
+    fn is_near_start(&self) -> bool {
+        let words = self.first.chunks(8).zip(self.last.chunks(8));
+        words.filter(|(first, last)| first != last).count() <= 1
+    }
+
+    /// Whether all that handlers changed is still there, and some of it is not how values begin.
+    fn shows_in(&self, now: &[u8], origin: &[u8]) -> bool {
+        let bytes = self.first.iter().zip(&self.last).zip(now).zip(origin);
+        let mut changed = bytes.filter(|(((first, last), _), _)| first != last);
+        changed.clone().all(|(((_, last), now), _)| last == now)
+            && changed.any(|((_, now), origin)| now != origin)
+    }
+
     /// Only the bytes that handlers changed tell: the others hold padding, seeds and pointers.
     fn compare(&self, place: Place, now: &[u8]) -> Comparison {
         let bytes = self.first.iter().zip(&self.last).zip(now);
@@ -227,7 +255,7 @@ impl Value {
 
 #[cfg(test)]
 mod tests {
-    use super::Comparison::{Alike, Different, Edited, Kept, Reset};
+    use super::Comparison::{Alike, Different, Edited, Kept, Near, Reset};
     use super::*;
 
     /// Each handler is an address, with the bytes that it finds and those that it leaves.
@@ -255,7 +283,10 @@ mod tests {
             (3, [0, 0], [7, 0]),
             (2, [2, 0], [3, 0]),
         ];
-        assert_eq!(comparisons(&handlers), [Kept(1), Reset, Kept(2)]);
+        assert_eq!(
+            comparisons(&handlers),
+            [Near(Some(1)), Reset, Near(Some(2))]
+        );
     }
 
     #[test]
@@ -263,9 +294,30 @@ mod tests {
         let first = (1, [0, 0], [1, 0]);
         let after = |before| comparisons(&[first, (1, before, before)])[0];
         assert_eq!(after([0, 9]), Reset);
-        assert_eq!(after([1, 9]), Edited);
+        assert_eq!(after([1, 9]), Near(Some(1)));
+        let idle = (1, [0, 0], [0, 0]);
+        assert_eq!(comparisons(&[idle, (1, [0, 9], [0, 9])]), [Edited]);
         assert_eq!(after([5, 0]), Different);
         let undone = [first, (1, [1, 0], [0, 0]), first];
-        assert_eq!(comparisons(&undone), [Kept(1), Alike]);
+        assert_eq!(comparisons(&undone), [Near(Some(1)), Alike]);
+    }
+
+    #[test]
+    fn a_step_on_another_type_is_told_from_one_on_another_instance() {
+        let mut instances = Instances::default();
+        let mut run = |type_name, before, after| {
+            let place = Place {
+                type_name,
+                address: 1,
+                length: 16,
+            };
+            instances.begin(place, vec![before; 16]);
+            instances.end(vec![after; 16]);
+            instances.end_step()
+        };
+        assert_eq!(run("App", 0, 1), None);
+        assert_eq!(run("App", 1, 2), Some(Kept(Some(1))));
+        assert_eq!(run("Toolbar", 2, 3), None);
+        assert_eq!(run("App", 2, 3), Some(Kept(None)));
     }
 }
