@@ -7,7 +7,7 @@ mod renames;
 
 use std::collections::{BTreeSet, HashSet};
 
-use eventcov_model::{Criteria, Diagnostic, EventId, Exclusion, Flow, Model};
+use eventcov_model::{Criteria, Diagnostic, EventId, Exclusion, Flow, Model, Origins};
 
 use self::renames::{Renames, Side};
 use super::baseline::Snapshot;
@@ -171,6 +171,8 @@ impl<'a> Comparison<'a> {
             .collect();
         let excluded = self.excluded_items();
         counts.extend((!excluded.is_empty()).then(|| counted(excluded.len(), "excluded item")));
+        let denied = self.denied_pairs();
+        counts.extend((!denied.is_empty()).then(|| counted(denied.len(), "mismatched pair")));
         let summary = match counts.is_empty() {
             true => "everything that was covered still is".to_owned(),
             false => format!("{} no longer covered", series(&counts)),
@@ -201,8 +203,47 @@ impl<'a> Comparison<'a> {
                 ..failure
             }
         };
-        let failures = lost.iter().map(failure).chain(excluded);
+        let failures = lost.iter().map(failure).chain(excluded).chain(denied);
         self.now.gate("lost-coverage", summary, failures)
+    }
+
+    /// The covered pairs that the model now calls impossible, although a test still performs them.
+    fn denied_pairs(&self) -> Vec<Failure> {
+        let (model, flow) = (self.now.model(), self.now.flow());
+        let recordings = self.now.coverage.recordings().iter();
+        let counted = recordings.filter(|it| {
+            !it.failed && !it.unordered && Origins::of(it).intersects(self.now.origins)
+        });
+        let mut performed = HashSet::new();
+        for recording in counted {
+            let events = Vec::from_iter(
+                recording
+                    .events
+                    .iter()
+                    .copied()
+                    .filter(|&it| !flow.skips(it)),
+            );
+            performed.extend(events.windows(2).map(<[_]>::to_vec));
+        }
+        let failure = |item: &Item| {
+            let events = self.successors(item).filter(|it| performed.contains(it))?;
+            let name = self.now.name(&events);
+            flow.exclusion_of(&events).is_none().then(|| Failure {
+                message: format!(
+                    "a test still performs the pair {name}, which the model no longer allows"
+                ),
+                location: model.event(events[0]).location().cloned(),
+                events: model.ids(&events),
+                fix: Some(format!("correct the annotations, {ACCEPT}")),
+                ..Failure::default()
+            })
+        };
+        let pairs = self
+            .changes
+            .gone
+            .iter()
+            .filter(|it| it.kind == ItemKind::Pair);
+        pairs.filter_map(failure).collect()
     }
 
     fn new_event_coverage(&self) -> Gate {
