@@ -66,3 +66,50 @@ fn found<'a>(figures: &Figures, tests: impl Iterator<Item = &'a String>) -> ByTe
     }
     found
 }
+
+#[test]
+fn instances_that_share_a_context_earn_no_pair_until_the_test_marks_them() {
+    let project = Project::new("two-harnesses");
+    project.write(
+        "src/lib.rs",
+        r#"#[derive(Default)]
+        pub struct Counter(i32);
+
+        #[eventcov::component("Main")]
+        impl Counter {
+            pub fn ui(&mut self, ui: &mut egui::Ui) {
+                if ui.button("Up").clicked() { self.0 += 1 }
+                if ui.button("Down").clicked() { self.0 -= 1 }
+            }
+        }
+
+        #[test]
+        fn each_counts_from_zero() {
+            use egui_kittest::kittest::Queryable;
+            let draw = |ui: &mut egui::Ui, counter: &mut Counter| counter.ui(ui);
+            let mut harness = egui_kittest::Harness::new_ui_state(draw, Counter::default());
+            for button in ["Up", "Down"] {
+                *harness.state_mut() = Counter::default();
+                for _ in 0..2 {
+                    harness.get_by_label(button).click();
+                    harness.run();
+                }
+            }
+        }"#,
+    );
+    let figures = project.run("--format json").exits(0).figures();
+    assert_eq!([figures.length(1), figures.length(2)], [(2, 2), (0, 4)]);
+    assert!(figures.notes("src/lib.rs:18"), "{}", figures.0["notes"]);
+
+    project.replace(
+        "src/lib.rs",
+        "*harness",
+        "eventcov::new_recording(); *harness",
+    );
+    let figures = project.run("--format json").exits(0).figures();
+    assert_eq!(
+        figures.covered_pairs(),
+        ["Main.down Main.down", "Main.up Main.up"]
+    );
+    assert!(!figures.notes("new instance"));
+}

@@ -53,6 +53,8 @@ fn ordinary_tests_have_one_instance() {
         "let mut app = App::load(); app.a(); app = app.with_zoom(2); app.b();",
         "let mut app = App::load(); loop { app.a(); history.push(app.clone()); }",
         "let mut app = App::load(); loop { app.a(); Dialog::new().ok(); }",
+        "let mut harness = Harness::builder().build_eframe(|_| App::load()); harness.run();",
+        "let mut app = App::read().unwrap_or_else(|_| App::load()); app.a();",
         "thread::spawn(|| { let mut app = App::load(); app.a(); app.b() });",
     ] {
         assert_eq!(of_body(body), Some(Lives::One), "{body}");
@@ -105,6 +107,9 @@ fn a_loop_shares_a_context_unless_it_makes_one() {
     };
     assert!(shares(
         "let mut app = App::load(); context.run_ui(input, |ui| app.ui(ui));"
+    ));
+    assert!(!shares(
+        "let output = context.run_ui(input, |ui| App::load().ui(ui));"
     ));
     assert!(!shares(
         "let mut app = App::load(); Harness::new_ui(|ui| app.ui(ui));"

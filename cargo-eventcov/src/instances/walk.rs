@@ -15,7 +15,11 @@ use super::summary::{Start, Summary};
 use super::variables::{Holds, Variables};
 
 /// The functions that run their closure once. Any other closure may run any number of times.
-const RUN_ONCE: [&str; 5] = [
+const RUN_ONCE: [&str; 9] = [
+    "new_eframe",
+    "build_eframe",
+    "unwrap_or_else",
+    "get_or_init",
     "record_test",
     "catch_unwind",
     "AssertUnwindSafe",
@@ -137,11 +141,11 @@ impl<'w, 'a> Walk<'w, 'a> {
         summary.overlaps |= summary.made > 1 && !summary.has_events();
         let is_unseen = is_instance && summary.made == 0 && self.variables.uses == uses;
         let is_new = is_unseen || summary.made > 0;
+        self.bound += usize::from(is_new && !summary.has_events());
         self.append(summary);
         if is_unseen {
             self.run(Summary::new_instance(self.at(span)));
         }
-        self.bound += usize::from(is_new);
         is_new
     }
 
@@ -173,6 +177,22 @@ impl<'w, 'a> Walk<'w, 'a> {
         let last = mem::take(&mut self.summary);
         let own = (parts.drain(1..).rev()).fold(last, |rest, part| part.then(rest.optional()));
         self.summary = parts.swap_remove(0).then(own);
+    }
+
+    fn arguments<'e>(&mut self, callee: &str, arguments: impl IntoIterator<Item = &'e Expr>) {
+        for argument in arguments {
+            match argument {
+                Expr::Closure(closure) if RUN_ONCE.contains(&callee) => {
+                    let body = self.closure(closure);
+                    // What this closure makes stands in for what its receiver lacks.
+                    let is_fallback = callee == "unwrap_or_else" && !body.has_events();
+                    if !is_fallback {
+                        self.append(body);
+                    }
+                }
+                _ => self.visit_expr(argument),
+            }
+        }
     }
 
     /// What a call of this path does.
@@ -287,8 +307,9 @@ impl Visit<'_> for Walk<'_, '_> {
                 let uses = self.variables.uses;
                 self.visit_expr(&assign.left);
                 let (is_field, mentions) = (self.variables.uses > uses, self.variables.mentions);
-                self.visit_expr(&assign.right);
-                if is_field {
+                // `*harness.state_mut() = …` replaces an instance, and `app.field = …` sets one up.
+                let is_new = self.give(&assign.right, false, assign.eq_token.span);
+                if is_field && !is_new {
                     self.set_up(mentions);
                 }
             }
@@ -302,16 +323,7 @@ impl Visit<'_> for Walk<'_, '_> {
                     _ => None,
                 };
                 let has_arguments = !call.args.is_empty();
-                let runs_once = path.is_some_and(|it| RUN_ONCE.contains(&last_name(it).as_str()));
-                for argument in &call.args {
-                    match argument {
-                        Expr::Closure(closure) if runs_once => {
-                            let body = self.closure(closure);
-                            self.append(body);
-                        }
-                        _ => self.visit_expr(argument),
-                    }
-                }
+                self.arguments(&path.map(last_name).unwrap_or_default(), &call.args);
                 let call = path.map_or_else(Summary::any_events, |path| self.callee(path));
                 if call.made > 0 && has_arguments && !call.has_events() {
                     self.set_up(mentions);
@@ -353,8 +365,7 @@ impl Visit<'_> for Walk<'_, '_> {
             Expr::MethodCall(call) => {
                 let name = call.method.unraw().to_string();
                 self.visit_expr(&call.receiver);
-                let mut arguments =
-                    self.apart(|walk| call.args.iter().for_each(|it| walk.visit_expr(it)));
+                let mut arguments = self.apart(|walk| walk.arguments(&name, &call.args));
                 arguments.overlaps |= arguments.made > 0 && KEEP.contains(&name.as_str());
                 arguments.makes_context |= name.starts_with("build");
                 self.append(arguments);
