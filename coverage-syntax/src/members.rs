@@ -79,7 +79,7 @@ pub(crate) fn of(owner: &Source, name: &str) -> Use {
         (Events, "enumerate") => Use::Leads(Tuple(vec![None, Some(Events)])),
         (Events, _) if OF_EVENTS.contains(&name) => Use::Leads(Events),
         // What matters of these is the patterns and comparisons that they meet.
-        (Events | Key | PressedKey | Tuple(_), _) => Use::Harmless,
+        (Events | Key | PressedKey | Fired(_) | Tuple(_), _) => Use::Harmless,
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) enum Source {
     Key,
     /// The key of an `Event::Key`.
     PressedKey,
+    /// Whether the key of this site was pressed.
+    Fired(usize),
     Tuple(Vec<Option<Source>>),
 }
 

@@ -82,6 +82,9 @@ fn a_key_has_the_modifiers_that_were_tested_on_the_way_to_it() {
         ("if let Event::Key { key, modifiers: Modifiers { alt: true, .. }, .. } = e { if *key == Key::X {} }", "alt_x(Alt+X)"),
         ("if matches!(e, Event::Key { key: Key::S, modifiers, .. } if modifiers.command) {}", "ctrl_s(Ctrl+S)"),
         ("if i.events.iter().any(|e| matches!(e, Event::Key { key: Key::S, .. })) && ctrl {}", "ctrl_s(Ctrl+S)"),
+        ("let (ctrl, s) = ui.input(|i| (i.modifiers.ctrl, i.key_pressed(Key::S))); if s && ctrl {}", "ctrl_s(Ctrl+S)"),
+        ("let s = ui.input(|i| i.key_pressed(Key::S)); if alt { if s {} }", "alt_s(Alt+S)"),
+        ("let s = ui.input(|i| i.key_pressed(Key::S)); if s && ctrl { a() } else if s { b() }", "s(S)"),
         ("if ctrl { a() } if key == Key::S {}", "s(S)"),
         ("{ if !ctrl { return } } if self.shift && key == Key::S {}", "s(S)"),
     ]);

@@ -51,17 +51,22 @@ impl<'ast> Finder<'ast> {
             && causes.any(|it| it.is_live() && !it.is_amount && it.gesture() == Some(read.gesture))
     }
 
-    fn add_modifiers(&mut self, key: usize, held: &[&str]) {
-        if let Some(event) = self.drafts[key].event_mut()
-            && let Some(Gesture::Key | Gesture::KeyDown) = event.options.on
-            && let Some(shortcut) = &mut event.options.shortcut
-        {
-            let is_named_by_it = event.name == slug(shortcut);
-            *shortcut = modifiers::added(held, shortcut);
-            if is_named_by_it {
-                event.name = slug(shortcut);
-            }
+    /// False if the key has them all, or the code does not spell it out.
+    pub(super) fn add_modifiers(&mut self, key: usize, held: &[&str]) -> bool {
+        let Some(event) = self.drafts[key].event_mut() else {
+            return false;
+        };
+        let (Some(Gesture::Key | Gesture::KeyDown), Some(shortcut)) =
+            (event.options.on, &mut event.options.shortcut)
+        else {
+            return false;
+        };
+        let old = shortcut.clone();
+        *shortcut = modifiers::added(held, &old);
+        if event.name == slug(&old) && event.options.name.is_none() {
+            event.name = slug(shortcut);
         }
+        old != *shortcut
     }
 
     /// Notes an expression that is true when a key was pressed or, if `is_inverted`, false.
@@ -256,6 +261,8 @@ impl<'ast> Finder<'ast> {
         let last = operands
             .iter()
             .rfind(|operand| !matches!(operand, Expr::Let(_)));
+        last.iter()
+            .for_each(|last| self.use_keys_with(expr, &operands, last));
         let (Some(&(key, key_operand)), Some(&last)) = (keys.first(), last) else {
             return;
         };

@@ -31,6 +31,9 @@ impl<'ast> Finder<'ast> {
         if let Some(known) = self.sources.get(&Anchor::from(expr)) {
             return Some(known.clone());
         }
+        if let Some(&site) = self.conditions.get(&Anchor::from(expr)) {
+            return self.drafts[site].is_key().then_some(Source::Fired(site));
+        }
         match expr {
             Expr::Path(_) => {
                 let env = self.at.env;
@@ -137,7 +140,8 @@ impl<'ast> Finder<'ast> {
         }
         for argument in arguments {
             match self.source(argument) {
-                Some(Source::Response | Source::Key | Source::Tuple(_)) | None => {}
+                Some(Source::Response | Source::Key | Source::Fired(_) | Source::Tuple(_))
+                | None => {}
                 Some(Source::State) if self.imports.is_foreign("InputState") => {}
                 Some(_) => {
                     self.understood.insert(referent(argument).into());

@@ -18,6 +18,7 @@ mod origins;
 mod passed_over;
 mod refine;
 mod scopes;
+mod stored_keys;
 mod takeover;
 mod triggers;
 mod walk;
@@ -34,6 +35,7 @@ use self::guards::Polarity;
 use self::loops::ClosureCalls;
 use self::origins::{Identity, Known};
 use self::scopes::Scope;
+use self::stored_keys::KeyUse;
 use crate::bindings::{Bindings, Env, Term};
 use crate::choices::{Choices, Lists};
 use crate::modifiers::Held;
@@ -112,6 +114,7 @@ struct Finder<'ast> {
     amounts: HashMap<Anchor, (usize, Anchor)>,
     /// Those probes, where others at the uses of a variable take their place.
     moved: HashSet<(usize, Anchor)>,
+    key_uses: Vec<KeyUse>,
     imports: Imports,
     /// The input that visited expressions hold, where their own text does not tell.
     sources: HashMap<Anchor, Source>,

@@ -206,6 +206,7 @@ impl<'ast> Finder<'ast> {
                 self.note_variant(expr, &path.path);
                 self.input_path(expr, &path.path);
                 self.use_amount(expr);
+                self.use_key(expr);
                 self.mention(expr);
             }
             Expr::Struct(literal) => {
