@@ -4,6 +4,7 @@
 
 mod amounts;
 mod annotations;
+mod call_sites;
 mod calls;
 mod conditions;
 mod drafts;
@@ -21,6 +22,7 @@ mod scopes;
 mod stored_keys;
 mod takeover;
 mod triggers;
+mod variables;
 mod walk;
 mod widgets;
 

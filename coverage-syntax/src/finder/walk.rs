@@ -2,19 +2,13 @@
 
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{BinOp, Block, Expr, ExprMethodCall, Pat, Stmt, UnOp};
+use syn::{BinOp, Block, Expr, Pat, Stmt, UnOp};
 
 use super::Finder;
 use super::annotations::Target;
 use super::guards::Polarity;
-use super::matching::Consequence;
-use crate::bindings::Term;
 use crate::markers::Marker;
-use crate::patterns::Matched;
-use crate::site::Anchor;
-use crate::sources::Source;
-use crate::tree::{attributes, callee, ends, tail, variable};
-use crate::{keys, members, modifiers, reads, vocabulary};
+use crate::tree::{attributes, tail};
 
 impl<'ast> Visit<'ast> for Finder<'ast> {
     fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
@@ -231,252 +225,12 @@ impl<'ast> Finder<'ast> {
         self.preceding_label = None;
     }
 
-    fn refuse(&mut self, attributes: &[syn::Attribute], message: &str) {
+    pub(super) fn refuse(&mut self, attributes: &[syn::Attribute], message: &str) {
         for attribute in attributes
             .iter()
             .filter(|attribute| Marker::of(attribute).is_some())
         {
             self.error(attribute.path().span(), message);
-        }
-    }
-
-    fn method_call(&mut self, expr: &'ast Expr, call: &'ast ExprMethodCall) {
-        self.note_call(expr, &call.method);
-        let name = call.method.to_string();
-        if self.at.helpers.contains(&call.method) {
-            return self.helper_call(expr, &call.method);
-        }
-        if !self.is_searching() {
-            self.visit_expr(&call.receiver);
-            return call
-                .args
-                .iter()
-                .for_each(|argument| self.visit_expr(argument));
-        }
-        if self.container(expr, call) {
-            return;
-        }
-        self.note_hover_text(call);
-        if keys::state_of_keys_down(call).is_some() || ["clear", "push"].contains(&&*name) {
-            self.overwrite(&call.receiver);
-        }
-        let (start, marks) = (self.touched.len(), self.marks());
-        self.visit_expr(&call.receiver);
-        self.trigger_argument(marks, call);
-        self.note_layout(call);
-        if let Some(widget) = vocabulary::widget(&self.bindings, self.term(expr)) {
-            return self.widget(expr, call.method.span(), &widget, &call.args);
-        }
-
-        let context_menu = reads::context_menu(call).map(|read| (expr, &*call.receiver, read));
-        if let Some((reader, response, read)) = context_menu.or_else(|| self.popup_of(call)) {
-            self.set_aside(start);
-            return self.popup(reader, response, call, read);
-        }
-        if let Some(Expr::Closure(closure)) = call.args.last()
-            && closure.attrs.is_empty()
-            && members::locks(&name)
-        {
-            self.unobservable_method(call);
-            return self.locked(expr, call, closure);
-        }
-        self.note_iteration(call);
-        self.note_elements(call);
-        let key = keys::read(&self.bindings, self.term(expr));
-        if key.is_none() {
-            self.lend(&call.method, &call.args);
-        }
-        call.args
-            .iter()
-            .for_each(|argument| self.visit_expr(argument));
-        if call.method == "end_row" || call.method == "separator" {
-            self.preceding_label = None;
-        }
-        self.unobservable_method(call);
-        self.lent_flag(call);
-        self.dismissal(expr, call);
-        if let Some(read) = reads::read(call) {
-            self.read_of(expr, &call.receiver, &call.method, read, start);
-        } else if let Some(key) = key {
-            self.add_read(expr, call.method.span(), key, false);
-        } else {
-            self.member(expr, &call.receiver, &call.method);
-            self.contained(expr, call);
-            self.drop_zone(expr, call);
-            self.any(expr, call);
-        }
-    }
-
-    /// `events.iter().any(|event| matches!(..))` is true when the site in its closure fired.
-    fn any(&mut self, expr: &Expr, call: &'ast ExprMethodCall) {
-        let value = match call.args.first().filter(|_| call.method == "any") {
-            Some(Expr::Closure(closure)) => match &*closure.body {
-                Expr::Block(body) => tail(&body.block),
-                body => Some(body),
-            },
-            _ => None,
-        };
-        let site = value.and_then(|value| self.condition_of(value));
-        if let Some(site) = site.filter(|&site| self.drafts[site].is_indirect()) {
-            self.conditions.insert(expr.into(), site);
-            self.touch(site);
-        }
-    }
-
-    pub(super) fn set_aside(&mut self, start: usize) {
-        self.touched[start..]
-            .iter_mut()
-            .for_each(|touch| touch.is_aside = true);
-    }
-
-    fn function_call(&mut self, expr: &'ast Expr, call: &'ast syn::ExprCall) {
-        let name = match &*call.func {
-            Expr::Path(path) => path.path.segments.last().map(|segment| &segment.ident),
-            _ => None,
-        };
-        if let Some(name) = name {
-            self.note_call(expr, name);
-            self.note_closure_call(expr, call);
-            if self.at.helpers.contains(name) {
-                return self.helper_call(expr, name);
-            }
-            let widget = vocabulary::widget(&self.bindings, self.term(expr));
-            if let Some(widget) = widget.filter(|_| self.is_searching()) {
-                return self.widget(expr, name.span(), &widget, &call.args);
-            }
-            let (owner, _) = callee(&call.func).unwrap_or_default();
-            if let Some(response) = call.args.first().filter(|_| owner == "Response")
-                && let Some(read) =
-                    reads::named(&name.to_string(), &Vec::from_iter(&call.args)[1..])
-                && self.is_searching()
-            {
-                let start = self.touched.len();
-                call.args.iter().for_each(|it| self.visit_expr(it));
-                let read = reads::Read {
-                    is_indirect: true,
-                    ..read
-                };
-                return self.read_of(expr, response, name, read, start);
-            }
-            self.unobservable_function(&owner, name);
-            if let Expr::Path(path) = &*call.func {
-                self.input_path(&call.func, &path.path);
-            }
-            self.lend(name, &call.args);
-        } else {
-            self.visit_expr(&call.func);
-        }
-        call.args
-            .iter()
-            .for_each(|argument| self.visit_expr(argument));
-    }
-
-    fn local(&mut self, local: &'ast syn::Local, rest: &'ast [Stmt]) {
-        let Some(init) = &local.init else {
-            self.refuse(&local.attrs, "this needs a `let` with a value");
-            return self.bind(&local.pat, None, None);
-        };
-        let start = self.consulted.len();
-        self.annotated(&local.attrs, Target::Value(&init.expr), |finder| {
-            if let Some(name) = whole(&local.pat) {
-                finder.note_variable(&init.expr, name);
-            }
-            if let Pat::Wild(_) = local.pat {
-                finder.discard(&init.expr);
-            }
-            finder.visit_expr(&init.expr);
-            if let Some((_, otherwise)) = &init.diverge {
-                finder.visit_expr(otherwise);
-                finder.let_else(&local.pat, &init.expr, rest);
-            }
-            let scope = finder.at.scope.clone();
-            finder
-                .known(finder.term(&init.expr))
-                .scope
-                .get_or_insert(scope);
-        });
-        let first = self.bindings.len();
-        let (value, source) = (self.term(&init.expr), self.source(&init.expr));
-        self.bind(&local.pat, Some(value), source.as_ref());
-        self.carry(first, start);
-        if init.diverge.is_some() {
-            let held = modifiers::of_pattern(&self.bindings, &local.pat, Some(value));
-            self.at.held.extend(held);
-            self.at.causes.extend(&self.consulted[start..]);
-        }
-    }
-
-    fn let_else(&mut self, pattern: &'ast Pat, value: &'ast Expr, rest: &[Stmt]) {
-        let matched = Matched::of(pattern, self.source(value).as_ref());
-        if let (Some(next), Some(last)) = (rest.first(), rest.last())
-            && matched.reads.len() + matched.unknown.len() > 0
-        {
-            self.nested(|finder| {
-                let held = modifiers::of_pattern(&finder.bindings, pattern, None);
-                finder.at.held.extend(held);
-                let then = Consequence::Next(Anchor::from(next));
-                finder.pattern(pattern, matched, then, ends(last).1);
-            });
-        }
-    }
-
-    /// After `response = ui.button(..);`, the variable is another widget.
-    fn reassign(&mut self, statement: &'ast Expr, start: usize) {
-        if let Expr::Assign(assign) = statement
-            && let Some(name) = variable(&assign.left)
-        {
-            self.at.env =
-                self.bindings
-                    .bind(self.at.env, name, Some(self.term(&assign.right)), false);
-            self.carry(self.bindings.len() - 1, start);
-        }
-    }
-
-    pub(super) fn bind(
-        &mut self,
-        pattern: &'ast Pat,
-        value: Option<Term<'ast>>,
-        source: Option<&Source>,
-    ) {
-        struct Names<'ast>(Vec<&'ast syn::Ident>);
-        impl<'ast> Visit<'ast> for Names<'ast> {
-            fn visit_pat_ident(&mut self, pattern: &'ast syn::PatIdent) {
-                self.0.push(&pattern.ident);
-                visit::visit_pat_ident(self, pattern);
-            }
-            fn visit_expr(&mut self, _: &'ast Expr) {}
-        }
-        let mut names = Names(Vec::new());
-        names.visit_pat(pattern);
-        for name in names.0 {
-            self.at.env = self
-                .bindings
-                .bind(self.at.env, name, value, whole(pattern).is_none());
-        }
-        self.bind_source(pattern, source);
-        let is_child = |value: Term<'_>| vocabulary::is_child_ui(value.expr);
-        if whole(pattern).is_some()
-            && (vocabulary::is_typed_ui(pattern) || value.is_some_and(is_child))
-        {
-            self.bindings.set_ui(self.bindings.len() - 1);
-        }
-    }
-
-    fn mention(&mut self, expr: &'ast Expr) {
-        if let Some((variable, binding)) = self.bindings.find(self.term(expr)) {
-            binding.mentions.set(binding.mentions.get() + 1);
-            let sites = self.carriers.get(&variable);
-            self.consulted.extend(sites.into_iter().flatten());
-        }
-        let counts = matches!(
-            self.polarity(expr, false),
-            Polarity::Plain | Polarity::Guard
-        );
-        if let Some(site) = self
-            .condition_of(expr)
-            .filter(|_| counts && self.is_searching())
-        {
-            self.touch(site);
         }
     }
 
@@ -504,14 +258,5 @@ fn has_value(expr: &Expr) -> bool {
         Expr::Block(block) => tail(&block.block).is_some_and(has_value),
         Expr::ForLoop(_) | Expr::While(_) | Expr::Assign(_) => false,
         _ => true,
-    }
-}
-
-/// The variable of a pattern that binds the whole value.
-fn whole(pattern: &Pat) -> Option<&syn::Ident> {
-    match pattern {
-        Pat::Ident(variable) => Some(&variable.ident),
-        Pat::Type(typed) => whole(&typed.pat),
-        _ => None,
     }
 }
