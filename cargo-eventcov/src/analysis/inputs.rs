@@ -54,7 +54,7 @@ pub(crate) enum Source<'a> {
         applications: Vec<Application>,
         store: Option<Store>,
         /// Why they are not of the workspace's code.
-        staleness: Option<Diagnostic>,
+        staleness: Option<Box<Diagnostic>>,
     },
 }
 
@@ -167,7 +167,7 @@ impl InputArgs {
                 runs,
                 applications,
                 store,
-                staleness,
+                staleness: staleness.map(Box::new),
             },
         ))
     }
@@ -177,7 +177,7 @@ impl Source<'_> {
     pub(crate) fn staleness(&self) -> Option<&Diagnostic> {
         match self {
             Self::Files { .. } => None,
-            Self::Runs { staleness, .. } => staleness.as_ref(),
+            Self::Runs { staleness, .. } => staleness.as_deref(),
         }
     }
 
@@ -196,7 +196,7 @@ impl Source<'_> {
                 staleness,
             } => {
                 if let Some(warning) = staleness {
-                    terminal::warning_at(&warning.into());
+                    terminal::warning_at(&(*warning).into());
                 }
                 super::of_runs(context, runs, &applications)
             }
