@@ -21,8 +21,8 @@ pub struct Location {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub lines: Option<(u32, u32)>,
     /// The same of further code that runs because of it, such as the `if` on a click's variable.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub triggers: Vec<(u32, u32)>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub triggers: Box<[(u32, u32)]>,
 }
 
 impl Location {
@@ -33,7 +33,7 @@ impl Location {
             line,
             column: None,
             lines: None,
-            triggers: Vec::new(),
+            triggers: Box::default(),
         }
     }
 

@@ -38,7 +38,7 @@ impl Site {
             line: *line,
             column: Some(*column),
             lines: Some(*lines),
-            triggers: triggers.clone(),
+            triggers: triggers.as_slice().into(),
         }
     }
 }
