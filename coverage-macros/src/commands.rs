@@ -21,11 +21,12 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     };
     let tables = instrument.tables();
     let arms = variants.iter().enumerate().filter_map(|(site, variant)| {
-        let Role::Event(event) = &tables.site(site).role else {
-            return None;
-        };
         // `label` may name the variant's fields.
-        let has_label = event.options.label.is_some();
+        let has_label = match &tables.site(site).role {
+            Role::Event(event) => event.options.label.is_some(),
+            Role::Forwards => false,
+            _ => return None,
+        };
         let fields = variant
             .fields
             .members()

@@ -2,11 +2,17 @@
 
 use std::collections::HashMap;
 
-use eventcov_syntax::{restore_call, strip_attributes, Anchor, Found, Probe, ProbeKind};
+use eventcov_syntax::{
+    locks, restore_call, strip_attributes, takes_ui, Anchor, Awaits, DrawingCall, Found, Probe,
+    ProbeKind,
+};
 use proc_macro2::TokenStream;
+use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt};
 
+use crate::drawing::Function;
+use crate::probes::precede;
 use crate::runtime::is_recording;
 use crate::table::Tables;
 use crate::{parameters, state};
@@ -17,8 +23,14 @@ pub(crate) struct Instrument {
     errors: Vec<syn::Error>,
     /// What binds the parameters of each `async` handler, by its body.
     parameters: HashMap<Anchor, TokenStream>,
-    /// The first statement of each other handler, by its body.
-    states: HashMap<Anchor, Option<Stmt>>,
+    /// The first statements of the other functions, by their bodies.
+    openings: HashMap<Anchor, Vec<Stmt>>,
+    /// Recording is on, and the annotations have no mistake.
+    is_active: bool,
+    /// The function around this point, if active.
+    function: Option<Function>,
+    /// The receiver through which a probe gets at a widget's response.
+    probed_receiver: Option<Anchor>,
     /// The next attributes are those of an item.
     on_item: bool,
 }
@@ -26,7 +38,8 @@ pub(crate) struct Instrument {
 impl Instrument {
     pub(crate) fn new(mut found: Found) -> Self {
         // After a mistake the code stays as written, so that the mistake is the only error.
-        if !is_recording() || !found.errors.is_empty() {
+        let is_active = is_recording() && found.errors.is_empty();
+        if !is_active {
             found.sites.clear();
             found.probes.clear();
         }
@@ -45,7 +58,10 @@ impl Instrument {
             probes,
             errors: found.errors,
             parameters: HashMap::new(),
-            states: HashMap::new(),
+            openings: HashMap::new(),
+            is_active,
+            function: None,
+            probed_receiver: None,
             on_item: false,
         }
     }
@@ -66,16 +82,46 @@ impl Instrument {
             .collect()
     }
 
-    fn begin_function(&mut self, signature: &mut syn::Signature, body: &Block) {
+    /// Prepares for the body of a function, and gives the function that was around it.
+    fn begin_function(&mut self, signature: &mut syn::Signature, body: &Block) -> Option<Function> {
         let anchor = Anchor::from(body);
+        let begin = || Function::new(signature, self.tables.given_egui());
+        let (function, drawing) = self.is_active.then(begin).unzip();
+        let opening = self.openings.entry(anchor).or_default();
+        opening.extend(drawing.flatten());
         let mut probes = self.probes.get(&anchor).into_iter().flatten();
         if (probes.clone()).any(|probe| matches!(probe.kind, ProbeKind::Handler)) {
-            self.states.insert(anchor, state::probe(signature));
+            opening.extend(state::probe(signature));
         }
         if probes.any(|probe| matches!(probe.kind, ProbeKind::AsyncHandler(_))) {
             self.parameters
                 .insert(anchor, parameters::rebind(signature));
         }
+        std::mem::replace(&mut self.function, function)
+    }
+
+    /// The statement that tells the recorder of a call that may draw.
+    fn announce(&self, call: Option<DrawingCall<'_>>) -> Option<Stmt> {
+        let function = self.function.as_ref().filter(|it| it.is_drawing)?;
+        Some(function.before(&call?))
+    }
+
+    /// Visits what is in an expression, which may run under egui's lock, or on another thread.
+    fn visit_inside(&mut self, expr: &mut Expr) {
+        let was_drawing = self.function.as_ref().is_some_and(|it| it.is_drawing);
+        let is_drawing = match &*expr {
+            Expr::Closure(closure) if takes_ui(closure) => closure.asyncness.is_none(),
+            Expr::Async(_) | Expr::Const(_) => false,
+            Expr::MethodCall(call) if locks(&call.method.to_string()) => false,
+            _ => was_drawing,
+        };
+        self.function
+            .iter_mut()
+            .for_each(|it| it.is_drawing = is_drawing);
+        visit_mut::visit_expr_mut(self, expr);
+        self.function
+            .iter_mut()
+            .for_each(|it| it.is_drawing = was_drawing);
     }
 }
 
@@ -97,28 +143,44 @@ impl VisitMut for Instrument {
     }
 
     fn visit_item_fn_mut(&mut self, item: &mut syn::ItemFn) {
-        self.begin_function(&mut item.sig, &item.block);
+        let outer = self.begin_function(&mut item.sig, &item.block);
         visit_mut::visit_item_fn_mut(self, item);
+        self.function = outer;
     }
 
     fn visit_impl_item_fn_mut(&mut self, item: &mut syn::ImplItemFn) {
-        self.begin_function(&mut item.sig, &item.block);
+        let outer = self.begin_function(&mut item.sig, &item.block);
         self.on_item = true;
         visit_mut::visit_impl_item_fn_mut(self, item);
+        self.function = outer;
     }
 
     fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
-        if let Some(body) = &item.default {
-            self.begin_function(&mut item.sig, body);
-        }
+        let body = item.default.as_ref();
+        let outer = body.map(|body| self.begin_function(&mut item.sig, body));
         self.on_item = true;
         visit_mut::visit_trait_item_fn_mut(self, item);
+        self.function = outer.unwrap_or(self.function.take());
     }
 
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        let probes = self.probes.remove(&Anchor::from(&*expr));
-        visit_mut::visit_expr_mut(self, expr);
+        let anchor = Anchor::from(&*expr);
+        let probes = self.probes.remove(&anchor);
+        let reads = |probe: &Probe| matches!(probe.kind, ProbeKind::Response(..));
+        let is_probed =
+            self.probed_receiver.take() == Some(anchor) || probes.iter().flatten().any(reads);
+        if let (true, Expr::MethodCall(call)) = (is_probed, &*expr) {
+            self.probed_receiver = Some(Anchor::from(&*call.receiver));
+        }
+        // A single widget that has a site is known by its id.
+        let call = DrawingCall::of(expr).filter(|call| !(call.is_single && is_probed));
+        let call = call.filter(|_| !Awaits::within(|awaits| awaits.visit_expr(expr)));
+        let announcement = self.announce(call);
+        self.visit_inside(expr);
         restore_call(expr);
+        if let Some(statement) = announcement {
+            precede(expr, statement);
+        }
         for probe in probes.into_iter().flatten() {
             self.tables.wrap_expression(expr, &probe);
         }
@@ -133,11 +195,18 @@ impl VisitMut for Instrument {
             let before = probes.filter_map(|it| self.tables.statement(it.site, &it.kind, false));
             block.stmts.splice(index..index, before);
         }
+        // A macro may declare variables, so no block can go around it.
+        for index in (0..block.stmts.len()).rev() {
+            if let Stmt::Macro(statement) = &block.stmts[index] {
+                let announcement = self.announce(DrawingCall::of_macro(&statement.mac));
+                block.stmts.splice(index..index, announcement);
+            }
+        }
         for probe in self.probes.remove(&anchor).into_iter().flatten() {
             self.tables
                 .wrap_block(block, &probe, self.parameters.get(&anchor));
         }
-        (block.stmts).splice(..0, self.states.remove(&anchor).flatten());
+        (block.stmts).splice(..0, self.openings.remove(&anchor).unwrap_or_default());
         let items = self.tables.items(Some(anchor));
         if !items.is_empty() {
             block

@@ -6,6 +6,7 @@
 mod commands;
 mod compiler;
 mod declaration;
+mod drawing;
 mod egui;
 mod instrument;
 mod item;

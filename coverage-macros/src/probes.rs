@@ -48,15 +48,7 @@ impl Needs {
 
 impl Tables {
     pub(crate) fn wrap_expression(&self, expr: &mut Expr, probe: &Probe) {
-        // A `cfg` must remove the probe with the code.
-        let attrs = attributes_mut(expr).map(std::mem::take).unwrap_or_default();
-        let (inner, attrs) = attrs
-            .into_iter()
-            .partition(|attribute| matches!(attribute.style, syn::AttrStyle::Inner(_)));
-        attributes_mut(expr)
-            .into_iter()
-            .for_each(|own| own.clone_from(&inner));
-
+        let attrs = take_outer_attributes(expr);
         let awaits = Awaits::within(|awaits| awaits.visit_expr(expr));
         let code = std::mem::replace(expr, Expr::PLACEHOLDER);
         let kind = match &probe.kind {
@@ -66,15 +58,7 @@ impl Tables {
             kind => kind,
         };
         *expr = if let Some(statement) = self.statement(probe.site, kind, awaits) {
-            let block = Block {
-                brace_token: Default::default(),
-                stmts: vec![statement, Stmt::Expr(code, None)],
-            };
-            Expr::Block(syn::ExprBlock {
-                attrs,
-                label: None,
-                block,
-            })
+            in_block(attrs, statement, code)
         } else {
             let wrapped = self.around(&code, probe, awaits);
             let wrapped = match self.label(probe.site) {
@@ -112,6 +96,7 @@ impl Tables {
         let site = self.reference(index);
         let guard = match kind {
             ProbeKind::Handler => self.enter(index),
+            ProbeKind::Owns => quote!(::eventcov::__private::owns(#site)),
             ProbeKind::Uses => quote!(::eventcov::__private::uses(#site)),
             ProbeKind::Triggered(witness) => {
                 let (label, is_egui) = (
@@ -338,8 +323,34 @@ impl Tables {
     }
 }
 
+/// Runs a statement before an expression. What it binds lives until that is evaluated.
+pub(crate) fn precede(expr: &mut Expr, statement: Stmt) {
+    let attrs = take_outer_attributes(expr);
+    *expr = in_block(attrs, statement, std::mem::replace(expr, Expr::PLACEHOLDER));
+}
+
+/// A `cfg` must remove the probe with the code.
+fn take_outer_attributes(expr: &mut Expr) -> Vec<syn::Attribute> {
+    let is_outer = |it: &mut syn::Attribute| matches!(it.style, syn::AttrStyle::Outer);
+    let own = attributes_mut(expr).into_iter();
+    own.flat_map(|all| all.extract_if(.., is_outer)).collect()
+}
+
+fn in_block(attrs: Vec<syn::Attribute>, statement: Stmt, code: Expr) -> Expr {
+    let block = Block {
+        brace_token: Default::default(),
+        stmts: vec![statement, Stmt::Expr(code, None)],
+    };
+    let label = None;
+    Expr::Block(syn::ExprBlock {
+        attrs,
+        label,
+        block,
+    })
+}
+
 /// `Some(&expr)` if it is, or dereferences to, the given type, and otherwise `None`.
-fn as_type(expr: &impl ToTokens, target: &TokenStream) -> TokenStream {
+pub(crate) fn as_type(expr: &impl ToTokens, target: &TokenStream) -> TokenStream {
     quote!(::eventcov::__private::Probe::<#target, _>::new(&#expr).get())
 }
 
@@ -358,7 +369,7 @@ fn tester(test: &Test, egui: Option<&TokenStream>) -> TokenStream {
     }
 }
 
-fn verbatim(statement: TokenStream) -> Stmt {
+pub(crate) fn verbatim(statement: TokenStream) -> Stmt {
     Stmt::Item(syn::Item::Verbatim(statement))
 }
 

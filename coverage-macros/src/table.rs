@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use eventcov_syntax::{Anchor, Probe, Site};
+use eventcov_syntax::{Anchor, Event, Form, Gesture, Probe, ProbeKind, Role, Site};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -55,6 +55,12 @@ impl Tables {
     pub(crate) fn admit(&mut self, probe: &Probe) -> syn::Result<bool> {
         let site = &self.sites[probe.site].site;
         let needs = Needs::of(&probe.kind);
+        let is_silent = matches!(site.role, Role::Skip { .. } | Role::Forwards);
+        // Only the user's input makes a `skip` worth a look. It may stand on a timer.
+        let may_be_widget = matches!(probe.kind, ProbeKind::Owns | ProbeKind::Value { .. });
+        if matches!(site.role, Role::Skip { .. }) && cause(site) == "Call" && !may_be_widget {
+            return Ok(false);
+        }
         let table = self.tables.entry(site.body).or_default();
         if needs == Needs::Nothing {
             return Ok(true);
@@ -65,13 +71,20 @@ impl Tables {
                 table.has_containers |= needs == Needs::Containers;
                 Ok(true)
             }
-            (None, Needs::Egui | Needs::Containers) => Err(egui::not_found(site.span)),
+            (None, Needs::Egui | Needs::Containers) if !is_silent => {
+                Err(egui::not_found(site.span))
+            }
             (None, _) => Ok(needs == Needs::EguiIfAny),
         }
     }
 
     pub(crate) fn site(&self, site: usize) -> &Site {
         &self.sites[site].site
+    }
+
+    /// The path to egui that an annotation of the item gives.
+    pub(crate) fn given_egui(&self) -> Option<&syn::Path> {
+        self.sites.iter().find_map(|entry| entry.site.egui.as_ref())
     }
 
     /// The path to egui in the function of a site.
@@ -100,7 +113,28 @@ impl Tables {
             } else {
                 quote!(#(::core::cfg!(#cfg))&&*)
             };
-            quote!((#compiled, #key, #firing, #json))
+            let role = match site.role {
+                Role::Skip { .. } => quote!(Skip),
+                Role::Forwards => quote!(Forwards),
+                _ => quote!(Event),
+            };
+            let options = event(site).map(|event| &event.options);
+            let shortcut = options
+                .and_then(|it| it.shortcut.as_deref())
+                .unwrap_or_default();
+            let each = options.iter().flat_map(|it| &it.each).map(|it| &it.label);
+            let (cause, may_draw) = (format_ident!("{}", cause(site)), site.may_draw);
+            quote!(::eventcov::__private::Site {
+                compiled: #compiled,
+                key: #key,
+                role: ::eventcov::__private::Role::#role,
+                firing: ::eventcov::__private::Firing::#firing,
+                cause: ::eventcov::__private::Cause::#cause,
+                shortcut: #shortcut,
+                each: &[#(#each),*],
+                may_draw: #may_draw,
+                declaration: #json,
+            })
         });
         let (count, egui) = (table.sites.len(), table.egui.as_ref().map(egui::items));
         let containers = table.egui.iter().filter(|_| table.has_containers);
@@ -110,6 +144,34 @@ impl Tables {
             #(::eventcov::__containers!(#containers);)*
         }
     }
+}
+
+/// The event of a site, or the one that it would have without `skip` or `forwards`.
+fn event(site: &Site) -> Option<&Event> {
+    match &site.role {
+        Role::Event(event) => Some(event),
+        _ => site.silenced.as_deref(),
+    }
+}
+
+/// The variant of the runtime's `Cause`.
+fn cause(site: &Site) -> String {
+    let Some(event) = event(site) else {
+        return "Any".to_owned();
+    };
+    let is_by_hand = match event.form {
+        Form::Handler | Form::Command => return "Call".to_owned(),
+        Form::Expression | Form::Statement => event.spelling == "event",
+        Form::Widget | Form::Key => false,
+    };
+    let name = match event.options.on {
+        None if is_by_hand => "Call",
+        Some(Gesture::Key) if event.spelling == "key_released" => "KeyRelease",
+        Some(Gesture::Key | Gesture::KeyDown) => "Key",
+        Some(gesture) if gesture.has_input_of_its_own() => return format!("{gesture:?}"),
+        _ => "Any",
+    };
+    name.to_owned()
 }
 
 /// A variable that the user's code cannot see.

@@ -133,3 +133,9 @@ pub fn drawn() -> Vec<Drawn> {
 pub fn take_performed() -> Vec<Performed> {
     ask!(|recorder| recorder.take_performed())
 }
+
+/// The controls of the last complete pass that are marked `skip`.
+#[inline]
+pub fn skipped() -> Vec<Widget> {
+    ask!(|recorder| recorder.skipped())
+}

@@ -9,6 +9,7 @@
 
 mod bindings;
 mod choices;
+mod drawing;
 mod finder;
 mod keys;
 mod markers;
@@ -26,10 +27,12 @@ mod tree;
 mod vocabulary;
 
 pub use choices::Choices;
+pub use drawing::{DrawingCall, surface_of, takes_ui};
 pub use finder::Found;
 pub use markers::{
     EventCall, Expose, add_crate_name, mentions_annotation, restore_call, strip_attributes,
 };
+pub use members::locks;
 pub use names::slug;
 pub use options::{Choice, EventOptions, ScopeOptions};
 pub use relay::Relay;

@@ -124,7 +124,7 @@ pub(crate) fn lends_input(method: &str) -> bool {
 }
 
 /// Whether a method runs its closure while it holds the lock of egui's `Context`.
-pub(crate) fn locks(method: &str) -> bool {
+pub fn locks(method: &str) -> bool {
     #[rustfmt::skip]
     const STEMS: &[&str] = &[
         "accesskit_node_builder", "all_styles", "data", "fonts", "for_each_shape", "global_style",

@@ -28,6 +28,10 @@ pub struct Site {
     pub role: Role,
     /// How its firings make up gestures.
     pub firing: Firing,
+    /// The event that it would be without `skip` or `forwards`.
+    pub silenced: Option<Box<Event>>,
+    /// It is annotated code that is handed something to draw on.
+    pub may_draw: bool,
 }
 
 /// Where in the interface a site stands.
@@ -181,6 +185,15 @@ impl Gesture {
         }
     }
 
+    /// Whether it is made with something other than the pointer's buttons and plain keys.
+    pub fn has_input_of_its_own(self) -> bool {
+        use Gesture::*;
+        matches!(
+            self,
+            Focus | LostFocus | Text | Copy | Cut | Paste | Wheel | Zoom | DropFiles | Drop
+        )
+    }
+
     pub(crate) fn firing(self) -> Firing {
         match self {
             Self::Click | Self::SecondaryClick | Self::MiddleClick | Self::Key => Firing::Once,
@@ -297,6 +310,8 @@ pub enum ProbeKind {
     AsyncHandler(Box<syn::ReturnType>),
     /// The node runs because a key was pressed or a condition held.
     Triggered(Option<Witness>),
+    /// The controls that the node draws are the site's.
+    Owns,
     /// The node draws a copy of a reusable widget.
     Uses,
     /// The node reads the input of this `Ui` or `Context`.

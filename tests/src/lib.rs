@@ -13,6 +13,7 @@ mod figures;
 mod frozen;
 mod outcome;
 mod project;
+mod recorded;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -23,6 +24,7 @@ pub use figures::Figures;
 pub use frozen::assert_kept;
 pub use outcome::Outcome;
 pub use project::Project;
+pub use recorded::{Recorded, assert_same_events};
 
 /// The root of this repository.
 pub fn repository() -> &'static Path {

@@ -1,15 +1,11 @@
 //! Every kind of site and gesture, with real egui input.
 
-use std::collections::BTreeMap;
 use std::fs;
 
-use eventcov_model::annotations::{Assembly, AssemblyOptions, parse_registry, parse_trace};
-use eventcov_tests::{Outcome, Project, cargo, files_in};
+use eventcov_tests::{Project, Recorded, assert_same_events};
 
-/// What each test records, spelled as in the fixture's comments.
-type Records = BTreeMap<String, String>;
-
-fn expected(project: &Project) -> Records {
+/// What each test records, by the fixture's comments.
+fn expected(project: &Project) -> Recorded {
     let source = project.read("tests/input/main.rs");
     let tests = source.split("// records:").skip(1).map(|test| {
         let (events, rest) = test.split_once('\n').unwrap();
@@ -19,67 +15,19 @@ fn expected(project: &Project) -> Records {
     tests.filter(|(_, events)| !events.is_empty()).collect()
 }
 
-/// Runs the command. Its report does not show the order of events, so this reads the traces.
-fn recorded(project: &Project) -> Records {
+fn recorded(project: &Project) -> Recorded {
     let report = project.eventcov(["--format", "json"]).exits(0).json();
     for findings in ["mismatches", "warnings"] {
         assert_eq!(report["applications"][0][findings], serde_json::json!([]));
     }
-
-    let mut listing = project.prepare(cargo());
-    listing.args(["test", "--features", "eventcov/record"]);
-    Outcome::of(listing.env("EVENTCOV_REGISTRY", project.path("registry"))).exits(0);
-    let sites = parse_registry(&project.read("registry")).unwrap();
-    let options = AssemblyOptions {
-        own_package: "annotations".to_owned(),
-        ..AssemblyOptions::default()
-    };
-    let assembly = Assembly::new("annotations", &sites, &options);
-
-    let mut records = BTreeMap::<_, Vec<_>>::new();
-    let mut traces = files_in(&project.path("target/eventcov"));
-    traces.retain(|file| file.extension().is_some_and(|it| it == "trace"));
-    for trace in traces {
-        for recording in parse_trace(&fs::read(trace).unwrap()).unwrap().recordings {
-            let events = assembly
-                .interpret(&recording)
-                .concat()
-                .join(" ")
-                .replace("Main.", "");
-            records
-                .entry(recording.thread.unwrap())
-                .or_default()
-                .push(events);
-        }
-    }
-    records
-        .into_iter()
-        .map(|(test, recordings)| (test, recordings.join(" | ")))
-        .collect()
-}
-
-#[track_caller]
-fn assert_same(recorded: &Records, expected: &Records) {
-    let wrong: Vec<_> = (expected
-        .keys()
-        .chain(recorded.keys().filter(|test| !expected.contains_key(*test))))
-    .filter(|test| recorded.get(*test) != expected.get(*test))
-    .map(|test| {
-        format!(
-            "{test}\n  recorded {:?}\n  expected {:?}",
-            recorded.get(test),
-            expected.get(test)
-        )
-    })
-    .collect();
-    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    project.recorded("annotations", " / ")
 }
 
 #[test]
 fn each_gesture_is_recorded_as_its_event() {
     let project = Project::new("annotations");
     project.cargo(["test", "--no-run"]).exits(0);
-    assert_same(&recorded(&project), &expected(&project));
+    assert_same_events(&recorded(&project), &expected(&project));
 
     let report = project.eventcov(["report", "--format", "json"]).exits(0);
     let unannotated = report.json()["applications"][0]["unannotated"].take();
@@ -131,7 +79,7 @@ fn check_on_egui(version: &str, feature: &str, lacking: &[&str]) {
     project.write("Cargo.toml", manifest.replace("[features]", &features));
     let mut expected = expected(&project);
     expected.retain(|test, _| !lacking.iter().any(|word| test.contains(word)));
-    assert_same(&recorded(&project), &expected);
+    assert_same_events(&recorded(&project), &expected);
 }
 
 #[test]

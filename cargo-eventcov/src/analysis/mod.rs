@@ -13,13 +13,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use eventcov_model::exploration::{Exploration, Findings};
-use eventcov_model::report::{Mismatch, ReportOptions};
+use eventcov_model::report::ReportOptions;
 use eventcov_model::{ApplicationReport, Coverage, Flow, Origins, Recording, Report};
 
 pub(crate) use self::context::{Context, CriteriaArgs};
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
 pub(crate) use self::subject::Subject;
-use self::traces::Observations;
+use self::traces::{Evidence, Observations};
 use crate::applications::Application;
 use crate::error::{Error, Result};
 use crate::lines::Lines;
@@ -35,7 +35,7 @@ pub(crate) struct Analysis {
     pub(crate) lines: Option<Lines>,
     /// The test behind each name in the recordings of a run.
     tests: BTreeMap<String, TestId>,
-    mismatches: Vec<Mismatch>,
+    evidence: Evidence,
     notes: Vec<String>,
     findings: Vec<Findings>,
 }
@@ -201,7 +201,7 @@ impl Analysis {
             tests: observations.tests(),
             notes: observations.notes(),
             findings: observations.findings,
-            mismatches: observations.mismatches,
+            evidence: observations.evidence,
         })
     }
 
@@ -231,7 +231,11 @@ impl Analysis {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();
             report.forwards = assembly.forwards().to_vec();
-            report.mismatches.clone_from(&self.mismatches);
+            for site in &mut report.forwards {
+                site.led_to_event = self.evidence.forwarded.contains(&site.location);
+            }
+            report.mismatches.clone_from(&self.evidence.mismatches);
+            report.warnings.extend_from_slice(&self.evidence.warnings);
         } else {
             report.find_mismatches(&self.coverage);
         }
@@ -241,6 +245,7 @@ impl Analysis {
             report.merged.clone_from(&audit.merged);
             report.warnings.extend_from_slice(&audit.warnings);
         }
+        (report.unannotated).extend(self.evidence.controls.values().cloned());
         report
     }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use eventcov_model::annotations::{Assembly, Mismatches, Trace};
 use eventcov_model::exploration::Findings;
-use eventcov_model::report::Mismatch;
-use eventcov_model::{EventId, Model, Origin, Recording};
+use eventcov_model::report::{Mismatch, UnannotatedSite};
+use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording};
 
 use super::TestId;
 use super::attribution::Owner;
@@ -21,7 +21,7 @@ use crate::runs::{Harness, Process, Run, Verdict};
 #[derive(Debug, Default)]
 pub(super) struct Observations {
     recordings: BTreeMap<(Owner, Vec<EventId>), Repeats>,
-    pub(super) mismatches: Vec<Mismatch>,
+    pub(super) evidence: Evidence,
     /// The folder of the run in which each test was first seen.
     first_runs: BTreeMap<Owner, PathBuf>,
     pub(super) findings: Vec<Findings>,
@@ -32,6 +32,17 @@ pub(super) struct Observations {
     /// The binaries that ended in the middle of their tests.
     ended_early: BTreeSet<String>,
     splitter: Splitter,
+}
+
+/// What the runs showed of the annotations themselves.
+#[derive(Debug, Default)]
+pub(super) struct Evidence {
+    pub(super) mismatches: Vec<Mismatch>,
+    pub(super) warnings: Vec<Diagnostic>,
+    /// The controls that no event owns, by place and name.
+    pub(super) controls: BTreeMap<(Location, String), UnannotatedSite>,
+    /// The places of the `forwards` that led to an event.
+    pub(super) forwarded: BTreeSet<Location>,
 }
 
 /// How often a test made one recording. Runs may overlap, so this is the most in any of them.
@@ -84,14 +95,19 @@ impl Observations {
             }
         }
         // Runs with other sites find the same mismatches at other places.
+        for warning in mismatches.warnings() {
+            if !self.evidence.warnings.contains(&warning) {
+                self.evidence.warnings.push(warning);
+            }
+        }
         let mut found = mismatches.finish();
-        let known = &self.mismatches;
+        let known = &self.evidence.mismatches;
         found.retain(|new| {
             !known
                 .iter()
                 .any(|old| old.message == new.message && old.events == new.events)
         });
-        self.mismatches.extend(found);
+        self.evidence.mismatches.extend(found);
         Ok(())
     }
 
@@ -104,6 +120,10 @@ impl Observations {
         mismatches: &mut Mismatches<'_>,
     ) {
         mismatches.observe_process(trace);
+        for entry in trace.controls.iter().filter_map(|it| it.entry(assembly)) {
+            let key = (entry.location.clone(), entry.name.clone());
+            self.evidence.controls.insert(key, entry);
+        }
         let recordings = self.splitter.split(trace, process, run, assembly);
         for recording in recordings.iter().map(|recording| &**recording) {
             let owner = Owner::of(recording, process);
@@ -114,6 +134,11 @@ impl Observations {
             if owner.failed && matches!(owner.origin, Origin::Generated | Origin::Random) {
                 // The explorer has performed it again, up to the step that it reports as a failure.
                 continue;
+            }
+            if !owner.failed && owner.origin == Origin::Written {
+                let sites = recording.steps.iter().flat_map(|step| &step.through);
+                let places = sites.filter_map(|&site| Some(assembly.site(site)?.location()));
+                self.evidence.forwarded.extend(places);
             }
             let is_of_libtest = recording.test.is_none()
                 && owner.test.is_some()

@@ -40,7 +40,7 @@ pub(super) fn records<'a, T: DeserializeOwned>(
     };
     let header: BTreeMap<String, u32> = serde_json::from_slice(header).unwrap_or_default();
     let refusal = match header.get(format) {
-        Some(&Marker::PROTOCOL) => None,
+        Some(1..=Marker::PROTOCOL) => None,
         Some(&version) if version > Marker::PROTOCOL => Some(format!(
             "{format} version {version} is too new; update cargo-eventcov"
         )),

@@ -29,8 +29,8 @@ impl Marker {
     pub const PREFIX: &str = "eventcov-runtime/";
     /// No marker is longer.
     pub const MAX_LEN: usize = 128;
-    /// The protocol that this crate reads.
-    pub const PROTOCOL: u32 = 1;
+    /// The newest protocol that this crate reads. Each only adds to the one before.
+    pub const PROTOCOL: u32 = 2;
 
     /// Reads the marker at the start of `bytes`, if there is one.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
@@ -47,12 +47,12 @@ impl Marker {
         })
     }
 
-    /// Checks that the runtime speaks [`Marker::PROTOCOL`].
+    /// Checks that the runtime speaks a protocol up to [`Marker::PROTOCOL`].
     pub fn check(&self) -> Result<(), ProtocolError> {
-        match self.protocol.cmp(&Self::PROTOCOL) {
-            std::cmp::Ordering::Less => Err(ProtocolError::TooOld(self.version.clone())),
-            std::cmp::Ordering::Equal => Ok(()),
-            std::cmp::Ordering::Greater => Err(ProtocolError::TooNew(self.version.clone())),
+        match self.protocol {
+            0 => Err(ProtocolError::TooOld(self.version.clone())),
+            1..=Self::PROTOCOL => Ok(()),
+            _ => Err(ProtocolError::TooNew(self.version.clone())),
         }
     }
 }

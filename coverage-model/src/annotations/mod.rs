@@ -3,6 +3,7 @@
 //! These formats are private to the eventcov crates of one release.
 
 mod assembly;
+mod controls;
 mod declaration;
 mod instances;
 mod lines;
@@ -11,6 +12,7 @@ mod mismatches;
 mod registry;
 mod trace;
 
+pub use self::controls::UnownedControl;
 pub use assembly::{Assembly, AssemblyOptions};
 pub use declaration::{
     Choice, Declaration, EventDeclaration, Form, Gesture, Place, Role, Site, SiteKey,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
+use super::controls::UnownedControl;
 use super::instances::State;
 use super::lines::records;
 use super::{SiteKey, TraceError};
@@ -18,6 +19,10 @@ pub struct Trace {
     pub recordings: Vec<TraceRecording>,
     /// The sites that turned out to read something other than a `Response`.
     pub foreign: BTreeSet<SiteKey>,
+    /// The controls that belong to no site.
+    pub controls: BTreeSet<UnownedControl>,
+    /// The widgets on screen whose label the `each` of their site lacks.
+    pub unlisted: Vec<Occurrence>,
     /// The last line, if it is incomplete. Only a process that was killed leaves one.
     pub cut_short_at: Option<usize>,
 }
@@ -67,6 +72,15 @@ pub struct Step {
     /// The events that ran as part of it.
     #[serde(default)]
     pub(super) inside: Vec<Occurrence>,
+    /// The less specific sites that fired for the same input.
+    #[serde(default)]
+    pub(super) also: Vec<Occurrence>,
+    /// The `forwards` that led to it.
+    #[serde(default)]
+    pub through: Vec<SiteKey>,
+    /// The user did something that is no event between it and the step before.
+    #[serde(default)]
+    pub(super) breaks: bool,
     /// Its widget's layer, unless it has no widget.
     pub(super) layer: Option<u64>,
     /// The top modal layer at the time.
@@ -112,6 +126,11 @@ enum Record {
         test: Option<u64>,
     },
     Step(Step),
+    /// A handler that ran a pass after the last step, for the same input.
+    Late {
+        recording: u64,
+        event: Occurrence,
+    },
     Screen {
         id: u64,
         sites: Vec<SiteKey>,
@@ -124,6 +143,8 @@ enum Record {
     },
     End(u64),
     Foreign(SiteKey),
+    Control(UnownedControl),
+    Unlisted(Occurrence),
 }
 
 /// Reads a trace file.
@@ -193,12 +214,18 @@ impl Reader {
                 self.open.insert(id, index);
                 self.trace.recordings.push(recording);
             }
-            Record::Step(step) => {
+            Record::Step(mut step) => {
                 let steps = &mut self.recording(step.recording)?.steps;
                 if step.replaces {
-                    steps.pop();
+                    step.breaks |= steps.pop().is_some_and(|replaced| replaced.breaks);
                 }
                 steps.push(step);
+            }
+            Record::Late { recording, event } => {
+                let step = self.recording(recording)?.steps.last_mut()?;
+                if step.event != event && !step.inside.contains(&event) {
+                    step.inside.push(event);
+                }
             }
             Record::Screen { id, mut sites } => {
                 sites.sort_unstable();
@@ -225,6 +252,10 @@ impl Reader {
             Record::Foreign(site) => {
                 self.trace.foreign.insert(site);
             }
+            Record::Control(control) => {
+                self.trace.controls.insert(control);
+            }
+            Record::Unlisted(shown) => self.trace.unlisted.push(shown),
         }
         Some(())
     }

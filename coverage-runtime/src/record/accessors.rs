@@ -5,6 +5,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::snapshot::{Control, LastControl, Node, PassEnd, PassId, PassStart};
 use super::{registry, trace};
 use crate::driver::Widget;
 
@@ -19,10 +20,18 @@ pub struct Accessors<R, C> {
     pub identify: fn(&C, Identity) -> Identity,
     /// Makes the context call [`Self::before_pass`] and [`Self::after_pass`].
     pub hook: fn(&C, Identity),
-    /// The number of passes that the context has completed.
-    pub pass_number: fn(&C) -> u64,
-    /// Reads the state at the end of a pass; its input and focus too, if the flag is set.
-    pub pass_end: fn(&C, bool, &mut PassEnd),
+    /// The pass that is running.
+    pub pass_id: fn(&C) -> PassId,
+    /// Reads the input of the pass.
+    pub pass_start: fn(&C) -> PassStart,
+    /// Reads what the pass has come to.
+    pub pass_end: fn(&C) -> PassEnd,
+    /// Tells the last control of each layer that has any.
+    pub last_controls: fn(&C, &mut dyn FnMut(LastControl)),
+    /// The title bars of the windows.
+    pub title_bars: fn(&C) -> Vec<Widget>,
+    /// What AccessKit knows of a control.
+    pub node: fn(&C, &Control) -> Option<Node>,
     /// Reads what a pass painted.
     #[cfg(feature = "pictures")]
     pub lens: super::pictures::Lens<C>,
@@ -67,86 +76,187 @@ impl Identity {
     }
 }
 
-/// The state of egui at the end of a pass.
-#[derive(Debug, Default)]
-pub struct PassEnd {
-    /// The top modal layer, as the pass found it.
-    pub modal: Option<u64>,
-    /// The widget with the keyboard focus.
-    pub focused: Option<u64>,
-    /// A pointer button is down.
-    pub pointer_down: bool,
-    /// A pointer button was released, or a widget was clicked with the keyboard.
-    pub clicked: bool,
-    /// The labels of the widgets that were clicked or changed.
-    pub labels: Vec<String>,
-}
-
-impl PassEnd {
-    /// The label of the widget that was used, unless several were.
-    pub(super) fn only_label(&self) -> Option<String> {
-        let (first, others) = self.labels.split_first()?;
-        others
-            .iter()
-            .all(|other| other == first)
-            .then(|| first.clone())
-    }
-}
-
 /// Registers the [`Accessors`] for the egui crate at the given path.
 ///
-/// It uses only what every supported version has. The hooks are given a `Context` or, from 0.34,
-/// a `Ui` that dereferences to one.
+/// It uses only what every supported version has, and [`__hook!`](crate::__hook) does the rest.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __accessors {
     ($($egui:tt)+) => {const _: () = {
-        use ::std::sync::Arc;
+        use ::core::option::Option::{self, None, Some};
+        use ::std::vec::Vec;
+        use $crate::__private::snapshot::{
+            Control, LastControl, Modifiers, Node, PassEnd, PassId, PassStart, RawEvent,
+        };
         use $crate::__private::{Accessors, Widget};
-        use $($egui)+::{Context, Id, Order, Response, output::OutputEvent};
+        use $($egui)+::{Context, Event, Id, LayerId, Order, Rect, Response, output::OutputEvent};
+
+        fn widget(id: Id, layer: LayerId, rect: Rect, enabled: bool) -> Widget {
+            Widget {
+                id: id.value(),
+                layer: layer.id.value(),
+                foreground: ::core::matches!(layer.order, Order::Foreground),
+                rect: [rect.min.x, rect.min.y, rect.max.x, rect.max.y],
+                enabled,
+            }
+        }
+
+        fn raw_event(event: &Event) -> RawEvent {
+            let down = |keys: &$($egui)+::Modifiers| Modifiers {
+                ctrl: keys.ctrl || keys.command || keys.mac_cmd,
+                alt: keys.alt,
+                shift: keys.shift,
+            };
+            match event {
+                Event::Key { key, pressed, modifiers, .. } => RawEvent::Key {
+                    key: ::std::format!("{key:?}"),
+                    pressed: *pressed,
+                    modifiers: down(modifiers),
+                },
+                Event::PointerButton { pressed, .. } => RawEvent::PointerButton { pressed: *pressed },
+                Event::PointerMoved(_) | Event::MouseMoved(_) => RawEvent::PointerMoved,
+                Event::Text(text) => RawEvent::Text(text.clone()),
+                Event::Copy => RawEvent::Copy,
+                Event::Cut => RawEvent::Cut,
+                Event::Paste(text) => RawEvent::Paste(text.clone()),
+                Event::MouseWheel { modifiers, .. } => RawEvent::Wheel(down(modifiers)),
+                Event::Zoom(_) => RawEvent::Zoom,
+                other => RawEvent::Other(::std::format!("{other:?}")),
+            }
+        }
+
+        fn pass_start(context: &Context) -> PassStart {
+            let mut start = context.viewport(|viewport| {
+                let (raw, used) = (&viewport.input.raw, &viewport.interact_widgets);
+                let mut events = Vec::new();
+                for event in &raw.events {
+                    events.push(raw_event(event));
+                }
+                if !raw.dropped_files.is_empty() {
+                    events.push(RawEvent::DroppedFiles);
+                }
+                if raw.viewports.get(&raw.viewport_id).is_some_and(|it| it.close_requested()) {
+                    events.push(RawEvent::CloseRequested);
+                }
+                PassStart {
+                    is_repeat: viewport.output.num_completed_passes > 0,
+                    events,
+                    focused: None,
+                    under_pointer: viewport.hits.click.or(viewport.hits.drag).map(|it| it.id.value()),
+                    clicked: used.clicked.or(used.long_touched).map(|id| id.value()),
+                    dragged: used.dragged.or(used.drag_stopped).map(|id| id.value()),
+                }
+            });
+            start.focused = context.memory(|memory| memory.focused()).map(|id| id.value());
+            start
+        }
+
+        fn pass_end(context: &Context) -> PassEnd {
+            let mut end = context.memory(|memory| PassEnd {
+                modal: memory.top_modal_layer().map(|layer| layer.id.value()),
+                focused: memory.focused().map(|id| id.value()),
+                has_focusable_backgrounds: Hook::IS_BEFORE_0_34,
+                ..::core::default::Default::default()
+            });
+            context.viewport(|viewport| {
+                let input = &viewport.input;
+                end.pointer_down = input.pointer.any_down();
+                end.clicked = input.pointer.any_released();
+                for event in &input.events {
+                    if !input.raw.events.contains(event) {
+                        end.added_events.push(raw_event(event));
+                    }
+                }
+                for event in &viewport.output.events {
+                    end.clicked |= ::core::matches!(event, OutputEvent::Clicked(_));
+                    end.changed |= ::core::matches!(event, OutputEvent::ValueChanged(_));
+                    if !::core::matches!(event, OutputEvent::FocusGained(_)) {
+                        end.labels.extend(event.widget_info().label.clone());
+                    }
+                }
+                for (layer, all) in viewport.this_pass.widgets.layers() {
+                    let surface = layer.id.with("move").value();
+                    let mut index = 0;
+                    while index < all.len() {
+                        let it = &all[index];
+                        if it.sense.interactive() {
+                            end.controls.push(Control {
+                                widget: widget(it.id, *layer, it.rect, it.enabled),
+                                index,
+                                clicks: it.sense.senses_click(),
+                                drags: it.sense.senses_drag(),
+                                focusable: it.sense.is_focusable(),
+                                moves_layer: it.id.value() == surface,
+                            });
+                        }
+                        index += 1;
+                    }
+                }
+            });
+            end
+        }
+
+        fn last_controls(context: &Context, each: &mut dyn FnMut(LastControl)) {
+            context.viewport(|viewport| {
+                for (layer, mut all) in viewport.this_pass.widgets.layers() {
+                    while let [before @ .., last] = all {
+                        let sense = last.sense;
+                        if sense.is_focusable() && sense.interactive() || sense.senses_click() && !sense.senses_drag() {
+                            each(LastControl { layer: layer.id.value(), id: last.id.value() });
+                            break;
+                        }
+                        all = before;
+                    }
+                }
+            });
+        }
+
+        fn title_bars(context: &Context) -> Vec<Widget> {
+            context.viewport(|viewport| {
+                let widgets = &viewport.this_pass.widgets;
+                let bars = widgets.layers().filter_map(|(layer, all)| {
+                    // Up to 0.34, its id comes from that of a `Ui`.
+                    let mut older = all.iter().map(|it| it.id.with("__window_title_bar"));
+                    let bar = widgets.get(layer.id.with("__title_click"));
+                    bar.or_else(|| older.find_map(|id| widgets.get(id)))
+                });
+                bars.map(|bar| widget(bar.id, bar.layer_id, bar.rect, bar.enabled)).collect()
+            })
+        }
+
+        fn node(context: &Context, control: &Control) -> Option<Node> {
+            use $crate::__private::versions::WithoutAccessKit as _;
+            // Asking for a node makes one, and only the focusable widgets are sure to have theirs.
+            let id = context.viewport(|viewport| {
+                let layers = viewport.this_pass.widgets.layers();
+                let mut found = layers.filter_map(|(_, all)| all.get(control.index));
+                found.find(|it| it.id.value() == control.widget.id && control.focusable).map(|it| it.id)
+            })?;
+            context.accesskit_node_builder(id, |node| Node {
+                role: ::std::format!("{:?}", node.role()),
+                label: node.label().map(::std::borrow::ToOwned::to_owned),
+            })
+        }
+
+        $crate::__hook!($($egui)+);
 
         static ACCESSORS: Accessors<Response, Context> = Accessors {
             context: |response| &response.ctx,
-            describe: |response| Widget {
-                id: response.id.value(),
-                layer: response.layer_id.id.value(),
-                foreground: response.layer_id.order == Order::Foreground,
-                rect: {
-                    let rect = response.rect;
-                    [rect.min.x, rect.min.y, rect.max.x, rect.max.y]
-                },
-                enabled: response.enabled(),
-            },
+            describe: |it| widget(it.id, it.layer_id, it.rect, it.enabled()),
             identify: |context, fresh| {
                 context.data_mut(|data| data.get_temp_mut_or(Id::NULL, fresh).clone())
             },
-            hook: |context, identity| {
-                context.on_begin_pass("eventcov", Arc::new(move |at| ACCESSORS.before_pass(at, &identity)));
-                context.on_end_pass("eventcov", Arc::new(|at| ACCESSORS.after_pass(at)));
+            hook,
+            pass_id: |context| PassId {
+                viewport: context.viewport_id().0.value(),
+                number: context.cumulative_pass_nr(),
+                time: context.input(|input| input.time).to_bits(),
             },
-            pass_number: Context::cumulative_pass_nr,
-            pass_end: |context, with_input, end| {
-                context.memory(|memory| {
-                    end.modal = memory.top_modal_layer().map(|layer| layer.id.value());
-                    if with_input {
-                        end.focused = memory.focused().map(|id| id.value());
-                    }
-                });
-                if with_input {
-                    context.input(|input| {
-                        end.pointer_down = input.pointer.any_down();
-                        end.clicked = input.pointer.any_released();
-                    });
-                    context.output(|output| {
-                        for event in &output.events {
-                            end.clicked |= ::core::matches!(event, OutputEvent::Clicked(_));
-                            if !::core::matches!(event, OutputEvent::FocusGained(_)) {
-                                end.labels.extend(event.widget_info().label.clone());
-                            }
-                        }
-                    });
-                }
-            },
+            pass_start,
+            pass_end,
+            last_controls,
+            title_bars,
+            node,
             lens: $crate::__lens!($($egui)+),
         };
         $crate::__register!($crate::__private::Entry::Accessors(&ACCESSORS));

@@ -6,10 +6,9 @@
 use std::any::Any;
 use std::marker::PhantomData;
 
-use super::accessors::{Accessors, Identity, PassEnd};
-use super::recorder::Recorder;
-use super::routine;
+use super::accessors::{Accessors, Identity};
 use super::site::Site;
+use super::snapshot::{Control, LastControl, Node, PassEnd, PassId, PassStart, View};
 use super::thread::{announce, foreign, with_recorder};
 use crate::driver::Widget;
 use crate::probe::Opener;
@@ -24,12 +23,10 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
         let Some(response) = response else {
             return foreign(site);
         };
+        let widget = Self::draw(site, response);
         if test(response) {
             announce(site);
-            let widget = Self::draw(site, response);
-            with_recorder(|recorder| recorder.fire_widget(site, widget));
-        } else if !routine::follows(site.key) {
-            Self::draw(site, response);
+            with_recorder(|recorder| recorder.fire(site, widget));
         }
     }
 
@@ -51,7 +48,6 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
             return foreign(site);
         };
         match open {
-            Some(false) if !clicked && routine::follows_closed(site.key) => {}
             Some(open) => {
                 if let Some(button) = Self::draw(site, button) {
                     with_recorder(|recorder| recorder.menu(site, button, clicked, open));
@@ -62,14 +58,9 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
         }
     }
 
-    /// Like [`Self::frame`], for each read of a key. `None` is not egui's.
-    pub fn frame_of(context: Option<&C>) {
-        if let Some(context) = context
-            && !routine::follows(routine::FRAME)
-        {
-            Self::frame(context);
-            with_recorder(Recorder::saw_context);
-        }
+    /// Like [`Self::frame`], for what may be no context of egui's. It says whether it is one.
+    pub fn frame_of(context: Option<&C>) -> bool {
+        context.inspect(|context| Self::frame(context)).is_some()
     }
 
     /// Tells the recorder which context is being drawn.
@@ -88,16 +79,16 @@ impl<R: 'static, C: Clone + PartialEq + 'static> Egui<R, C> {
     }
 }
 
-impl<R, C: Clone + PartialEq + 'static> Accessors<R, C> {
+impl<R, C: Clone + PartialEq> Accessors<R, C> {
     /// No hook announces a context's first pass, or those of an integration that calls
     /// `begin_pass` by hand.
-    fn enter_pass(&self, context: &C) {
+    fn enter_pass(&'static self, context: &C) {
         let is_ours = |held: &dyn Any| held.downcast_ref() == Some(context);
         if !lacks_pass(&is_ours, None) {
             return;
         }
-        let number = Some((self.pass_number)(context));
-        if !lacks_pass(&is_ours, number) {
+        let pass = (self.pass_id)(context);
+        if !lacks_pass(&is_ours, Some(pass)) {
             return;
         }
         let fresh = Identity::fresh();
@@ -105,29 +96,56 @@ impl<R, C: Clone + PartialEq + 'static> Accessors<R, C> {
         if identity == fresh.number() {
             (self.hook)(context, fresh);
         }
-        begin_pass(Box::new(context.clone()), identity, number);
+        begin_pass(Box::new((self, context.clone())), identity, pass, false);
     }
 
     /// Called by the context before each pass.
-    pub fn before_pass(&self, context: &C, identity: &Identity) {
+    pub fn before_pass(&'static self, context: &C, identity: &Identity) {
         let identity = match identity.number_if_stored() {
             Some(number) => number,
             None => (self.identify)(context, identity.clone()).number(),
         };
-        begin_pass(Box::new(context.clone()), identity, None);
+        let pass = (self.pass_id)(context);
+        begin_pass(Box::new((self, context.clone())), identity, pass, true);
     }
 
     /// Called by the context after each pass.
     pub fn after_pass(&self, context: &C) {
-        end_pass(&|with_input, end| (self.pass_end)(context, with_input, end));
+        end_pass((self.pass_id)(context));
         #[cfg(feature = "pictures")]
         super::pictures::end_pass(&self.lens, context);
     }
 }
 
+impl<R, C> View for (&'static Accessors<R, C>, C) {
+    fn context(&self) -> &dyn Any {
+        &self.1
+    }
+
+    fn start(&self) -> PassStart {
+        (self.0.pass_start)(&self.1)
+    }
+
+    fn end(&self) -> PassEnd {
+        (self.0.pass_end)(&self.1)
+    }
+
+    fn last_controls(&self, each: &mut dyn FnMut(LastControl)) {
+        (self.0.last_controls)(&self.1, each);
+    }
+
+    fn title_bars(&self) -> Vec<Widget> {
+        (self.0.title_bars)(&self.1)
+    }
+
+    fn node(&self, control: &Control) -> Option<Node> {
+        (self.0.node)(&self.1, control)
+    }
+}
+
 #[inline(never)]
-fn lacks_pass(is_context: &dyn Fn(&dyn Any) -> bool, number: Option<u64>) -> bool {
-    with_recorder(|recorder| recorder.is_in_pass(is_context, number)) == Some(false)
+fn lacks_pass(is_context: &dyn Fn(&dyn Any) -> bool, pass: Option<PassId>) -> bool {
+    with_recorder(|recorder| recorder.is_in_pass(is_context, pass)) == Some(false)
 }
 
 #[inline(never)]
@@ -136,15 +154,11 @@ fn draw(site: &'static Site, widget: Widget) {
 }
 
 #[inline(never)]
-fn begin_pass(context: Box<dyn Any>, identity: u64, number: Option<u64>) {
-    with_recorder(|recorder| recorder.begin_pass(context, identity, number));
+fn begin_pass(view: Box<dyn View>, identity: u64, pass: PassId, is_hooked: bool) {
+    with_recorder(|recorder| recorder.begin_pass(view, identity, pass, is_hooked));
 }
 
 #[inline(never)]
-fn end_pass(read: &dyn Fn(bool, &mut PassEnd)) {
-    with_recorder(|recorder| {
-        let mut end = PassEnd::default();
-        read(recorder.needs_input(), &mut end);
-        recorder.end_pass(&end);
-    });
+fn end_pass(pass: PassId) {
+    with_recorder(|recorder| recorder.end_pass(pass));
 }

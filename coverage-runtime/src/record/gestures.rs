@@ -1,45 +1,9 @@
 //! One gesture is one event, however many firings egui reports for it.
 
-use super::accessors::PassEnd;
-use super::site::{Firing, Site};
-use crate::driver::{Occurrence, Widget};
-
-/// A firing that waits for the end of its pass.
-pub(super) struct Fired {
-    pub(super) site: &'static Site,
-    pub(super) occurrence: Occurrence,
-    pub(super) widget: Option<Widget>,
-    /// The menu whose popup holds the widget.
-    pub(super) menu: Option<u64>,
-    /// The events that ran as part of this one.
-    pub(super) inside: Vec<Occurrence>,
-    /// It is a double click, and the event before it was its first click.
-    pub(super) replaces: bool,
-}
-
-impl Fired {
-    pub(super) fn widget_id(&self) -> Option<u64> {
-        self.widget.map(|widget| widget.id)
-    }
-
-    /// Whether another site fired for the same click, drag or change of the same widget.
-    pub(super) fn is_same_gesture(&self, other: &Self) -> bool {
-        let is_plain = |fired: &Self| matches!(fired.site.firing, Firing::Once | Firing::Run);
-        self.widget.is_some()
-            && self.widget_id() == other.widget_id()
-            && self.occurrence != other.occurrence
-            && is_plain(self)
-            && is_plain(other)
-    }
-
-    pub(super) fn absorb(&mut self, inner: impl IntoIterator<Item = Occurrence>) {
-        for occurrence in inner {
-            if !self.inside.contains(&occurrence) {
-                self.inside.push(occurrence);
-            }
-        }
-    }
-}
+use super::fired::Fired;
+use super::site::Firing;
+use super::snapshot::PassEnd;
+use crate::driver::Occurrence;
 
 /// The gestures of a recording that may go on.
 #[derive(Default)]
@@ -61,44 +25,29 @@ enum Until {
     Release,
     FocusLeaves(u64),
     QuietPass,
-    /// Without passes there is no other sign.
+    /// There is no other sign, without passes or without a widget.
     NextEvent,
 }
 
 impl Gestures {
-    pub(super) fn any_ongoing(&self) -> bool {
-        !self.ongoing.is_empty()
-    }
-
-    /// Whether this firing would only continue a gesture.
-    pub(super) fn is_ongoing(&self, fired: &Fired) -> bool {
-        self.ongoing.iter().any(|ongoing| ongoing.matches(fired))
+    /// Whether this firing only continues a gesture.
+    pub(super) fn is_continued_by(&self, fired: &Fired, end: Option<&PassEnd>) -> bool {
+        (self.ongoing.iter()).any(|ongoing| ongoing.is_continued_by(fired, end))
     }
 
     /// Turns the firings of a pass, or of a call outside passes, into the gestures that began.
-    pub(super) fn settle(&mut self, mut firings: Vec<Fired>, end: Option<&PassEnd>) -> Vec<Fired> {
-        // Focus moves when the pointer goes down, before anything that the same click does.
-        firings.sort_by_key(|fired| fired.site.firing != Firing::Focus);
-        drop_second_clicks(&mut firings);
-
+    pub(super) fn settle(&mut self, firings: Vec<Fired>, end: Option<&PassEnd>) -> Vec<Fired> {
         let mut going_on = Vec::new();
-        let mut begun = Vec::new();
+        let mut begun: Vec<Fired> = Vec::new();
         for fired in firings {
-            let continues = self
-                .ongoing
-                .iter()
-                .any(|ongoing| ongoing.is_continued_by(&fired, end));
+            // Several letters or steps of the wheel may come in one pass.
+            let is_news = begun.last().map_or(!fired.continues, |last| {
+                !fired.is_same_read(last) || fired.firing != Firing::Run
+            });
             going_on.extend(Ongoing::after(&fired, end));
-            if !continues {
+            if is_news && !(fired.continues && fired.input.is_none()) {
                 begun.push(fired);
             }
-        }
-        // `should_close()` is also true when a button inside the dialog closed it.
-        if begun
-            .iter()
-            .any(|fired| !matches!(fired.site.firing, Firing::Dismiss | Firing::Focus))
-        {
-            begun.retain(|fired| fired.site.firing != Firing::Dismiss);
         }
 
         self.ongoing
@@ -110,33 +59,35 @@ impl Gestures {
             self.ongoing.push(ongoing);
         }
         for fired in &mut begun {
-            let is_double = fired.site.firing == Firing::DoubleClick;
+            let is_double = fired.firing == Firing::DoubleClick;
             let widget = fired.widget_id();
-            fired.replaces = is_double && widget.is_some() && widget == self.last_clicked;
-            self.last_clicked = widget.filter(|_| fired.site.firing == Firing::Once);
+            fired.replaces =
+                is_double && widget.is_some() && widget == self.last_clicked || fired.outranks_last;
+            self.last_clicked = widget.filter(|_| fired.firing == Firing::Once);
         }
         begun
     }
 }
 
 /// The second click of a double click is also a plain click to egui.
-fn drop_second_clicks(firings: &mut Vec<Fired>) {
+pub(super) fn drop_second_clicks(firings: &mut Vec<Fired>) {
     let doubled = firings
         .iter()
-        .find(|fired| fired.site.firing == Firing::DoubleClick)
+        .find(|fired| fired.firing == Firing::DoubleClick)
         .and_then(Fired::widget_id);
     if doubled.is_some() {
-        firings.retain(|fired| fired.site.firing != Firing::Once || fired.widget_id() != doubled);
+        firings.retain(|fired| fired.firing != Firing::Once || fired.widget_id() != doubled);
     }
 }
 
 impl Ongoing {
     fn after(fired: &Fired, end: Option<&PassEnd>) -> Option<Self> {
-        let until = match (fired.site.firing, end) {
+        let until = match (fired.firing, end) {
             (Firing::Once | Firing::DoubleClick, _) | (Firing::Focus | Firing::Dismiss, None) => {
                 return None;
             }
             (Firing::Run | Firing::Held, None) => Until::NextEvent,
+            (Firing::Run, _) if fired.cause.is_one_kind() => Until::NextEvent,
             (Firing::Held | Firing::Focus | Firing::Dismiss, Some(_)) => Until::QuietPass,
             (Firing::Run, Some(end)) if end.pointer_down => Until::Release,
             (Firing::Run, Some(end)) if end.clicked => return None,
@@ -156,8 +107,8 @@ impl Ongoing {
     }
 
     fn is_continued_by(&self, fired: &Fired, end: Option<&PassEnd>) -> bool {
-        let pointer_took_over = fired.site.firing == Firing::Run
-            && self.until != Until::Release
+        let pointer_took_over = fired.firing == Firing::Run
+            && !matches!(self.until, Until::Release | Until::NextEvent)
             && end.is_some_and(|end| end.pointer_down || end.clicked);
         self.matches(fired) && !pointer_took_over
     }

@@ -1,7 +1,5 @@
 //! When a menu's event fires. Submenus open on hover, so the click alone does not say.
 
-use super::routine;
-
 /// The menus of a recording that are open, or were clicked and are about to.
 #[derive(Default)]
 pub(super) struct Menus(Vec<(MenuKey, State)>);
@@ -38,7 +36,6 @@ impl Menus {
             (_, false, false) => (false, None),
         };
         self.0.extend(after.map(|state| (key, state)));
-        routine::await_menus(self.0.iter().map(|((site, _), _)| *site));
         fires
     }
 }

@@ -2,24 +2,32 @@
 
 mod accessors;
 mod awaiting;
+mod causes;
+mod census;
+mod controls;
 mod egui;
+mod fired;
+mod furniture;
 mod gestures;
+mod inputs;
 mod instances;
 mod json;
 mod memory;
 mod menus;
+mod pass;
 #[cfg(feature = "pictures")]
 pub mod pictures;
 mod recorder;
 mod recording;
 mod registry;
-mod routine;
 mod screens;
 mod site;
+pub mod snapshot;
 mod thread;
 mod trace;
+pub mod versions;
 
-pub use accessors::Accessors;
+pub use accessors::{Accessors, Identity};
 pub use awaiting::{async_handler, prepared};
 pub use egui::Egui;
 pub use eventcov_macros::accessors_once;
@@ -32,9 +40,9 @@ pub use linkme;
 #[cfg(not(feature = "inventory"))]
 pub use registry::ENTRIES;
 pub use registry::Entry;
-pub use site::{Firing, Group, Site};
+pub use site::{Cause, Code, Firing, Group, Role, Site};
 pub use thread::{
-    Entered, Mark, Used, closed, condition, enter, label, mark, no_mark, observe, opened, scoped,
-    triggered, uses,
+    Drawing, Entered, Mark, Muted, Used, call, closed, condition, enter, function, label, mark,
+    no_mark, observe, opened, owns, scoped, triggered, uses,
 };
 pub(crate) use thread::{intercept, with_recorder};

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread;
 
-use super::gestures::Fired;
+use super::fired::Fired;
 use super::json::{List, Member, Quoted};
 use super::trace;
 use crate::driver::{Occurrence, Origin};
@@ -16,22 +16,33 @@ pub(super) struct Recordings {
     test: Option<u64>,
     /// The open recording. One begins with its first event.
     current: Option<u64>,
+    /// The explicit test is one of the explorer's.
+    is_explored: bool,
     /// Nothing is written.
     rehearsing: bool,
 }
 
-impl Recordings {
-    pub(super) fn of_this_thread() -> Self {
+impl Default for Recordings {
+    /// Those of the calling thread.
+    fn default() -> Self {
         Self {
             thread: thread::current().name().map(str::to_owned),
             test: None,
             current: None,
+            is_explored: false,
             rehearsing: false,
         }
     }
+}
 
+impl Recordings {
     pub(super) fn current(&self) -> Option<u64> {
         self.current
+    }
+
+    /// Whether a person wrote what runs now, so that it is the same in every run.
+    pub(super) fn is_written(&self) -> bool {
+        !self.is_explored && !self.rehearsing
     }
 
     pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>) {
@@ -47,23 +58,38 @@ impl Recordings {
                 Member("test", self.test),
             ));
         }
-        let inside: Vec<_> = fired.inside.iter().map(AsJson).collect();
         trace::append(format_args!(
-            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}{}}}}}"#,
+            r#"{{"step":{{"recording":{recording},"event":{}{}{}{}{}{}{}{}{}{}}}}}"#,
             AsJson(&fired.occurrence),
             super::instances::of_step(),
-            Member("inside", (!inside.is_empty()).then_some(List(&inside))),
+            Member(
+                "inside",
+                non_empty(&Vec::from_iter(fired.inside.iter().map(AsJson)))
+            ),
+            Member(
+                "also",
+                non_empty(&Vec::from_iter(fired.also.iter().map(AsJson)))
+            ),
+            Member("through", non_empty(&fired.through)),
             Member("layer", fired.widget.map(|widget| widget.layer)),
             Member("modal", modal),
             Member("menu", fired.menu),
             Member("replaces", fired.replaces.then_some(true)),
+            Member("breaks", fired.breaks.then_some(true)),
         ));
-        // A test flushes when it ends. Other threads may never end: a person's session is
-        // often stopped with Ctrl-C.
-        let may_be_test =
-            self.test.is_some() || !matches!(self.thread.as_deref(), None | Some("main"));
-        if begins && self.test.is_none() || !may_be_test {
+        // The explorer's tests end with a verdict. Any other process may be killed at any time.
+        if !self.is_explored {
             trace::flush();
+        }
+    }
+
+    /// Adds a handler that ran a pass after the last event, for the same input.
+    pub(super) fn write_late(&mut self, fired: &Fired) {
+        if let Some(recording) = self.current {
+            trace::append(format_args!(
+                r#"{{"late":{{"recording":{recording},"event":{}}}}}"#,
+                AsJson(&fired.occurrence),
+            ));
         }
     }
 
@@ -74,6 +100,7 @@ impl Recordings {
     }
 
     pub(super) fn begin_test(&mut self, name: &str, origin: Origin) {
+        self.is_explored = origin != Origin::Written;
         let origin = match origin {
             Origin::Written => "written",
             Origin::Generated => "generated",
@@ -91,7 +118,7 @@ impl Recordings {
     }
 
     pub(super) fn end_test(&mut self, passed: bool) {
-        self.rehearsing = false;
+        (self.is_explored, self.rehearsing) = (false, false);
         if let Some(test) = self.test.take() {
             trace::append(format_args!(
                 r#"{{"verdict":{{"test":{test},"passed":{passed}}}}}"#
@@ -106,7 +133,11 @@ fn next_id() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-struct AsJson<'a>(&'a Occurrence);
+fn non_empty<T>(items: &[T]) -> Option<List<'_, T>> {
+    (!items.is_empty()).then_some(List(items))
+}
+
+pub(super) struct AsJson<'a>(pub(super) &'a Occurrence);
 
 impl Display for AsJson<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -115,7 +146,7 @@ impl Display for AsJson<'_> {
             f,
             r#"{{"site":{site}{}{}}}"#,
             Member("label", label.as_deref().map(Quoted)),
-            Member("uses", (!uses.is_empty()).then_some(List(uses))),
+            Member("uses", non_empty(uses)),
         )
     }
 }

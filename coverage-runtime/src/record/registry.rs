@@ -24,7 +24,7 @@ mod collector {
     use super::Entry;
 
     pub(super) const MARKER: &str =
-        concat!("eventcov-runtime/1/linkme/", env!("CARGO_PKG_VERSION"), ";");
+        concat!("eventcov-runtime/2/linkme/", env!("CARGO_PKG_VERSION"), ";");
 
     /// All that was linked.
     #[linkme::distributed_slice]
@@ -57,7 +57,7 @@ mod collector {
     use super::Entry;
 
     pub(super) const MARKER: &str = concat!(
-        "eventcov-runtime/1/inventory/",
+        "eventcov-runtime/2/inventory/",
         env!("CARGO_PKG_VERSION"),
         ";"
     );

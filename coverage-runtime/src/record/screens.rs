@@ -5,12 +5,11 @@ use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::json::{List, Member};
-use super::{routine, trace};
+use super::trace;
 
 /// The sites that a thread draws, pass by pass.
 #[derive(Default)]
 pub(super) struct Screens {
-    /// Empty while this pass follows the routine.
     drawing: Vec<u64>,
     last: Vec<u64>,
     /// Each distinct screen is written once, and named by number after that.
@@ -29,35 +28,16 @@ struct SinceEvent {
 
 impl Screens {
     pub(super) fn draw(&mut self, site: u64) {
-        if !routine::follows(site) {
-            self.leave_routine();
-            self.drawing.push(site);
-        }
-    }
-
-    /// Lets the sites of this pass go by unseen for as long as they repeat the last.
-    pub(super) fn join_routine(&mut self) {
-        if self.drawing.is_empty() {
-            routine::start();
-        }
-    }
-
-    /// Makes the remaining sites of this pass come to [`Self::draw`].
-    pub(super) fn leave_routine(&mut self) {
-        if let Some(followed) = routine::stop() {
-            self.drawing.extend_from_slice(&self.last[..followed]);
-        }
+        self.drawing.push(site);
     }
 
     /// Closes a pass. That of an event says nothing of what came of it, and is not `counted`.
     pub(super) fn end_pass(&mut self, modal: Option<u64>, counted: bool) {
-        match routine::stop() {
-            Some(followed) if followed == self.last.len() => {}
-            followed => {
-                self.drawing.extend(&self.last[..followed.unwrap_or(0)]);
-                self.remember();
-            }
+        if self.drawing != self.last {
+            mem::swap(&mut self.drawing, &mut self.last);
+            self.last_number = None;
         }
+        self.drawing.clear();
         if !counted || self.since_event.is_none() {
             return;
         }
@@ -89,19 +69,9 @@ impl Screens {
         }
     }
 
-    fn remember(&mut self) {
-        if self.drawing != self.last {
-            mem::swap(&mut self.drawing, &mut self.last);
-            routine::learn(&self.last);
-            self.last_number = None;
-        }
-        self.drawing.clear();
-    }
-
     fn number_last(&mut self) -> u64 {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let mut sites = self.last.clone();
-        sites.retain(|&site| site != routine::FRAME);
         sites.sort_unstable();
         sites.dedup();
         let number = *self.numbers.entry(sites).or_insert_with_key(|sites| {
@@ -113,40 +83,5 @@ impl Screens {
             number
         });
         *self.last_number.insert(number)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_pass_is_known_whole_wherever_it_leaves_the_routine() {
-        let long: Vec<u64> = (2..5000).collect();
-        let passes: [&[u64]; 12] = [
-            &[2, 3, 4],
-            &[2, 3, 4],
-            &[2, 3],
-            &[2, 3, 3, 5],
-            &[6, 3, 3, 5],
-            &[],
-            &[],
-            &long,
-            &long,
-            &long[..2047],
-            &long[..2048],
-            &[2],
-        ];
-        let mut screens = Screens::default();
-        for pass in passes {
-            screens.join_routine();
-            for &site in pass {
-                if !routine::follows(site) {
-                    screens.draw(site);
-                }
-            }
-            screens.end_pass(None, false);
-            assert_eq!(screens.last, pass);
-        }
     }
 }

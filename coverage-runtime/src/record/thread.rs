@@ -5,14 +5,14 @@ use std::future::{Future, poll_fn};
 use std::pin::pin;
 use std::sync::OnceLock;
 
-use super::recorder::Recorder;
-use super::site::Site;
+use super::recorder::{Entry, Recorder};
+use super::site::{Code, Site};
 use super::trace;
 use crate::driver::Occurrence;
 
 thread_local! {
     static RECORDER: Option<RefCell<Recorder>> =
-        trace::is_wanted().then(|| RefCell::new(Recorder::new()));
+        trace::is_wanted().then(|| RefCell::new(Recorder::default()));
 }
 
 /// Runs `action` unless recording is off or the thread is ending. It never panics.
@@ -34,7 +34,7 @@ pub(crate) fn intercept(interceptor: Interceptor) {
 /// Tells the interceptor of a firing. It may use the recorder, so that must not be borrowed.
 pub(super) fn announce(site: &'static Site) {
     if let Some(interceptor) = INTERCEPTOR.get()
-        && let Some(occurrence) = with_recorder(|recorder| recorder.occurrence(site))
+        && let Some(occurrence) = with_recorder(|recorder| recorder.announcement(site)).flatten()
     {
         interceptor(&occurrence);
     }
@@ -43,11 +43,13 @@ pub(super) fn announce(site: &'static Site) {
 /// Whatever fires while this lives is part of the event that made it.
 #[derive(Debug)]
 #[must_use]
-pub struct Entered(());
+pub struct Entered(Option<Entry>);
 
 impl Drop for Entered {
     fn drop(&mut self) {
-        with_recorder(Recorder::leave);
+        if let Some(entry) = self.0 {
+            with_recorder(|recorder| recorder.leave(entry));
+        }
     }
 }
 
@@ -63,8 +65,7 @@ pub fn label(site: &'static Site, label: &(impl ToString + ?Sized)) {
 /// Fires a handler, a statement, a match arm or a command. Do not hold the guard across `await`.
 pub fn enter(site: &'static Site) -> Entered {
     announce(site);
-    with_recorder(|recorder| recorder.enter(Some(site)));
-    Entered(())
+    Entered(with_recorder(|recorder| recorder.enter(site)))
 }
 
 /// Fires a key or a condition from the code that it triggers, unless the key is not egui's.
@@ -74,19 +75,19 @@ pub fn triggered(site: &'static Site, is_egui: bool) -> Option<Entered> {
         return None;
     }
     announce(site);
-    with_recorder(|recorder| recorder.trigger(site));
-    Some(Entered(()))
+    Some(Entered(with_recorder(|recorder| recorder.trigger(site))))
 }
 
 /// Fires an async handler when it is first polled. What fires during any poll is part of it.
 pub async fn scoped<F: Future>(site: &'static Site, body: F) -> F::Output {
     announce(site);
     let mut body = pin!(body);
-    let mut unfired = Some(site);
+    let mut is_first = true;
     poll_fn(|context| {
-        let site = unfired.take();
-        with_recorder(|recorder| recorder.enter(site));
-        let _entered = Entered(());
+        let _entered = Entered(match std::mem::take(&mut is_first) {
+            true => with_recorder(|recorder| recorder.enter(site)),
+            false => with_recorder(|recorder| recorder.resume(site)),
+        });
         body.as_mut().poll(context)
     })
     .await
@@ -98,7 +99,7 @@ pub fn condition(site: &'static Site, holds: Option<bool>) {
     match holds {
         Some(true) => {
             announce(site);
-            with_recorder(|recorder| recorder.fire_widget(site, None));
+            with_recorder(|recorder| recorder.fire(site, None));
         }
         Some(false) => {}
         None => foreign(site),
@@ -179,5 +180,47 @@ pub fn uses(site: &'static Site) -> Used {
 impl Drop for Used {
     fn drop(&mut self) {
         with_recorder(Recorder::end_use);
+    }
+}
+
+/// While this lives, the controls that egui adds are drawn by one piece of code.
+#[derive(Debug)]
+#[must_use]
+pub struct Drawing(Option<u64>);
+
+/// Begins a function that is lent a `Ui` or a `Context`, unless that is not egui's.
+pub fn function(code: &'static Code, is_egui: bool) -> Result<Drawing, Muted> {
+    if is_egui {
+        return Ok(call(code));
+    }
+    with_recorder(|recorder| recorder.muted += 1);
+    Err(Muted(()))
+}
+
+/// Begins a call that may draw.
+pub fn call(code: &'static Code) -> Drawing {
+    Drawing(with_recorder(|recorder| recorder.enter_span(Some(code), None)).flatten())
+}
+
+/// Begins annotated code, which owns the controls that it draws.
+pub fn owns(site: &'static Site) -> Drawing {
+    Drawing(with_recorder(|recorder| recorder.enter_span(None, Some(site))).flatten())
+}
+
+impl Drop for Drawing {
+    fn drop(&mut self) {
+        if let Some(pass) = self.0 {
+            with_recorder(|recorder| recorder.leave_span(pass));
+        }
+    }
+}
+
+/// While this lives, nothing says that egui's context is free to be locked.
+#[derive(Debug)]
+pub struct Muted(());
+
+impl Drop for Muted {
+    fn drop(&mut self) {
+        with_recorder(|recorder| recorder.muted -= 1);
     }
 }

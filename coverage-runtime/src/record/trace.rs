@@ -101,7 +101,7 @@ impl Trace {
         let (_, file) = match &mut self.file {
             Some(open) => open,
             unopened => {
-                self.buffer.splice(..0, *b"{\"trace\":1}\n");
+                self.buffer.splice(..0, *b"{\"trace\":2}\n");
                 unopened.insert(create(folder)?)
             }
         };

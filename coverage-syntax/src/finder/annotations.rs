@@ -9,6 +9,7 @@ use syn::{Attribute, Expr};
 use super::Finder;
 use super::takeover::Marked;
 use super::widgets::{Claim, ClaimKind};
+use crate::drawing::may_draw;
 use crate::markers::{self, Marker};
 use crate::names::{Clues, FirstAction};
 use crate::options::{EventOptions, ScopeOptions};
@@ -145,7 +146,10 @@ impl<'ast> Finder<'ast> {
             ([], [_, ..]) if options.is_silent() => nested.clone(),
             ([.., last], _) if self.drafts[*last].holds_others() => vec![*last],
             _ if marker == Marker::Call => vec![self.call(span, &options, target, &direct)],
-            ([_, ..], _) => return self.refine_as_one(&direct, options, span),
+            ([first, ..], _) => {
+                self.refine_as_one(&direct, options, span);
+                return self.own_controls(*first, target);
+            }
             ([], [only]) if !is_if && !matches!(target, Target::Arm(_)) => vec![*only],
             ([], [_, _, ..]) if !is_if && !matches!(target, Target::Arm(_)) => {
                 return self.error(
@@ -155,11 +159,36 @@ impl<'ast> Finder<'ast> {
             }
             ([], _) => vec![self.plain(span, target)],
         };
-        for site in sites {
+        for &site in &sites {
             if let Some(model) = model.filter(|_| direct.is_empty() && !nested.contains(&site)) {
                 self.imitate(site, model);
             }
             self.refine(site, options.clone(), span);
+        }
+        // What a menu holds are events of their own.
+        if let Some(&site) = sites
+            .iter()
+            .find(|&&site| !self.drafts[site].holds_others())
+        {
+            self.own_controls(site, target);
+        }
+    }
+
+    /// Gives a site the controls that its code draws.
+    pub(super) fn own_controls(&mut self, site: usize, target: Target<'ast>) {
+        let is_arm = matches!(target, Target::Arm(_));
+        let expr = match target.expr() {
+            Expr::Paren(call) => &*call.expr,
+            expr => expr,
+        };
+        let can_be_wrapped = !is_place(expr) && !matches!(expr, Expr::Let(_));
+        if can_be_wrapped && !self.at.is_locked && may_draw(expr, !is_arm) {
+            // An `if` may draw in its body without that making its condition a widget.
+            self.drafts[site].site.may_draw = match expr {
+                Expr::If(branch) if !is_arm => may_draw(&branch.cond, true),
+                _ => true,
+            };
+            self.probe(expr, site, ProbeKind::Owns);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use syn::{Expr, Ident, visit};
 
+use super::annotations::Target;
 use super::guards::{NEGATED, Polarity};
 use super::scopes::Closes;
 use super::{Finder, Search};
@@ -70,6 +71,7 @@ impl<'ast> Finder<'ast> {
         self.note_variation(site, self.term(expr));
         self.probe(expr, site, ProbeKind::Condition(None));
         self.add_condition(expr, site);
+        self.own_controls(site, Target::Value(expr));
     }
 
     fn is_unread(&self, call: &Expr) -> bool {

@@ -99,6 +99,8 @@ impl Finder<'_> {
             place: self.at.scope.place.clone(),
             role,
             firing: Firing::Once,
+            silenced: None,
+            may_draw: false,
         };
         self.drafts.push(Draft {
             site,

@@ -94,10 +94,12 @@ impl Finder<'_> {
                     | Role::Skip { name, .. } => name,
                     _ => "dismiss",
                 };
-                site.role = Role::Skip {
-                    name: name.to_owned(),
-                    reason,
-                };
+                let name = name.to_owned();
+                if let Role::Event(event) =
+                    std::mem::replace(&mut site.role, Role::Skip { name, reason })
+                {
+                    site.silenced = Some(event);
+                }
             }
             _ => {}
         }
@@ -128,14 +130,9 @@ impl Finder<'_> {
         let mut probes = std::mem::take(&mut self.probes);
         probes.retain_mut(|probe| {
             let site = self.survivor(probe.site);
-            let is_silent = matches!(
-                self.drafts[site].site.role,
-                Role::Forwards | Role::Skip { .. }
-            );
             positions[site]
                 .inspect(|&position| probe.site = position)
                 .is_some()
-                && !is_silent
         });
         let sites = self.drafts.into_iter().filter(Draft::is_live).map(|draft| {
             let parent = draft.site.place.parent.and_then(|parent| positions[parent]);

@@ -8,6 +8,7 @@ use syn::{Attribute, Block, FnArg, Signature, Type};
 
 use super::{Finder, Search};
 use crate::bindings::Env;
+use crate::drawing::surface_of;
 use crate::markers::Marker;
 use crate::names::Clues;
 use crate::options::{EventOptions, ScopeOptions};
@@ -168,7 +169,13 @@ impl<'ast> Finder<'ast> {
             Some(_) => ProbeKind::AsyncHandler(Box::new(signature.output.clone())),
             None => ProbeKind::Handler,
         };
-        self.probe(body, site, kind);
+        if signature.constness.is_none() {
+            self.probe(body, site, kind);
+        }
+        if options.is_silent() && surface_of(signature).is_some() {
+            self.drafts[site].site.may_draw = true;
+            self.probe(body, site, ProbeKind::Owns);
+        }
         self.refine(site, options, span);
     }
 

@@ -94,6 +94,7 @@ impl Finder<'_> {
             || options.closes_window;
         let is_misplaced = leaves && draft.holds_others();
 
+        draft.site.silenced = options.is_silent().then(|| event.clone());
         draft.site.role = if let Some(reason) = options.skip {
             Role::Skip {
                 name: event.name,

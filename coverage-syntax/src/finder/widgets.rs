@@ -8,6 +8,7 @@ use syn::{Expr, ExprMethodCall};
 use super::Finder;
 use super::guards::{NEGATED, Polarity};
 use crate::bindings::{Chain, Term};
+use crate::drawing::DrawingCall;
 use crate::members;
 use crate::names::Clues;
 use crate::options::EventOptions;
@@ -306,14 +307,27 @@ impl<'ast> Finder<'ast> {
     ) {
         // These may be places, which a probe can neither move out of nor evaluate twice.
         let is_opaque = matches!(base(response), Expr::Index(_) | Expr::Macro(_));
-        if self.at.is_locked || is_opaque || test.is_none() {
-            self.probe(expr, site, ProbeKind::Condition(None));
+        let is_direct = !self.at.is_locked && !is_opaque;
+        let is_tested = is_direct && test.is_some();
+        if !is_direct {
+            // The widget is still shown to the recorder, where it is made.
+            let maker = self.origin(self.term(response)).1.expr;
+            if DrawingCall::of(maker).is_some() && !matches!(maker, Expr::Macro(_)) {
+                self.probe(
+                    maker,
+                    site,
+                    ProbeKind::Response(Subject::Value(Box::new(value())), None),
+                );
+            }
         } else if is_place(response) {
             let place = Subject::Place(Box::new(response.clone()));
             self.probe(expr, site, ProbeKind::Response(place, test));
         } else {
             let subject = Subject::Value(Box::new(rebased(response, value())));
             self.probe(base(response), site, ProbeKind::Response(subject, test));
+        }
+        if !is_tested {
+            self.probe(expr, site, ProbeKind::Condition(None));
         }
     }
 

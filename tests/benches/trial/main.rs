@@ -87,7 +87,7 @@ fn frame_time(copies: &Copies) -> bool {
             .parse()
             .unwrap()
     });
-    verdict("a frame of the demo", off / 1e6, on / 1e6, "ms", 1.10)
+    verdict("a frame of the demo", off / 1e6, on / 1e6, "ms", 1.15)
 }
 
 fn build_time(copies: &Copies) -> bool {

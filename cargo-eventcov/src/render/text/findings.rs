@@ -2,6 +2,7 @@
 
 use eventcov_model::Count;
 use eventcov_model::report::{ApplicationReport, Mismatch, MismatchCause};
+use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 
 use super::Options;
 use super::line::Line;
@@ -117,8 +118,19 @@ fn unannotated(page: &mut Page, report: &ApplicationReport, limit: usize) {
     });
     page.list(1, rows);
     more(page, 1, report.unannotated.len(), limit, "site");
-    let next = Line::styled(ACCENT, "cargo eventcov check").then(FAINT, " says how to cover each.");
-    page.text(1, &next);
+    let is_control = |site: &UnannotatedSite| site.kind == UnannotatedKind::Control;
+    if !report.unannotated.iter().all(is_control) {
+        let next = Line::styled(ACCENT, "cargo eventcov check");
+        page.text(
+            1,
+            &next.then(FAINT, " says how to cover each that the source shows."),
+        );
+    }
+    if report.unannotated.iter().any(is_control) {
+        let advice = "A control that a test had on screen belongs to the `#[event]` of the statement that \
+            draws it, or to the events of a `#[component]`.";
+        page.text(1, &Line::styled(FAINT, advice));
+    }
 }
 
 fn left_out(page: &mut Page, report: &ApplicationReport) {

@@ -10,6 +10,7 @@ mod problems;
 mod sites;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -183,6 +184,26 @@ impl Assembly {
         self.sites.find(key).map(|site| &self.sites[site])
     }
 
+    /// The name that this application's sites give to a file of a package, if it has any there.
+    pub(super) fn file_name(&self, package: &str, as_compiled: &str) -> Option<String> {
+        let file = sites::normalise(as_compiled);
+        let mut own = self
+            .sites
+            .iter()
+            .filter(|site| site.package == package)
+            .peekable();
+        own.peek()?;
+        let is_it =
+            |name: &&String| Path::new(&file).ends_with(name) || Path::new(name).ends_with(&file);
+        let names = own.map(|site| &site.declaration.file).filter(is_it);
+        Some(
+            names
+                .min_by_key(|name| name.len().abs_diff(file.len()))
+                .unwrap_or(&file)
+                .clone(),
+        )
+    }
+
     /// The id of the event that a site fires under a label, inside the given `uses` scopes.
     pub fn event_of(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Option<&str> {
         match self.meaning_of(site, label, uses) {
@@ -205,6 +226,9 @@ impl Assembly {
     pub fn interpret(&self, recording: &TraceRecording) -> Vec<Vec<&str>> {
         let mut pieces = vec![Vec::new()];
         for step in &recording.steps {
+            if step.breaks {
+                pieces.push(Vec::new());
+            }
             match (self.meaning(&step.event), pieces.last_mut()) {
                 (Meaning::Event(index), Some(piece)) => piece.push(&*self.model.events[index].id),
                 (Meaning::Nothing, _) => {}

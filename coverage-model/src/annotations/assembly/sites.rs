@@ -85,7 +85,7 @@ fn says_the_same(a: &Site, b: &Site) -> bool {
 }
 
 /// Gives one spelling to a path, on every system.
-fn normalise(file: &str) -> String {
+pub(super) fn normalise(file: &str) -> String {
     let mut parts = Vec::new();
     for part in file.split(['/', '\\']) {
         match (part, parts.last()) {

@@ -5,12 +5,17 @@ use crate::annotations::{Assembly, Site, SiteKey};
 use crate::report::{Mismatch, MismatchCause};
 use crate::{EventEntry, Kind};
 
+/// What the recorder writes in place of a label that shows typed text.
+const WITHHELD: &str = "\0";
+
 /// One cause. Everything that it explains is counted under it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Finding {
     /// With the dialog, if it is known.
     InOtherDialog(Event, Option<String>),
     BehindDialog(Event),
+    /// The dialog of this name has no modal layer, and was still drawn.
+    BehindWindow(Event, String),
     InOtherMenu {
         event: Event,
         menu: Event,
@@ -85,6 +90,15 @@ impl Finding {
                     id(event)
                 ),
                 "add `global` if it is meant to stay live, or the dialog's `component` if it is in it",
+            ),
+            Self::BehindWindow(event, dialog) => of_events(
+                Cause::WrongComponent,
+                &[event],
+                format!("`{}` fired behind `{dialog}`, which was open", id(event)),
+                &format!(
+                    "if `{dialog}` is meant to block the rest, draw it as a `Modal` or disable the \
+                     rest; if not, declare it a `window`, or add `global` to this event"
+                ),
             ),
             Self::InOtherMenu { event, menu } => of_events(
                 Cause::WrongMenu,
@@ -181,10 +195,17 @@ impl Finding {
                     .to_owned(),
                 "add `#[event(skip = \"not a widget\")]`",
             ),
+            Self::UnlistedLabel(site, Some(label)) if label == WITHHELD => of_site(
+                Cause::UnlistedLabel,
+                site,
+                "this had a label that `each` does not list, with text that a test typed"
+                    .to_owned(),
+                "remove `each` if the labels are data, or add `label = …` with a fixed one",
+            ),
             Self::UnlistedLabel(site, Some(label)) => of_site(
                 Cause::UnlistedLabel,
                 site,
-                format!("this fired with the label {label:?}, which `each` does not list"),
+                format!("this had the label {label:?}, which `each` does not list"),
                 &format!("add {label:?} to `each`"),
             ),
             Self::UnlistedLabel(site, None) => of_site(

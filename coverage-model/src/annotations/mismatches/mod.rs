@@ -11,7 +11,7 @@ use self::sightings::{Seen, Sightings};
 use super::assembly::Meaning;
 use super::{Assembly, Occurrence, Trace, TraceRecording};
 use crate::report::Mismatch;
-use crate::{EventId, Model};
+use crate::{Diagnostic, EventId, Model};
 
 /// How many tests a mismatch names.
 const TEST_CAP: usize = 5;
@@ -27,6 +27,8 @@ pub struct Mismatches<'a> {
     performed: BTreeSet<Event>,
     /// By inner and outer event.
     nested: BTreeMap<(Event, Event), Tally>,
+    /// By credited and other event.
+    shared_inputs: BTreeSet<(Event, Event)>,
 }
 
 /// An event's index in the model.
@@ -49,6 +51,7 @@ impl<'a> Mismatches<'a> {
             found: BTreeMap::new(),
             performed: BTreeSet::new(),
             nested: BTreeMap::new(),
+            shared_inputs: BTreeSet::new(),
         }
     }
 
@@ -62,6 +65,12 @@ impl<'a> Mismatches<'a> {
                     .count += 1;
             }
         }
+        for shown in &trace.unlisted {
+            if self.assembly.meaning(shown) == Meaning::Unlisted {
+                let finding = Finding::UnlistedLabel(shown.site, shown.label.clone());
+                self.found.entry(finding).or_default();
+            }
+        }
     }
 
     /// Takes in one recording of `test`. Without a test, the order of its events proves nothing.
@@ -70,6 +79,9 @@ impl<'a> Mismatches<'a> {
         let mut last: Option<Seen<'_>> = None;
         self.sightings.restart();
         for step in &recording.steps {
+            if step.breaks {
+                findings.extend(last.take().and_then(|last| self.sightings.outcome(&last)));
+            }
             if self.assembly.meaning(&step.event) == Meaning::Nothing {
                 continue;
             }
@@ -84,6 +96,13 @@ impl<'a> Mismatches<'a> {
                 }
             }
 
+            for other in &step.also {
+                if let Meaning::Event(other) = self.assembly.meaning(other) {
+                    self.shared_inputs
+                        .extend((other != event).then_some((event, other)));
+                }
+            }
+
             let seen = self.sightings.see(event, step, last.as_ref());
             findings.extend(seen.misplaced.clone());
             if let Some(last) = last.filter(|_| test.is_some())
@@ -93,7 +112,13 @@ impl<'a> Mismatches<'a> {
                     .model
                     .allows(EventId::from_index(last.event), EventId::from_index(event))
             {
-                findings.push(pairs::explain(self.assembly.model_file(), &last, &seen));
+                let behind = self.sightings.dialog_above(&last, event);
+                let behind = behind.map(|dialog| Finding::BehindWindow(event, dialog.to_owned()));
+                findings.push(
+                    behind.unwrap_or_else(|| {
+                        pairs::explain(self.assembly.model_file(), &last, &seen)
+                    }),
+                );
             }
             last = Some(seen);
         }
@@ -102,6 +127,23 @@ impl<'a> Mismatches<'a> {
         for finding in findings {
             self.found.entry(finding).or_default().add(test);
         }
+    }
+
+    /// Warns of each input that fired the sites of two events.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let events = &self.assembly.model_file().events;
+        self.shared_inputs.iter().map(|&(credited, other)| {
+            let [credited, other] = [credited, other].map(|event| &events[event]);
+            let [first, second] = [credited, other].map(|event| match event.locations.first() {
+                Some(place) => format!("`{}` ({}:{})", event.id, place.file, place.line),
+                None => format!("`{}`", event.id),
+            });
+            Diagnostic::warning(
+                format!("one press did two things: {first}, which is credited, and {second}"),
+                "if only one is meant, consume the input or test its modifiers; if both are, give them one `name`",
+            )
+            .at(other.locations.first().cloned())
+        })
     }
 
     /// The mismatches, grouped by cause.
@@ -115,7 +157,8 @@ impl<'a> Mismatches<'a> {
         let found = self.found.into_iter();
         found
             .map(|(finding, tally)| Mismatch {
-                count: tally.count,
+                // A label may have been on screen and never clicked.
+                count: tally.count.max(1),
                 tests: tally.tests.into_iter().collect(),
                 ..finding.describe(self.assembly)
             })

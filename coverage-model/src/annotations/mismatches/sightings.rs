@@ -128,6 +128,20 @@ impl<'a> Sightings<'a> {
         }
     }
 
+    /// The dialog that was still drawn when an event from beneath it followed `last`.
+    pub(super) fn dialog_above(&self, last: &Seen<'_>, next: Event) -> Option<&'a str> {
+        let (before, event) = (self.entry(last.event), self.entry(next));
+        let dialog = match before.kind {
+            Kind::RestrictedFocus => before.opens.as_deref()?,
+            Kind::Termination => return None,
+            _ => &before.component,
+        };
+        let is_beneath = event.component != dialog
+            && (self.is_root(event) || event.component == before.component);
+        let is_drawn = (last.step.after.screens.last()).is_some_and(|it| self.shows(it, dialog));
+        (is_beneath && is_drawn && dialog != self.assembly.model_file().root).then_some(dialog)
+    }
+
     fn in_other_layer(&self, index: Event, step: &Step) -> Option<Finding> {
         let (event, modal) = (self.entry(index), step.modal?);
         let owner = self.layers.get(&modal).copied();

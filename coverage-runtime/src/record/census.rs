@@ -1,0 +1,69 @@
+//! Writes what the tests had on screen and the annotations do not account for.
+
+use std::collections::BTreeSet;
+
+use super::controls::{Place, Unowned};
+use super::json::{Member, Quoted};
+use super::recording::AsJson;
+use super::trace;
+use crate::driver::Occurrence;
+
+/// What one thread has written, so that it writes each thing once.
+#[derive(Default)]
+pub(super) struct Census {
+    /// The fingerprints of the passes whose controls have been counted.
+    passes: BTreeSet<u64>,
+    unowned: BTreeSet<Unowned>,
+    unlisted: Vec<Occurrence>,
+}
+
+impl Census {
+    pub(super) fn knows(&self, fingerprint: u64) -> bool {
+        self.passes.contains(&fingerprint)
+    }
+
+    pub(super) fn count<'a>(&mut self, fingerprint: u64, all: impl Iterator<Item = &'a Unowned>) {
+        self.passes.insert(fingerprint);
+        for unowned in all {
+            if !self.unowned.contains(unowned) {
+                self.unowned.insert(unowned.clone());
+                write(unowned);
+            }
+        }
+    }
+
+    /// A widget has a label that the `each` of its site lacks.
+    pub(super) fn unlisted(&mut self, shown: Occurrence) {
+        if !self.unlisted.contains(&shown) {
+            trace::append(format_args!(r#"{{"unlisted":{}}}"#, AsJson(&shown)));
+            trace::flush();
+            self.unlisted.push(shown);
+        }
+    }
+}
+
+fn write(Unowned { place, kind }: &Unowned) {
+    let (code, near) = match *place {
+        Place::In(code) => (Some(code), None),
+        Place::Near(site) => (None, Some(site)),
+        Place::Unknown => return,
+    };
+    let code = code.map(|code| {
+        format!(
+            r#"{{"package":{},"file":{},"line":{},"column":{},"function":{},"callee":{}}}"#,
+            Quoted(code.package),
+            Quoted(code.file),
+            code.line,
+            code.column,
+            Quoted(code.function),
+            Quoted(code.callee),
+        )
+    });
+    trace::append(format_args!(
+        r#"{{"control":{{"kind":{}{}{}}}}}"#,
+        Quoted(kind),
+        Member("code", code),
+        Member("near", near),
+    ));
+    trace::flush();
+}
