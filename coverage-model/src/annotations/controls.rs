@@ -57,7 +57,7 @@ impl UnownedControl {
                     (site.declaration.function.clone(), format!("{kind} nearby"));
                 let location = Location {
                     lines: None,
-                    triggers: Vec::new(),
+                    triggers: Box::default(),
                     ..site.location()
                 };
                 (location, function, name, fix.to_owned())
