@@ -149,7 +149,7 @@ fn the_crates_that_need_egui_pass_their_own_tests() {
         Outcome::of(command.args(targets)).exits(0)
     };
     (test(&["--lib", "--features=eventcov/record"]).stdout_has("chords_are_read"))
-        .stdout_has("record::screens::");
+        .stdout_has("record::recorder::");
     // Without recording the explorer is compiled again, which is not worth optimising.
     let unoptimised = "--config=profile.dev.package.eventcov-explore.opt-level=0";
     test(&["--doc", unoptimised]).stdout_has("coverage-runtime/src/");

@@ -53,21 +53,20 @@ struct Claim {
 
 /// Drops the firings that no input caused, and of those that share one, all but the most specific.
 pub(super) fn credit(firings: Vec<Fired>, inputs: &mut Inputs, screen: &dyn Screen) -> Credited {
+    let (events, silent): (Vec<_>, Vec<_>) =
+        (firings.into_iter()).partition(|it| it.site.role == Role::Event);
+    for fired in silent {
+        note_stray(&fired, &mut inputs.list, screen);
+    }
     let with_claims = |fired| (claims(&fired, &inputs.list, screen), fired);
-    let mut firings = Vec::from_iter(firings.into_iter().map(with_claims));
-    firings.sort_by_key(|(claims, fired)| {
-        let rank = claims.first().map_or(0, |best| best.rank);
-        (fired.site.role != Role::Event, std::cmp::Reverse(rank))
-    });
+    let mut events = Vec::from_iter(events.into_iter().map(with_claims));
+    events.sort_by_key(|(claims, _)| std::cmp::Reverse(claims.first().map_or(0, |best| best.rank)));
 
     let mut credited = Credited::default();
-    for (claims, fired) in firings {
-        if fired.site.role != Role::Event {
-            note_stray(&fired, &claims, &mut inputs.list);
-        } else if let Some(fired) = as_side_effect(fired.clone(), &claims, inputs, screen) {
-            credited.add_side_effect(fired);
-        } else {
-            credited.add(fired, &claims, &mut inputs.list);
+    for (claims, fired) in events {
+        match as_side_effect(fired.clone(), &claims, inputs, screen) {
+            Some(fired) => credited.add_side_effect(fired),
+            None => credited.add(fired, &claims, &mut inputs.list),
         }
     }
     // Focus moves when the pointer goes down, before anything that the same click does.
@@ -113,7 +112,9 @@ impl Credited {
                 // What fired when the button went down gives way to the click.
                 fired.outranks_last = earlier.is_some();
                 input.credited = Some(claim.rank);
-                if let Some(Stray::Forwarded(site)) = input.stray {
+                if let Some(Stray::Forwarded(site)) = input.stray
+                    && claim.rank <= rank::UNKNOWN
+                {
                     fired.through.push(site);
                 }
                 self.firings.push(fired);
@@ -166,8 +167,9 @@ fn as_side_effect(
     Some(fired)
 }
 
-fn note_stray(fired: &Fired, claims: &[Claim], inputs: &mut [Input]) {
-    let is_free = |claim: &&Claim| inputs[claim.input].credited.is_none();
+fn note_stray(fired: &Fired, inputs: &mut [Input], screen: &dyn Screen) {
+    let claims = claims(fired, inputs, screen);
+    let is_free = |claim: &&Claim| inputs[claim.input].stray.is_none();
     let Some(claim) = claims.iter().find(is_free).or(claims.first()) else {
         return;
     };

@@ -216,14 +216,13 @@ impl Copies {
     }
 
     /// Runs an example, which records if it was built to.
-    pub(crate) fn run(&self, program: &Path, arguments: &[&str]) -> Outcome {
-        let traces = tempfile::tempdir().unwrap();
+    pub(crate) fn run(&self, program: &Path, arguments: &[&str], traces: &Path) -> Outcome {
         let mut command = Command::new(program);
         Outcome::of(
             command
                 .args(arguments)
                 .current_dir(&self.root)
-                .env("EVENTCOV_TRACES", traces.path()),
+                .env("EVENTCOV_TRACES", traces),
         )
         .exits(0)
     }

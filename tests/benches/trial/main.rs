@@ -79,9 +79,10 @@ fn same_results(copies: &Copies) -> bool {
 fn frame_time(copies: &Copies) -> bool {
     let programs =
         [("off", OFF), ("on", ON)].map(|(name, features)| copies.example("demo", name, features));
+    let traces = tempfile::tempdir().unwrap();
     let [off, on] = least(5, |mode| {
         copies
-            .run(&programs[mode], &[])
+            .run(&programs[mode], &[], traces.path())
             .stdout
             .trim()
             .parse()

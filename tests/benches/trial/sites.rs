@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use eventcov_syntax::survey;
+use eventcov_tests::files_in;
+use serde_json::Value;
 
 use crate::ON;
 use crate::copies::Copies;
@@ -31,18 +33,16 @@ fn one(copies: &Copies, folder: &str, example: &str, added: usize) -> bool {
     let program = copies.example(example, "census", &[ON, TRACED_EGUI].concat());
     let mut events = 0;
     let mut left = BTreeMap::<_, usize>::new();
-    let mut listed = BTreeSet::new();
     for file in copies.sources(folder) {
         let syntax = syn::parse_file(&fs::read_to_string(&file).unwrap()).unwrap();
         for function in survey(&syntax) {
             events += function.events.len();
             let uncovered = function.uncovered.into_iter();
             let passed_over = function.passed_over.into_iter();
-            let sites = (uncovered.map(|site| (site.span, site.spelling)))
-                .chain(passed_over.map(|site| (site.span, site.spelling)));
-            for (span, spelling) in sites {
+            for spelling in
+                (uncovered.map(|site| site.spelling)).chain(passed_over.map(|site| site.spelling))
+            {
                 *left.entry(spelling).or_default() += 1;
-                listed.insert((file.clone(), span.start().line));
             }
         }
     }
@@ -53,38 +53,85 @@ fn one(copies: &Copies, folder: &str, example: &str, added: usize) -> bool {
         100.0 * share
     );
     println!("  {added} added lines: {lines:.2} per five events (target 2)");
-    print_census(copies, &copies.run(&program, &["census"]).stdout, &listed);
-    share >= 0.9 && lines <= 2.0
+    let traces = tempfile::tempdir().unwrap();
+    let census = copies.run(&program, &["census"], traces.path()).stdout;
+    let is_whole = print_census(copies, &census, &listed_controls(copies, traces.path()));
+    share >= 0.9 && lines <= 2.0 && is_whole
 }
 
-/// Counts the controls on screen, and shows the lines that drew those of which nothing tells.
-fn print_census(copies: &Copies, census: &str, listed: &BTreeSet<(PathBuf, usize)>) {
+type Line = (PathBuf, usize);
+
+/// The lines at which the recorder lists a control.
+fn listed_controls(copies: &Copies, traces: &Path) -> BTreeSet<Line> {
+    let text = String::from_iter(
+        files_in(traces)
+            .iter()
+            .map(|it| fs::read_to_string(it).unwrap()),
+    );
+    let records = text
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let lines = records.filter_map(|record| {
+        let code = &record["control"]["code"];
+        Some((
+            copies.root.join(code["file"].as_str()?),
+            code["line"].as_u64()? as usize,
+        ))
+    });
+    lines.collect()
+}
+
+/// Counts the controls on screen, and says whether each belongs to an event or is listed.
+fn print_census(copies: &Copies, census: &str, listed: &BTreeSet<Line>) -> bool {
     let mut counts = BTreeMap::<_, usize>::new();
-    let mut others = BTreeMap::<_, usize>::new();
+    let (mut unseen, mut needless) = (BTreeSet::new(), listed.clone());
     for control in census.lines() {
-        let (verdict, place) = control.split_once(' ').unwrap();
-        let mut parts = place.rsplitn(3, ':').skip(1);
-        let line: usize = parts.next().unwrap().parse().unwrap();
-        let place = (copies.root.join(parts.next().unwrap()), line);
-        let class = match verdict {
-            "own" => "are a site's widget",
-            "part" => "are drawn by the same call as one",
-            _ if listed.contains(&place) => "are drawn on a line that the audit lists",
+        let mut words = control.split(' ');
+        let verdict = words.next().unwrap();
+        let calls = Vec::from_iter(words.map(|place| {
+            let mut parts = place.rsplitn(3, ':').skip(1);
+            let line = parts.next().unwrap().parse().unwrap();
+            (copies.root.join(parts.next().unwrap()), line)
+        }));
+        let class = match (verdict, calls.iter().find(|call| listed.contains(call))) {
+            ("own", _) => "are a site's widget",
+            ("part", _) => "are drawn by the same call as one",
+            (_, Some(_)) => {
+                needless.retain(|line| !calls.contains(line));
+                "are drawn by a call that the report lists"
+            }
+            _ if is_forwarding(&calls[0]) => "are drawn by a function that is marked `forwards`",
             _ => {
-                *others.entry(place).or_default() += 1;
-                "are neither:"
+                unseen.insert(calls[0].clone());
+                "are none of these"
             }
         };
         *counts.entry(class).or_default() += 1;
     }
-    println!("  of {} controls on screen,", census.lines().count());
+    println!(
+        "  of {} working controls on screen,",
+        census.lines().count()
+    );
     for (class, count) in counts {
         println!("  {count:5} {class}");
     }
-    for ((file, line), count) in others {
-        let source = fs::read_to_string(&file).unwrap();
-        let code = source.lines().nth(line - 1).unwrap().trim();
-        let name = file.file_name().unwrap().display();
-        println!("  {count:9} {name}:{line}: {code}");
+    println!("  the report lists controls at {} lines", listed.len());
+    for (what, lines) in [("unseen", &unseen), ("listed without need", &needless)] {
+        for (file, line) in lines {
+            let source = fs::read_to_string(file).unwrap();
+            let code = source.lines().nth(line - 1).unwrap().trim();
+            println!(
+                "  {what}: {}:{line}: {code}",
+                file.file_name().unwrap().display()
+            );
+        }
     }
+    unseen.is_empty()
+}
+
+fn is_forwarding((file, line): &Line) -> bool {
+    let source = fs::read_to_string(file).unwrap();
+    let before = Vec::from_iter(source.lines().take(*line));
+    let function = before.iter().rposition(|text| text.contains("fn "));
+    function.is_some_and(|at| at > 0 && before[at - 1].contains("forwards"))
 }

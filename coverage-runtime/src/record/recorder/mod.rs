@@ -1,6 +1,8 @@
 //! One thread's recorder: gathers the firings of a pass, and decides which ran inside others.
 
 mod passes;
+#[cfg(test)]
+mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
