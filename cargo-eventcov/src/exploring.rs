@@ -10,7 +10,7 @@ use toml::Spanned;
 
 use crate::analysis::Context;
 use crate::applications::Application;
-use crate::error::{Result, check_version};
+use crate::error::{Error, Result, check_version};
 use crate::files;
 use crate::runs::Run;
 use crate::settings::{Confine, ExploreArgs, Settings};
@@ -47,7 +47,8 @@ pub(crate) fn briefing(
         .collect();
     for pattern in explore.never.iter().chain(explore.values.keys()) {
         check_scope(context, pattern, applications)?;
-        check_pattern(settings, pattern, &ids)?;
+        check_pattern(settings, pattern, &ids)
+            .map_err(|error| skip_refusal(settings, pattern, applications).unwrap_or(error))?;
     }
     if let Some((pattern, _)) = explore.values.iter().find(|(_, values)| values.is_empty()) {
         return Err(settings
@@ -198,6 +199,26 @@ fn check_scope(
     Err(settings
         .error(pattern, format!("there is no application `{scope}`"))
         .suggest(scope, known.iter().map(String::as_str)))
+}
+
+/// Says why a pattern that names a `skip` matches no event. Taking it would promise too much: a
+/// function that is marked so still runs when it is called.
+fn skip_refusal(
+    settings: &Settings,
+    pattern: &Spanned<String>,
+    applications: &[Application],
+) -> Option<Error> {
+    let id = applications.iter().find_map(|it| {
+        let assembly = Assembly::new(&it.name, &it.sites, &it.options);
+        let mut ids = assembly.skipped().iter().map(|site| &site.id);
+        ids.find(|id| matches(pattern.get_ref(), &it.name, id))
+            .cloned()
+    })?;
+    let cause = format!("`{id}` is marked `skip`, and so is no event");
+    Some(settings.error(pattern, cause).help(
+        "remove it here: the explorer presses no control or key that is marked `skip`\n\
+         to keep a handler from running, take its `skip` away and leave it under `never`",
+    ))
 }
 
 /// A mistake in `never` would let the event be performed, so it stops the run.

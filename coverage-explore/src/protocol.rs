@@ -36,8 +36,9 @@ pub(crate) enum Purpose {
 pub(crate) enum Reply {
     Done(Outcome),
     Failed(Fault),
-    /// This event is never to be performed, so the worker exits before its code runs.
-    Vetoed(usize),
+    /// This event, or else a `skip`, is never to be performed, so the worker exits before its code
+    /// runs.
+    Vetoed(Option<usize>),
     /// This event is about to run, and it quits or is narrated. Another reply follows, unless the
     /// process ends.
     Firing(usize),

@@ -39,7 +39,7 @@ pub(crate) struct Response {
 #[derive(Clone, Debug)]
 pub(crate) enum Loss {
     Failed(Fault),
-    Vetoed(EventId),
+    Vetoed(Option<EventId>),
 }
 
 /// Starts workers as it needs them.
@@ -133,7 +133,9 @@ impl<'a> Remote<'a> {
                 Reply::Firing(event) => {
                     self.firing = self.firing.or(Some(EventId::from_index(event)))
                 }
-                Reply::Vetoed(event) => return Ok(Err(Loss::Vetoed(EventId::from_index(event)))),
+                Reply::Vetoed(event) => {
+                    return Ok(Err(Loss::Vetoed(event.map(EventId::from_index))));
+                }
                 Reply::Failed(fault) => break fault,
                 Reply::Done(outcome) => {
                     process.screens.extend(outcome.controls.map(Rc::from));

@@ -316,6 +316,11 @@ impl Subject {
         matches!(role, Some(Role::Forwards | Role::Skip { .. }))
     }
 
+    pub(crate) fn is_skipped(&self, fired: &Occurrence) -> bool {
+        let site = self.assembly.site(fired.site);
+        site.is_some_and(|site| matches!(site.declaration.role, Role::Skip { .. }))
+    }
+
     /// The events that a firing may be, while its label is not known yet.
     pub(crate) fn possible_events(&self, firing: &Occurrence) -> Vec<EventId> {
         if let Some(event) = self.fired_event(firing) {

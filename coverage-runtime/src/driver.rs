@@ -101,10 +101,11 @@ pub fn allow_exit() {
 }
 
 /// Has `interceptor` called at every firing on any thread, before the code that the event triggers.
-/// Only the first call in a process counts.
+/// Its second argument says that the site reads a click or a key. Only the first call in a process
+/// counts.
 #[inline]
 #[cfg_attr(not(feature = "record"), expect(unused_variables))]
-pub fn intercept(interceptor: impl Fn(&Occurrence) + Send + Sync + 'static) {
+pub fn intercept(interceptor: impl Fn(&Occurrence, bool) + Send + Sync + 'static) {
     #[cfg(feature = "record")]
     crate::record::intercept(Box::new(interceptor));
 }

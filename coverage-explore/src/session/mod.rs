@@ -230,7 +230,7 @@ impl<'a> Session<'a> {
     /// Shrinks and keeps a failure. Gives the event that the last gesture fired, if that is known.
     fn investigate(&mut self, loss: Loss, actions: &[Action]) -> io::Result<Option<EventId>> {
         match loss {
-            Loss::Vetoed(event) => Ok(Some(event)),
+            Loss::Vetoed(event) => Ok(event),
             Loss::Failed(fault) => {
                 let spares: Vec<_> = self.proven.iter().flatten().cloned().collect();
                 self.failures

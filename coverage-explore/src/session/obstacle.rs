@@ -109,6 +109,9 @@ impl Obstacle {
             (BlockCause::Never, _, Some(other)) => {
                 format!("{event} runs {other}, which is never to be performed")
             }
+            (BlockCause::Never, _, None) if !subject.is_forbidden(self.need.event()) => {
+                format!("{event} also fires a site that is marked `skip`")
+            }
             (BlockCause::Never, _, None) => format!("{event} is never to be performed"),
             (BlockCause::Unsupported, ..) => {
                 format!("{event} needs a drop, which the explorer cannot make")

@@ -163,7 +163,7 @@ impl Session<'_> {
             let response = match self.act(action)? {
                 Ok(response) => response,
                 Err(Loss::Failed(_)) => return Ok(because(BlockCause::Fails, None)),
-                Err(Loss::Vetoed(other)) => return Ok(because(BlockCause::Never, Some(other))),
+                Err(Loss::Vetoed(other)) => return Ok(because(BlockCause::Never, other)),
             };
             if response.fired.is_empty() && !response.closed {
                 if let Some(refusal) = response.refusal {

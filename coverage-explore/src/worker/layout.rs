@@ -1,6 +1,8 @@
 //! Where the widgets of the last frame are, and where the pointer would hit them.
 
 use egui::{Context, LayerId, Order, Pos2, Rect, WidgetRect, vec2};
+use eventcov::driver;
+use rustc_hash::FxHashSet;
 
 /// egui lets a click fall this far outside a widget, and one point more.
 const REACH: f32 = 6.0;
@@ -9,6 +11,8 @@ const REACH: f32 = 6.0;
 pub(super) struct Layout {
     context: Context,
     pub(super) widgets: Vec<WidgetRect>,
+    /// The ids of those that are marked `skip`.
+    skipped: FxHashSet<u64>,
 }
 
 impl Layout {
@@ -31,7 +35,13 @@ impl Layout {
         Self {
             context: context.clone(),
             widgets,
+            skipped: driver::skipped().iter().map(|widget| widget.id).collect(),
         }
+    }
+
+    /// It is marked `skip`, and so is used only for the sake of an event on the same widget.
+    pub(super) fn is_skipped(&self, widget: &WidgetRect) -> bool {
+        self.skipped.contains(&widget.id.value())
     }
 
     pub(super) fn find(&self, id: u64) -> Option<&WidgetRect> {
@@ -76,7 +86,9 @@ impl Layout {
             .widgets
             .iter()
             .filter(|other| [layer, widget.layer_id].contains(&other.layer_id))
-            .filter(|other| other.sense.senses_click() && !is_backdrop(other))
+            .filter(|other| {
+                other.sense.senses_click() && !is_backdrop(other) || self.is_skipped(other)
+            })
             .map(|other| other.interact_rect.expand(REACH))
             .collect();
         grid(area, 24).find(|&point| {
@@ -87,7 +99,7 @@ impl Layout {
     /// A control that is drawn inside the widget: one that takes drags or text, if there is one.
     pub(super) fn part_of(&self, widget: &WidgetRect) -> Option<WidgetRect> {
         let is_part = |other: &&WidgetRect| {
-            other.id != widget.id && is_control(other) && widget.rect.contains_rect(other.rect)
+            other.id != widget.id && self.is_usable(other) && widget.rect.contains_rect(other.rect)
         };
         let parts = self.in_layer(widget.layer_id).filter(is_part);
         parts.min_by_key(|part| !part.sense.senses_drag()).copied()
@@ -98,11 +110,17 @@ impl Layout {
         let mut layers = self.widgets.iter().rev().map(|other| other.layer_id);
         let popup = layers.find(|layer| layer.order == Order::Foreground)?;
         let handles = self.in_layer(popup).filter(|other| {
-            popup != widget.layer_id && is_control(other) && other.sense.senses_drag()
+            popup != widget.layer_id && self.is_usable(other) && other.sense.senses_drag()
         });
         handles
             .max_by_key(|other| other.rect.area() as u32)
             .copied()
+    }
+
+    /// It takes input, may be given some, and is not the background by which egui moves its layer.
+    fn is_usable(&self, widget: &WidgetRect) -> bool {
+        let is_background = widget.id == widget.layer_id.id.with("move");
+        widget.enabled && widget.sense.interactive() && !is_background && !self.is_skipped(widget)
     }
 
     fn in_layer(&self, layer: LayerId) -> impl Iterator<Item = &WidgetRect> {
@@ -129,11 +147,6 @@ impl Layout {
             top == layer || (top.order, layer.order) == (Order::Background, Order::Background)
         })
     }
-}
-
-/// It takes input, and is not the background by which egui moves its layer.
-fn is_control(widget: &WidgetRect) -> bool {
-    widget.enabled && widget.sense.interactive() && widget.id != widget.layer_id.id.with("move")
 }
 
 /// Whole points spread over a rectangle, `side` to a row.

@@ -31,6 +31,8 @@ use crate::subject::Subject;
 pub(crate) type Start<'a> = &'a dyn Fn(&Path) -> Box<dyn Application>;
 
 static NARRATES: AtomicBool = AtomicBool::new(false);
+/// The gesture is aimed at no control, so nothing on screen tells what it will fire.
+static IS_UNAIMED: AtomicBool = AtomicBool::new(false);
 
 struct Worker<'a> {
     subject: Arc<Subject>,
@@ -52,7 +54,7 @@ struct Instance {
 pub(crate) fn serve(subject: Arc<Subject>, start: Start<'_>, folders: PathBuf) -> io::Result<()> {
     panics::intercept();
     let watched = Arc::clone(&subject);
-    driver::intercept(move |occurrence| before_event(&watched, occurrence));
+    driver::intercept(move |occurrence, is_press| before_event(&watched, occurrence, is_press));
     let mut worker = Worker {
         subject,
         start,
@@ -77,13 +79,17 @@ pub(crate) fn serve(subject: Arc<Subject>, start: Start<'_>, folders: PathBuf) -
 }
 
 /// Runs on whichever thread an event fires, before the event's code.
-fn before_event(subject: &Subject, occurrence: &Occurrence) {
+fn before_event(subject: &Subject, occurrence: &Occurrence, is_press: bool) {
+    if is_press && IS_UNAIMED.load(Ordering::Relaxed) && subject.is_skipped(occurrence) {
+        reply(&Reply::Vetoed(None));
+        process::exit(0);
+    }
     let events = subject.possible_events(occurrence);
     let Some(&event) = events.first() else {
         return;
     };
     if events.iter().all(|&event| subject.is_forbidden(event)) {
-        reply(&Reply::Vetoed(event.index()));
+        reply(&Reply::Vetoed(Some(event.index())));
         process::exit(0);
     }
     let quits = subject.quits(event);
@@ -161,6 +167,8 @@ impl Worker<'_> {
             animated: self.subject.settings.animated,
             closed: false,
         };
+        let is_unaimed = action.is_some_and(|action| action.control.is_none());
+        IS_UNAIMED.store(is_unaimed, Ordering::Relaxed);
         let gesture = match action {
             None => hand.settle(),
             Some(Action {

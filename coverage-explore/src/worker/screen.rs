@@ -60,7 +60,7 @@ impl Screen {
                     is_annotated = true;
                 }
             }
-            if !is_annotated && may_fire_events(role, widget) {
+            if !is_annotated && !layout.is_skipped(widget) && may_fire_events(role, widget) {
                 let (role, label) = (format!("{role:?}"), label().unwrap_or_default());
                 sight(
                     Control::Node {

@@ -23,6 +23,13 @@ pub struct Site {
     pub declaration: &'static str,
 }
 
+impl Site {
+    /// Whether it reads a click or a key, unlike a call, or a change that egui may make by itself.
+    pub(super) fn is_press(&self) -> bool {
+        !matches!(self.cause, Cause::Call) && !matches!(self.firing, Firing::Run | Firing::Focus)
+    }
+}
+
 /// What the firing of a site means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

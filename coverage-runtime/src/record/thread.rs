@@ -23,7 +23,7 @@ pub(crate) fn with_recorder<T>(action: impl FnOnce(&mut Recorder) -> T) -> Optio
         .ok()?
 }
 
-type Interceptor = Box<dyn Fn(&Occurrence) + Send + Sync>;
+type Interceptor = Box<dyn Fn(&Occurrence, bool) + Send + Sync>;
 
 static INTERCEPTOR: OnceLock<Interceptor> = OnceLock::new();
 
@@ -36,7 +36,7 @@ pub(super) fn announce(site: &'static Site) {
     if let Some(interceptor) = INTERCEPTOR.get()
         && let Some(occurrence) = with_recorder(|recorder| recorder.announcement(site)).flatten()
     {
-        interceptor(&occurrence);
+        interceptor(&occurrence, site.is_press());
     }
 }
 

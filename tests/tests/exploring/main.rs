@@ -291,3 +291,64 @@ fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {
         .stdout_has("panic: the fuse has blown")
         .stdout_has("future.json: this saved failure is too new");
 }
+
+#[test]
+fn what_is_marked_skip_is_not_pressed_in_the_search_for_a_handler() {
+    let project = Project::new("troubles");
+    project.write(
+        "src/lib.rs",
+        r#"use egui::{Key, Sense, Ui, UiBuilder};
+
+           #[derive(Default)]
+           pub struct App { pub broken: bool, text: String }
+
+           #[eventcov::component("Main")]
+           impl App {
+               pub fn ui(&mut self, ui: &mut Ui) {
+                   tick();
+                   // A click beside the field would land on this.
+                   let row = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
+                       ui.allocate_space(egui::vec2(400.0, 200.0));
+                       let label = ui.label("Text").id;
+                       #[event(name = "text")]
+                       ui.text_edit_singleline(&mut self.text).labelled_by(label);
+                   });
+                   #[event(skip = "destructive")]
+                   if row.response.clicked() {
+                       panic!("the row");
+                   }
+                   #[event(skip = "destructive")]
+                   if ui.button("Erase").clicked() {
+                       panic!("the button");
+                   }
+                   #[event(skip = "destructive")]
+                   if ui.input(|input| input.key_pressed(Key::Delete)) {
+                       panic!("the key");
+                   }
+                   #[event(skip = "for developers")]
+                   ui.menu_button("Debug", |_| panic!("the menu"));
+                   unannotated(ui);
+               }
+           }
+
+           fn unannotated(ui: &mut Ui) {
+               if ui.input(|input| input.key_pressed(Key::F5)) {
+                   refresh();
+               }
+           }
+
+           #[eventcov::handler]
+           fn refresh() {}
+
+           #[eventcov::handler(skip = "a timer")]
+           fn tick() {}"#,
+    );
+    let report = project.run("--format json").exits(0).figures();
+    // F5 is tried after every control, and after Delete.
+    assert_eq!(report.events(), ["Main.refresh", "Main.text"]);
+    assert_eq!(report.0["lengths"][1]["with_generated"], 4);
+
+    project.append("eventcov.toml", "never = ['Main.erase']\n");
+    let refusal = project.run("").exits(2);
+    refusal.stderr_has("`Main.erase` is marked `skip`");
+}
