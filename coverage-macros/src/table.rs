@@ -115,6 +115,11 @@ impl Tables {
             };
             let role = match site.role {
                 Role::Skip { .. } => quote!(Skip),
+                Role::Forwards
+                    if event(site).is_some_and(|it| it.header || it.options.opens_menu) =>
+                {
+                    quote!(Reveals)
+                }
                 Role::Forwards => quote!(Forwards),
                 _ => quote!(Event),
             };

@@ -67,6 +67,7 @@ fn events_are_what_the_user_did_and_controls_without_one_are_listed() {
             r#"true @ if ui.button("Forwarding").clicked() {"#,
             r#"false @ if ui.button("Dead end").clicked() {"#,
             r#"true @ if ui.button("Reload").clicked() {"#,
+            r#"true @ ui.menu_button("More", |ui| {"#,
         ]
     );
     let warnings = listed("warnings", "message", &|_| true);

@@ -173,6 +173,7 @@ fn note_stray(fired: &Fired, inputs: &mut [Input], screen: &dyn Screen) {
     let Some(claim) = claims.iter().find(is_free).or(claims.first()) else {
         return;
     };
+    inputs[claim.input].is_in_popup = fired.widget.is_some_and(|it| it.foreground);
     inputs[claim.input].stray = Some(match fired.site.role {
         Role::Forwards => Stray::Forwarded(fired.site.key),
         _ => Stray::Lost,

@@ -23,6 +23,8 @@ pub(super) struct Input {
     pub(super) fired: Vec<u64>,
     /// It went to something that is no event.
     pub(super) stray: Option<Stray>,
+    /// The control that made it a stray lies in a popup.
+    pub(super) is_in_popup: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -83,6 +85,7 @@ impl Input {
             credited: None,
             fired: Vec::new(),
             stray: None,
+            is_in_popup: false,
         }
     }
 
@@ -104,8 +107,8 @@ impl Input {
 #[derive(Debug)]
 pub(super) struct Inputs {
     pub(super) list: Vec<Input>,
-    /// A stray input has come to nothing since the last event.
-    has_gap: bool,
+    /// The stray inputs that have come to nothing since the last event.
+    gaps: Vec<Stray>,
     frames_since_activity: u32,
     /// All that was typed or pasted. It never leaves the process.
     typed: String,
@@ -115,7 +118,7 @@ impl Default for Inputs {
     fn default() -> Self {
         Self {
             list: Vec::new(),
-            has_gap: false,
+            gaps: Vec::new(),
             frames_since_activity: u32::MAX,
             typed: String::new(),
         }
@@ -216,9 +219,17 @@ impl Inputs {
     pub(super) fn take_gap_before(&mut self, input: Option<usize>) -> bool {
         let end = input.unwrap_or(self.list.len());
         for earlier in &mut self.list[..end] {
-            self.has_gap |= earlier.stray.take().is_some() && earlier.credited.is_none();
+            self.gaps
+                .extend(earlier.stray.take().filter(|_| earlier.credited.is_none()));
         }
-        std::mem::take(&mut self.has_gap)
+        // Code that forwards the entries of a menu also draws the button that opens it.
+        let entry = self
+            .list
+            .get(end)
+            .filter(|it| it.is_in_popup)
+            .and_then(|it| it.stray);
+        let opener = entry.filter(|stray| matches!(stray, Stray::Forwarded(_)));
+        self.gaps.drain(..).any(|gap| Some(gap) != opener)
     }
 
     /// Whether a label shows some of what was typed.
@@ -234,12 +245,13 @@ impl Inputs {
     /// Forgets the inputs, but not what was typed, which the application may have stored.
     pub(super) fn restart(&mut self) {
         self.list.clear();
-        self.has_gap = false;
+        self.gaps.clear();
     }
 
     fn forget(&mut self, is_over: impl Fn(&Input) -> bool) {
         for input in self.list.extract_if(.., |input| is_over(input)) {
-            self.has_gap |= input.stray.is_some() && input.credited.is_none();
+            self.gaps
+                .extend(input.stray.filter(|_| input.credited.is_none()));
         }
     }
 

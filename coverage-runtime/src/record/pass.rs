@@ -150,6 +150,7 @@ impl Pass {
                     ..statement.clone()
                 });
             } else {
+                input.is_in_popup = control.widget.foreground;
                 input.stray.get_or_insert(match site {
                     Some(site) if site.role == Role::Forwards => Stray::Forwarded(site.key),
                     _ => Stray::Lost,

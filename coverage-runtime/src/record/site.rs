@@ -39,6 +39,8 @@ pub enum Role {
     Skip,
     /// An event is to follow.
     Forwards,
+    /// It shows a menu or a section, in which an event is to follow.
+    Reveals,
 }
 
 /// How the firings of a site make up gestures.

@@ -48,6 +48,8 @@ pub(crate) struct Recorder {
     /// The `forwards` that are running, and the one that last did.
     forwarding: Vec<u64>,
     forwarded: Option<&'static Site>,
+    /// The `forwards` that have shown their contents since the last event.
+    revealed: Vec<u64>,
     /// The annotated statements that have turned out to draw, rather than to handle an input.
     drawing_statements: BTreeSet<u64>,
     uses: Vec<u64>,
@@ -170,7 +172,9 @@ impl Recorder {
 
     /// A `skip` or a `forwards` is no event, but it shows where an input went.
     fn fire_silently(&mut self, fired: Fired) {
-        if fired.cause != Cause::Call && !self.passes.is_empty() {
+        if fired.site.role == Role::Reveals {
+            self.revealed.push(fired.site.key);
+        } else if fired.cause != Cause::Call && !self.passes.is_empty() {
             self.push(fired);
         } else if fired.site.role == Role::Forwards {
             self.forwarded = Some(fired.site);
@@ -192,7 +196,9 @@ impl Recorder {
         if self.menus.fires((site.key, button.id), clicked, open) {
             let mut fired = self.fired(site, Some(button));
             fired.is_hover = !clicked;
-            if self.depth > 0 && site.role == Role::Event {
+            if site.role != Role::Event {
+                self.fire_silently(fired);
+            } else if self.depth > 0 {
                 self.absorb(fired);
             } else {
                 self.push(fired);
@@ -230,7 +236,7 @@ impl Recorder {
                 self.forwarding.push(site.key);
                 Entry::Forwards(site)
             }
-            Role::Skip => Entry::Nothing,
+            Role::Skip | Role::Reveals => Entry::Nothing,
         }
     }
 
@@ -337,6 +343,7 @@ impl Recorder {
         self.recordings.end();
         self.inputs.restart();
         self.forwarded = None;
+        self.revealed.clear();
         self.gestures = Gestures::default();
         self.menus = Menus::default();
     }

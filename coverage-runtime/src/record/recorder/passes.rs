@@ -268,6 +268,7 @@ impl Recorder {
             let label = pass.and_then(|pass| pass.label_of(fired.widget_id()));
             fired.occurrence.label = label.map(|label| self.fit_to_write(fired.site, label));
         }
+        fired.through.append(&mut self.revealed);
         fired.breaks = self.inputs.take_gap_before(fired.input);
         self.write_screens();
         let modal = pass.and_then(|pass| pass.end()?.modal);
