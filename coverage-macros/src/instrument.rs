@@ -6,7 +6,7 @@ use eventcov_syntax::{
     locks, restore_call, strip_attributes, takes_ui, Anchor, Awaits, DrawingCall, Found, Probe,
     ProbeKind,
 };
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use syn::visit::Visit;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Block, Expr, Stmt};
@@ -15,7 +15,7 @@ use crate::drawing::Function;
 use crate::probes::precede;
 use crate::runtime::is_recording;
 use crate::table::Tables;
-use crate::{parameters, state};
+use crate::{let_chains, parameters, state};
 
 pub(crate) struct Instrument {
     tables: Tables,
@@ -31,6 +31,8 @@ pub(crate) struct Instrument {
     function: Option<Function>,
     /// The receiver through which a probe gets at a widget's response.
     probed_receiver: Option<Anchor>,
+    /// See [`let_chains::edges`].
+    chain_edges: HashMap<Anchor, Span>,
     /// The next attributes are those of an item.
     on_item: bool,
 }
@@ -62,6 +64,7 @@ impl Instrument {
             is_active,
             function: None,
             probed_receiver: None,
+            chain_edges: HashMap::new(),
             on_item: false,
         }
     }
@@ -176,6 +179,10 @@ impl VisitMut for Instrument {
         let call = DrawingCall::of(expr).filter(|call| !(call.is_single && is_probed));
         let call = call.filter(|_| !Awaits::within(|awaits| awaits.visit_expr(expr)));
         let announcement = self.announce(call);
+        let is_marked = matches!(expr, Expr::Paren(marked) if !marked.attrs.is_empty());
+        let is_wrapped = is_marked || probes.is_some() || announcement.is_some();
+        let chain = self.chain_edges.remove(&anchor).filter(|_| is_wrapped);
+        self.chain_edges.extend(let_chains::edges(expr));
         self.visit_inside(expr);
         restore_call(expr);
         if let Some(statement) = announcement {
@@ -183,6 +190,9 @@ impl VisitMut for Instrument {
         }
         for probe in probes.into_iter().flatten() {
             self.tables.wrap_expression(expr, &probe);
+        }
+        if let Some(span) = chain {
+            let_chains::enclose(expr, span);
         }
     }
 

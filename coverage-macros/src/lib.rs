@@ -10,6 +10,7 @@ mod drawing;
 mod egui;
 mod instrument;
 mod item;
+mod let_chains;
 mod parameters;
 mod probes;
 mod runtime;

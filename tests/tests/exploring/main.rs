@@ -45,7 +45,9 @@ fn every_gesture_is_performed_and_what_is_blocked_can_be_excluded() {
     );
 
     let text = project.run("report --show-missing").exits(0).stdout;
-    project.append("eventcov.toml", &text[text.find("[[exclude]]").unwrap()..]);
+    let paragraphs = text[text.find("[[exclude]]").unwrap()..].split_inclusive("\n\n");
+    let exclusions = String::from_iter(paragraphs.take_while(|it| it.starts_with("[[exclude]]")));
+    project.append("eventcov.toml", &exclusions);
     let pairs = &project.run("report --format json").exits(0).figures().0["lengths"][1];
     assert_eq!(pairs["with_generated"], pairs["total"]);
 
