@@ -1,41 +1,36 @@
 //! The `cargo eventcov` command.
+//!
+//! The modules are layers. Each imports only from those below it, which `tests/layers.rs` checks.
+//!
+//! | Layer | Job |
+//! |---|---|
+//! | [`cli`] | arguments, subcommands and the GitHub Action |
+//! | [`study`] | chooses among tests: minimising, and the study of criteria |
+//! | [`render`] | text, Markdown, HTML, graphs, CI formats and test skeletons |
+//! | [`gate`] | decides whether a run passes |
+//! | [`analysis`] | turns runs or files into coverage |
+//! | [`record`] | makes tests record, and stores runs |
+//! | [`project`] | cargo, settings, applications and their source |
+//! | [`support`] | errors, files, processes, git and the terminal |
 
 mod analysis;
-mod applications;
-mod audit;
-mod cargo;
 mod cli;
-mod commands;
-mod error;
-mod exploring;
-mod files;
-mod fingerprints;
 mod gate;
-mod git;
-mod graph;
-mod html;
-mod init;
-mod instances;
-mod lines;
-mod output;
-mod overwriting;
-mod pool;
-mod process;
-mod recording;
+mod project;
+mod record;
 mod render;
-mod reporting;
-mod rerun;
-mod runner;
-mod runs;
-mod settings;
 mod study;
-mod terminal;
+mod support;
 
 use std::process::ExitCode;
 
+use crate::project::cargo::RUNNER_ARGUMENT;
+use crate::record::runner;
+use crate::support::{process, terminal};
+
 fn main() -> ExitCode {
     let args: Vec<_> = std::env::args_os().collect();
-    if args.get(1).is_some_and(|arg| arg == runner::ARGUMENT) {
+    if args.get(1).is_some_and(|arg| arg == RUNNER_ARGUMENT) {
         runner::main(&args[2..]);
     }
     process::handle_interruptions(|| terminal::note("interrupted"));

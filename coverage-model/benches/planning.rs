@@ -1,4 +1,4 @@
-//! Times the planner on large models, and a study of the size of Strecker's (2006).
+//! Times the planner on large models.
 //!
 //! `cargo bench --bench planning` fails if any takes longer than its limit.
 
@@ -6,8 +6,6 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use eventcov_model::plan::plan;
-use eventcov_model::pool::Incidence;
-use eventcov_model::study::{Design, Faults, study};
 use eventcov_model::{Criteria, EventEntry, Flow, Kind, Model, ModelFile};
 use fastrand::Rng;
 
@@ -27,7 +25,6 @@ fn main() -> ExitCode {
             10,
             || plan_pairs(nested_dialogs(), 1),
         ),
-        timed("study of 5,106 tests and 234 faults", 30, synthetic_study),
     ];
     ExitCode::from(u8::from(within_limits.contains(&false)))
 }
@@ -102,41 +99,4 @@ fn nested_dialogs() -> ModelFile {
         }
     }
     file
-}
-
-/// As in the paper, a test is a pair after a short prefix, and three or four tests cover half of
-/// the statements.
-fn synthetic_study() -> String {
-    const EVENTS: usize = 200;
-    const STATEMENTS: usize = 8_000;
-    const FAULTS: usize = 234;
-    let random = &mut Rng::with_seed(1);
-    let mut draw =
-        |count: usize, bound: usize| Vec::from_iter((0..count).map(|_| random.usize(..bound)));
-    let handlers: Vec<_> = (0..EVENTS).map(|_| draw(400, STATEMENTS)).collect();
-    let tests: Vec<_> = (0..5_106).map(|_| draw(4, EVENTS)).collect();
-    let faults = Faults::new(FAULTS, tests.iter().map(|_| draw(1, FAULTS)));
-
-    let statements = tests
-        .iter()
-        .map(|test| test.iter().flat_map(|&event| &handlers[event]));
-    let closings = tests
-        .iter()
-        .map(|test| test.windows(2).filter(|pair| pair[0] < 20 && pair[1] < 20));
-    let mut criteria = vec![Incidence::new(statements), Incidence::new(closings)];
-    criteria.extend(
-        (1..=3).map(|length| Incidence::new(tests.iter().map(|test| test.windows(length)))),
-    );
-    let design = Design {
-        levels: vec![50, 70, 90, 95, 100],
-        suites: 1_000,
-        seed: 1,
-    };
-    let sizes = criteria
-        .iter()
-        .map(|pool| study(pool, &faults, &design).levels[4].size.mean.round());
-    format!(
-        "5 criteria, 5 levels, 1,000 suites each; sizes at 100% {:?}",
-        sizes.collect::<Vec<_>>()
-    )
 }

@@ -37,15 +37,11 @@ mod fraction;
 mod ids;
 pub mod limits;
 mod location;
-pub mod minimize;
 mod model;
 mod pattern;
 pub mod plan;
-pub mod pool;
 mod recording;
 pub mod report;
-pub mod script;
-pub mod study;
 
 pub use count::Count;
 pub use coverage::{Coverage, Performed};

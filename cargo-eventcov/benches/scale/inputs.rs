@@ -163,3 +163,41 @@ pub(crate) fn write_walks(path: &Path, model: &ModelFile, events: usize) {
     }
     file.flush().unwrap();
 }
+
+/// Writes the files of a study of the size of Strecker's (2006). As in the paper, a test is a pair
+/// after a short prefix, and three or four tests cover half of the statements.
+pub(crate) fn write_study(folder: &Path) {
+    const EVENTS: usize = 200;
+    const STATEMENTS: usize = 8_000;
+    const FAULTS: usize = 234;
+    let random = &mut Rng::with_seed(1);
+    let mut draw =
+        |count: usize, bound: usize| Vec::from_iter((0..count).map(|_| random.usize(..bound)));
+    let handlers: Vec<_> = (0..EVENTS).map(|_| draw(400, STATEMENTS)).collect();
+    let header = |columns| String::from_iter((0..columns).map(|column| format!(",c{column}")));
+    let ticks = |columns, ticked: Vec<usize>| {
+        let mut cells = vec![","; columns];
+        ticked.into_iter().for_each(|column| cells[column] = ",1");
+        cells.concat()
+    };
+    let mut model = ModelFile::new("Main");
+    add_plain(&mut model, "Main", "button_", EVENTS, None);
+    let mut tests = String::new();
+    let [mut faults, mut lines] = [FAULTS, STATEMENTS].map(|it| format!("test{}\n", header(it)));
+    for number in 0..5_106 {
+        let (name, events) = (format!("test_{number}"), draw(4, EVENTS));
+        let ids = Vec::from_iter(events.iter().map(|&event| &model.events[event].id));
+        tests += &format!("{}\n", serde_json::json!({"test": name, "events": ids}));
+        faults += &format!("{name}{}\n", ticks(FAULTS, draw(1, FAULTS)));
+        let statements = events.iter().flat_map(|&event| handlers[event].clone());
+        lines += &format!("{name}{}\n", ticks(STATEMENTS, statements.collect()));
+    }
+    for (name, text) in [
+        ("model.json", serde_json::to_string(&model).unwrap()),
+        ("tests.jsonl", tests),
+        ("faults.csv", faults),
+        ("lines.csv", lines),
+    ] {
+        std::fs::write(folder.join(name), text).unwrap();
+    }
+}

@@ -1,4 +1,4 @@
-//! `report --model --sequences` on large inputs, against its targets: `cargo bench --bench scale`.
+//! `report` and `study` on large inputs, against their targets: `cargo bench --bench scale`.
 
 mod inputs;
 
@@ -32,6 +32,7 @@ fn main() -> ExitCode {
     ] {
         bench.recordings(name, &model);
     }
+    bench.study();
     if let Some(bytes) = usage::peak_memory_of_children() {
         bench.judge("peak memory of all runs, in MB", bytes / 1e6, 1000.0);
     }
@@ -95,7 +96,38 @@ impl Bench {
         );
     }
 
-    /// Runs the command, and gives the seconds that it took.
+    fn study(&mut self) {
+        inputs::write_study(&self.folder);
+        let seconds = self.run(&[
+            "study",
+            "--sequences=tests.jsonl",
+            "--matrix=faults.csv",
+            "--line-matrix=lines.csv",
+        ]);
+        self.judge(
+            "a study of 5,106 tests and 234 faults, in seconds",
+            seconds,
+            30.0,
+        );
+    }
+
+    /// Runs the command on `model.json`, and gives the seconds that it took.
+    fn run(&self, args: &[&str]) -> f64 {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-eventcov"));
+        command
+            .current_dir(&self.folder)
+            .args(args)
+            .arg("--model=model.json");
+        usage::seconds(|| {
+            let output = command.output().unwrap();
+            assert!(
+                output.status.success(),
+                "{}",
+                String::from_utf8_lossy(&output.stderr)
+            );
+        })
+    }
+
     fn report(
         &self,
         model: &ModelFile,
@@ -108,26 +140,13 @@ impl Bench {
             serde_json::to_string(model).unwrap(),
         )
         .unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cargo-eventcov"));
-        command.current_dir(&self.folder).args([
-            "eventcov",
+        let seconds = self.run(&[
             "report",
             "--format=json",
             "--output-path=report.json",
-            "--model=model.json",
+            &format!("--length={length}"),
+            &format!("--sequences={}", sequences.display()),
         ]);
-        command
-            .arg(format!("--length={length}"))
-            .arg("--sequences")
-            .arg(sequences);
-        let seconds = usage::seconds(|| {
-            let output = command.output().unwrap();
-            assert!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-        });
         *report =
             serde_json::from_slice::<Report>(&fs::read(self.folder.join("report.json")).unwrap())
                 .unwrap()

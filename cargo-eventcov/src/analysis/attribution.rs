@@ -3,7 +3,7 @@
 use eventcov_model::Origin;
 use eventcov_model::annotations::TraceRecording;
 
-use crate::runs::{Harness, Process, Verdict};
+use crate::record::runs::{Harness, Process, Verdict};
 
 /// Whose a recording is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use eventcov_model::ModelFile;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::runs::Run;
+use crate::record::runs::Run;
+use crate::support::error::{Error, Result};
 
 const SHOWN: usize = 8;
 

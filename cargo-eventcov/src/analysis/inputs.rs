@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use eventcov_model::Diagnostic;
 
-use super::{Analyses, Context, CriteriaArgs, Subject};
-use crate::applications::{self, Application};
-use crate::cargo::{Build, CargoArgs, Warnings, Workspace};
-use crate::error::{Error, Result};
-use crate::runs::{Run, Scope, Store};
-use crate::terminal;
+use super::Analyses;
+use crate::project::applications::{self, Application};
+use crate::project::cargo::{Build, CargoArgs, Warnings, Workspace};
+use crate::project::{Context, CriteriaArgs, DeclaredApplication};
+use crate::record::runs::{Run, Scope, Store};
+use crate::support::error::{Error, Result};
+use crate::support::terminal;
 
 /// A model with recordings: the last run, run folders, or files.
 #[derive(Clone, Debug, clap::Args)]
@@ -60,11 +61,11 @@ pub(crate) enum Source<'a> {
 
 impl ModelArgs {
     /// Builds the project unless a file is named. The models may have errors.
-    pub(crate) fn load(&self) -> Result<(Context, Vec<Subject>)> {
+    pub(crate) fn load(&self) -> Result<(Context, Vec<DeclaredApplication>)> {
         if let Some(path) = &self.model {
             let mut context = Context::in_current_folder(&self.criteria)?;
             context.inputs.push(path.clone());
-            return Ok((context, vec![Subject::of_file(path)?]));
+            return Ok((context, vec![DeclaredApplication::of_file(path)?]));
         }
         let context = Context::in_workspace(Workspace::load(&self.cargo)?, &self.criteria)?;
         let workspace = context.workspace()?;
@@ -72,11 +73,11 @@ impl ModelArgs {
         let build = Build::run(workspace, &[], Warnings::Show)?;
         let mut applications = applications::find(&build, &context.settings)?;
         self.keep_chosen(&mut applications)?;
-        let subjects = applications
+        let declared = applications
             .into_iter()
-            .map(Subject::of_annotations)
+            .map(DeclaredApplication::of_annotations)
             .collect();
-        Ok((context, subjects))
+        Ok((context, declared))
     }
 
     fn keep_chosen(&self, applications: &mut Vec<Application>) -> Result<()> {
@@ -118,7 +119,7 @@ impl InputArgs {
             let mut context = Context::in_current_folder(criteria)?;
             context.inputs.push(model.clone());
             for path in &self.sequences {
-                context.inputs.extend(super::interchange::files_of(path)?);
+                context.inputs.extend(super::sequences::files_of(path)?);
             }
             let sequences = &self.sequences;
             return Ok((context, Source::Files { model, sequences }));
@@ -198,7 +199,10 @@ impl Source<'_> {
                 if let Some(warning) = staleness {
                     terminal::warning_at(&(*warning).into());
                 }
-                super::of_runs(context, runs, &applications)
+                let declared = applications
+                    .into_iter()
+                    .map(DeclaredApplication::of_annotations);
+                super::of_runs(context, runs, declared.collect())
             }
         }
     }

@@ -7,7 +7,7 @@ use eventcov_model::annotations::{Assembly, Lives, Trace, TraceRecording, split_
 use eventcov_model::{Location, Origin};
 
 use super::attribution::Owner;
-use crate::runs::{Process, Run};
+use crate::record::runs::{Process, Run};
 
 /// How many tests get a note of their own.
 const NOTED: usize = 10;

@@ -1,12 +1,12 @@
 //! The middle of the pipeline: from runs or files to each application's coverage.
 
 mod attribution;
-mod context;
 mod difference;
+mod explorer_output;
 mod inputs;
 mod instances;
-mod interchange;
-mod subject;
+mod lines;
+mod sequences;
 mod traces;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,21 +16,20 @@ use eventcov_model::exploration::{Exploration, Findings};
 use eventcov_model::report::ReportOptions;
 use eventcov_model::{ApplicationReport, Coverage, Flow, Origins, Recording, Report};
 
-pub(crate) use self::context::{Context, CriteriaArgs};
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
-pub(crate) use self::subject::Subject;
+pub(crate) use self::lines::Lines;
 use self::traces::{Evidence, Observations};
-use crate::applications::Application;
-use crate::error::{Error, Result};
-use crate::lines::Lines;
-use crate::render::text::style::series;
-use crate::runs::{Run, Scope};
-use crate::{exploring, terminal};
+use crate::project::applications::Application;
+use crate::project::{Context, DeclaredApplication};
+use crate::record::runs::{Run, Scope};
+use crate::support::error::{Error, Result};
+use crate::support::terminal;
+use crate::support::wording::series;
 
 /// Everything that is known of one application.
 #[derive(Debug)]
 pub(crate) struct Analysis {
-    pub(crate) subject: Subject,
+    pub(crate) declared: DeclaredApplication,
     pub(crate) coverage: Coverage,
     pub(crate) lines: Option<Lines>,
     /// The test behind each name in the recordings of a run.
@@ -73,7 +72,7 @@ impl Analyses {
     }
 
     pub(crate) fn only_application(&self) -> Result<&Analysis> {
-        only(&self.applications, |analysis| &analysis.subject.name)
+        only(&self.applications, |analysis| &analysis.declared.name)
     }
 
     pub(crate) fn tests_passed(&self) -> bool {
@@ -116,41 +115,38 @@ fn drop_foreign_exclusions(reports: &mut [ApplicationReport]) {
     }
 }
 
-/// Refuses a model with errors, so that no time is spent on tests that could not be counted.
-pub(crate) fn check_models(context: &Context, applications: &[Application]) -> Result<()> {
-    for application in applications {
-        Subject::of_annotations(application.clone()).model(context)?;
-    }
-    Ok(())
-}
-
 fn of_files(context: &Context, model: &Path, sequences: &[PathBuf]) -> Result<Analyses> {
-    let subject = Subject::of_file(model)?;
-    let model = subject.model(context)?;
+    let declared = DeclaredApplication::of_file(model)?;
+    let model = declared.model(context)?;
     let mut recordings = Vec::new();
     for path in sequences {
         let _progress = terminal::progress("reading the sequences");
-        recordings.extend(interchange::read_sequences(path, model)?);
+        recordings.extend(sequences::read(path, model)?);
     }
-    let analysis = Analysis::new(context, subject, recordings, Observations::default())?;
+    let analysis = Analysis::new(context, declared, recordings, Observations::default())?;
     Ok(Analyses {
         applications: vec![analysis],
         runs: Vec::new(),
     })
 }
 
-/// `applications` are some of those that the runs hold.
+/// `declared` are some of the applications that the runs hold.
 pub(crate) fn of_runs(
     context: &Context,
     runs: Vec<Run>,
-    applications: &[Application],
+    declared: Vec<DeclaredApplication>,
 ) -> Result<Analyses> {
-    let analyse = |application: &Application| of_application(context, &runs, &application.name);
-    let applications = applications.iter().map(analyse).collect::<Result<_>>()?;
+    let analyse = |declared| of_application(context, &runs, declared);
+    let applications = declared.into_iter().map(analyse).collect::<Result<_>>()?;
     Ok(Analyses { applications, runs })
 }
 
-fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysis> {
+fn of_application(
+    context: &Context,
+    runs: &[Run],
+    declared: DeclaredApplication,
+) -> Result<Analysis> {
+    let name = declared.name.clone();
     let mut held: Vec<(&Run, &Application)> = (runs.iter())
         .flat_map(|run| {
             run.applications
@@ -163,13 +159,17 @@ fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysi
     // is read with the sites of its own run.
     held.sort_by_cached_key(|(_, it)| it.sites.iter().map(|site| site.key).collect::<Vec<_>>());
     let groups: Vec<_> = held.chunk_by(|(_, a), (_, b)| a == b).collect();
-    let mut subjects: Vec<_> = (groups.iter())
-        .map(|alike| Subject::of_annotations(alike[0].1.clone()))
-        .collect();
-    let model = subjects[0].model(context)?;
-    let mut observations = Observations::new(exploring::findings(runs, name)?);
-    for (alike, subject) in groups.iter().zip(&subjects) {
-        let assembly = subject.assembly().expect("it is of annotations");
+    let mut assembled = Some(declared);
+    let declare = |alike: &&[(&Run, &Application)]| {
+        let application = alike[0].1;
+        (assembled.take_if(|it| it.application().is_ok_and(|it| it == application)))
+            .unwrap_or_else(|| DeclaredApplication::of_annotations(application.clone()))
+    };
+    let mut declared: Vec<_> = groups.iter().map(declare).collect();
+    let model = declared[0].model(context)?;
+    let mut observations = Observations::new(explorer_output::findings(runs, &name)?);
+    for (alike, declared) in groups.iter().zip(&declared) {
+        let assembly = declared.assembly().expect("it is of annotations");
         if alike[0].1 != held[0].1 {
             difference::check_models(
                 [held[0].0, alike[0].0],
@@ -180,7 +180,7 @@ fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysi
         observations.read(alike, assembly, model)?;
     }
     let recordings = observations.recordings();
-    let mut analysis = Analysis::new(context, subjects.swap_remove(0), recordings, observations)?;
+    let mut analysis = Analysis::new(context, declared.swap_remove(0), recordings, observations)?;
     analysis.lines = Lines::of_runs(&held, &mut analysis.notes)?;
     Ok(analysis)
 }
@@ -188,15 +188,15 @@ fn of_application(context: &Context, runs: &[Run], name: &str) -> Result<Analysi
 impl Analysis {
     fn new(
         context: &Context,
-        subject: Subject,
+        declared: DeclaredApplication,
         recordings: Vec<Recording>,
         observations: Observations,
     ) -> Result<Self> {
-        let flow = Flow::new(subject.model(context)?, &context.criteria)?;
+        let flow = Flow::new(declared.model(context)?, &context.criteria)?;
         let _progress = terminal::progress("counting");
         Ok(Self {
             coverage: Coverage::new(&flow, recordings)?,
-            subject,
+            declared,
             lines: None,
             tests: observations.tests(),
             notes: observations.notes(),
@@ -214,7 +214,7 @@ impl Analysis {
     pub(crate) fn test_names(&self, origins: Origins) -> BTreeSet<&str> {
         let recordings = self.coverage.recordings().iter();
         let wanted = recordings.filter(|recording| Origins::of(recording).intersects(origins));
-        let is_of_files = self.subject.annotations.is_none();
+        let is_of_files = self.declared.annotations.is_none();
         let names = wanted.map(|recording| recording.test.as_str());
         names
             .filter(|name| is_of_files || self.tests.contains_key(*name))
@@ -227,7 +227,7 @@ impl Analysis {
         report.lines =
             (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));
         report.exploration = Exploration::new(&self.findings, &self.coverage, &report);
-        if let Some(assembly) = self.subject.assembly() {
+        if let Some(assembly) = self.declared.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();
             report.forwards = assembly.forwards().to_vec();
@@ -239,7 +239,7 @@ impl Analysis {
         } else {
             report.find_mismatches(&self.coverage);
         }
-        if let Some(audit) = self.subject.audit() {
+        if let Some(audit) = self.declared.audit() {
             report.audited = true;
             report.unannotated.clone_from(&audit.unannotated);
             report.merged.clone_from(&audit.merged);

@@ -12,9 +12,9 @@ use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording};
 use super::TestId;
 use super::attribution::Owner;
 use super::instances::Splitter;
-use crate::applications::Application;
-use crate::error::Result;
-use crate::runs::{Harness, Process, Run, Verdict};
+use crate::project::applications::Application;
+use crate::record::runs::{Harness, Process, Run, Verdict};
+use crate::support::error::Result;
 
 /// What the tests of an application did. The order of the runs, and overlaps between them, leave
 /// no mark on it.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::settings::{self, Percent};
+use crate::project::settings::{self, Percent};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Gates")]

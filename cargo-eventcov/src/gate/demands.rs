@@ -7,10 +7,10 @@ use eventcov_model::Location;
 use super::tested::Tested;
 use super::thresholds::Thresholds;
 use super::{ACCEPT, Failure, Gate};
-use crate::analysis::Context;
-use crate::files;
-use crate::render::text::style::counted;
-use crate::settings::{Percent, Settings};
+use crate::project::Context;
+use crate::project::settings::{Percent, Settings};
+use crate::support::files;
+use crate::support::wording::counted;
 
 pub(super) const NEW_PAIRS: &str = "new-pairs";
 

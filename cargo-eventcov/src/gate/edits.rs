@@ -9,8 +9,8 @@ use eventcov_model::Location;
 use super::baseline::Baseline;
 use super::tested::Tested;
 use super::{Failure, Gate};
-use crate::error::Result;
-use crate::{files, git};
+use crate::support::error::Result;
+use crate::support::{files, git};
 
 /// A baseline as it is in a git revision, and in the tree.
 pub(super) struct Edited<'a> {

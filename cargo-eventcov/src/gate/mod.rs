@@ -1,6 +1,5 @@
 //! Decides whether a run passes.
 
-pub(crate) mod action;
 mod args;
 mod baseline;
 mod comparison;
@@ -14,7 +13,6 @@ mod omissions;
 mod ratchet;
 mod source;
 mod tested;
-mod text;
 mod thresholds;
 mod touched;
 mod verdict;
@@ -22,19 +20,18 @@ mod verdict;
 use eventcov_model::{Origins, Report};
 
 pub(crate) use self::args::GateArgs;
-pub(crate) use self::baseline::is_baseline;
 use self::diff::Diff;
 pub(crate) use self::item::{Item, ItemKind};
 use self::ratchet::Ratchet;
 use self::tested::Tested;
-pub(crate) use self::text::text;
 use self::thresholds::Thresholds;
 use self::verdict::Touched;
 pub(crate) use self::verdict::{Changes, Failure, Gate, Status, Verdict};
-use crate::analysis::{Analyses, Context};
-use crate::error::Result;
-use crate::render::text::style::counted;
-use crate::terminal;
+use crate::analysis::Analyses;
+use crate::project::Context;
+use crate::support::error::Result;
+use crate::support::terminal;
+use crate::support::wording::counted;
 
 /// Ends the help for whatever a maintainer may accept.
 const ACCEPT: &str = "or have a maintainer accept this with a new baseline";
@@ -124,7 +121,7 @@ impl<'a> Gates<'a> {
         let applications = analyses.applications.iter().zip(&report.applications);
         let tested = applications.map(|(analysis, report)| Tested {
             report,
-            source: (analysis.subject.annotations.as_ref()).map(|it| &it.application),
+            source: (analysis.declared.annotations.as_ref()).map(|it| &it.application),
             coverage: &analysis.coverage,
             origins: self.origins,
         });

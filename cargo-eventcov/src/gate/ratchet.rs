@@ -9,10 +9,11 @@ use super::baseline::{Baseline, Conditions, Snapshot, VERSION, damaged};
 use super::comparison::Comparison;
 use super::tested::Tested;
 use super::{Failure, Gate, GateArgs, Status, Verdict, demands, edits};
-use crate::analysis::{Analyses, Context};
-use crate::error::{Error, Exit, Result};
-use crate::settings::Settings;
-use crate::{files, overwriting, terminal};
+use crate::analysis::Analyses;
+use crate::project::settings::Settings;
+use crate::project::{Context, overwriting};
+use crate::support::error::{Error, Exit, Result};
+use crate::support::{files, terminal};
 
 const PACKAGES: &str = "packages";
 /// Is added to the summary of a gate that fails against a baseline of the first version.
@@ -144,7 +145,7 @@ impl<'a> Ratchet<'a> {
             return Err(error.help("make them pass, and save it again"));
         }
         for analysis in &analyses.applications {
-            if let Some(id) = (analysis.subject.assembly()).and_then(|it| it.numbered().first()) {
+            if let Some(id) = (analysis.declared.assembly()).and_then(|it| it.numbered().first()) {
                 let model = analysis.coverage.model();
                 let place = model
                     .find_event(id)

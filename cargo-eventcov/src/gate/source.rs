@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use eventcov_model::{EventEntry, Location};
 
 use super::tested::Tested;
-use crate::audit::Definition;
+use crate::project::audit::Definition;
 
 /// By an event's id, the fingerprints of its sites, sorted.
 pub(super) type EventFingerprints = BTreeMap<String, Vec<String>>;

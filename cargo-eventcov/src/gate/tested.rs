@@ -6,7 +6,7 @@ use eventcov_model::{ApplicationReport, Coverage, EventId, Flow, Model, Origins}
 
 use super::item::{Item, ItemKind};
 use super::{Failure, Gate, Status};
-use crate::applications::Application;
+use crate::project::applications::Application;
 
 /// The most failures that a gate lists.
 pub(super) const MAX_FAILURES: usize = 1_000;

@@ -8,7 +8,7 @@ use eventcov_model::EventId;
 
 use super::diff::Diff;
 use super::tested::Tested;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// The events that count, and whose site or handler body the diff changes.
 pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTreeSet<EventId>> {

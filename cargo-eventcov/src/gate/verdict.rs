@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::item::Item;
-use crate::render::text::style::counted;
+use crate::support::wording::counted;
 
 /// What the gates decided.
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]

@@ -6,7 +6,7 @@ use eventcov_model::{Location, Report};
 
 use super::clip;
 use crate::gate::{Gate, Verdict};
-use crate::{files, git, terminal};
+use crate::support::{files, git, terminal};
 
 /// GitHub shows ten annotations of each level per step, and silently drops the others. One is left
 /// for the runner's own "Process completed with exit code 1", or for our count of the others.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use eventcov_model::Report;
 
-use crate::terminal;
+use crate::support::terminal;
 
 /// Each line with events is a function named after them, and is hit as often as the rarest. lcov 2
 /// refuses a function that is hit on a line that is not, so they cannot each be their own.

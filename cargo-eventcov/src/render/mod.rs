@@ -1,11 +1,15 @@
 //! Writes a report in each format.
 
-pub(crate) mod diagnostics;
 pub(crate) mod github;
+pub(crate) mod graph;
+pub(crate) mod html;
 pub(crate) mod json;
 pub(crate) mod junit;
 pub(crate) mod lcov;
+mod lines_table;
 pub(crate) mod markdown;
+pub(crate) mod output;
+pub(crate) mod skeleton;
 pub(crate) mod text;
 pub(crate) mod xml;
 

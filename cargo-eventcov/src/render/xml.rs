@@ -1,6 +1,6 @@
 //! Keeps users' text as text in XML, SVG and HTML.
 
-use crate::terminal;
+use crate::support::terminal;
 
 /// One line, for the text of an element. XML has no way to spell controls, U+FFFE or U+FFFF.
 pub(crate) fn text(text: &str) -> String {

@@ -11,13 +11,14 @@ use eventcov_model::report::ReportOptions;
 use eventcov_model::{EventId, Flow, Recording, sequences_line};
 
 use super::findings::CurvePoint;
-use crate::analysis::{Analyses, Context};
-use crate::cargo::{Build, Executable, Warnings, Workspace};
-use crate::error::{Error, Result};
-use crate::lines::{Counts, Tools, own_lines, profile_in};
-use crate::render::text::style::counted;
-use crate::rerun::{self, Rerun};
-use crate::{files, terminal};
+use crate::analysis::Analyses;
+use crate::project::Context;
+use crate::project::cargo::{Build, Executable, Warnings, Workspace};
+use crate::record::lines::{Counts, Tools, own_lines, profile_in};
+use crate::study::rerun::{self, Rerun};
+use crate::support::error::{Error, Result};
+use crate::support::wording::counted;
+use crate::support::{files, terminal};
 
 /// Makes the explorer perform the sequences of a file, each as a test.
 const REPLAY_VARIABLE: &str = "EVENTCOV_REPLAY";
@@ -32,7 +33,7 @@ pub(super) fn measure(
     seed: u64,
 ) -> Result<Vec<CurvePoint>> {
     let analysis = analyses.only_application()?;
-    let application = analysis.subject.application()?;
+    let application = analysis.declared.application()?;
     let totals = analysis.report(ReportOptions::default()).lengths;
     if let Some(cell) = totals.iter().find(|cell| {
         cell.figure

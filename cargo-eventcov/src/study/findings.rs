@@ -1,10 +1,10 @@
 //! What a study found: the one value that its table, CSV, JSON and plots show.
 
-use eventcov_model::pool::Incidence;
-use eventcov_model::study::{Design, Faults, Level, Outcome, TooSmall, study};
 use serde::Serialize;
 
 use super::matrix::{Matrix, Status};
+use crate::study::incidence::Incidence;
+use crate::study::sampling::{Design, Faults, Level, Outcome, TooSmall, study};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Findings {

@@ -3,32 +3,39 @@
 mod chart;
 mod curve;
 mod findings;
+pub(crate) mod incidence;
 mod matrix;
+pub(crate) mod minimize;
 mod mutants;
 mod page;
 mod plots;
+pub(crate) mod pool;
+mod rerun;
+mod sampling;
 mod sheet;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use clap::value_parser;
 use eventcov_model::Origins;
-use eventcov_model::pool::Incidence;
-use eventcov_model::study::Design;
 
 use self::findings::Findings;
 use self::matrix::Matrix;
 pub(crate) use self::page::html;
 pub(crate) use self::plots::plots;
 pub(crate) use self::tables::{csv, text};
-use crate::analysis::{Analyses, Analysis, Context};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::lines::Lines;
-use crate::pool::Pool;
-use crate::render::text::style::counted;
+use crate::analysis::{Analyses, Analysis, Lines};
+use crate::project::Context;
+use crate::study::incidence::Incidence;
+use crate::study::pool::Pool;
+use crate::study::sampling::Design;
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::wording::counted;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Study")]
@@ -144,7 +151,7 @@ pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> R
     };
     let is_reached = |fault: &str| is_reached(fault, &pool, analysis, analysis.lines.as_ref()?);
     let mut findings = Findings::new(
-        &analysis.subject.name,
+        &analysis.declared.name,
         &matrix,
         is_reached,
         &criteria,

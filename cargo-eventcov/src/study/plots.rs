@@ -1,9 +1,8 @@
 //! A study's findings as plots.
 
-use eventcov_model::study::{Level, Spread};
-
 use super::chart::{Axis, Chart};
 use super::findings::{Criterion, Findings};
+use crate::study::sampling::{Level, Spread};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
 const COLOURS: [&str; 7] = [

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::files::line_at;
+use crate::support::files::line_at;
 
 /// What spreadsheets put between cells, most usual first.
 pub(super) const DELIMITERS: [u8; 4] = *b",;\t|";

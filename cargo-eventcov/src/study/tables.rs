@@ -1,11 +1,11 @@
 //! A study's findings as tables: for people, and as CSV.
 
-use eventcov_model::study::{Level, Spread};
-
 use super::findings::Findings;
 use super::sheet;
-use crate::render::text::style::{BOLD, counted};
+use crate::render::text::style::BOLD;
 use crate::render::text::{Line, Page};
+use crate::study::sampling::{Level, Spread};
+use crate::support::wording::counted;
 
 /// A table whose first row is its header, and whose first column holds names.
 pub(super) struct Table {

@@ -1,4 +1,3 @@
-use eventcov_model::script::NEW_HARNESS;
 use eventcov_tests::Project;
 use serde_json::json;
 
@@ -111,10 +110,10 @@ fn skeletons_compile_as_printed_and_perform_their_steps_once_the_application_is_
     assert_eq!(figures.length(2), (2, 4));
 
     let planned = project.run("plan --length 2 --format rust").exits(0).stdout;
-    let application = "egui_kittest::Harness::new_ui(|ui| counter::ui(ui, &mut 0))";
+    let placeholder = r#"|_ui| todo!("draw the application")"#;
     project.write(
         "tests/planned.rs",
-        planned.replace(NEW_HARNESS, application),
+        planned.replace(placeholder, "|ui| counter::ui(ui, &mut 0)"),
     );
     let figures = project
         .run("--lib --test planned --length 2 --format json")

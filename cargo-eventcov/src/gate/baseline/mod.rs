@@ -16,16 +16,13 @@ use std::path::Path;
 
 use eventcov_model::{Excluded, ModelFile};
 
-pub(crate) use self::read::is_baseline;
 use super::demands::Demands;
 use super::item::Item;
 use super::omissions::Omission;
 use super::source::EventFingerprints;
-use crate::error::{Error, Result};
-use crate::{files, git};
+use crate::support::error::{Error, Result};
+use crate::support::{files, git};
 
-/// The first word of a baseline.
-const MAGIC: &str = "eventcov-baseline";
 pub(super) const VERSION: u64 = 2;
 const MAX_SIZE: u64 = 256 << 20;
 

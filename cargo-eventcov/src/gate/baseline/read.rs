@@ -8,21 +8,21 @@ use eventcov_model::{ComponentEntry, EventEntry, Excluded, ModelFile, WindowEntr
 use serde::Deserialize;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
-use super::{Baseline, MAGIC, Snapshot, VERSION, damaged, words};
-use crate::error::{Error, Result, check_version};
-use crate::files;
+use super::{Baseline, Snapshot, VERSION, damaged, words};
 use crate::gate::item::{Item, ItemKind};
 use crate::gate::omissions::{Omission, OmissionKind};
+use crate::project::baseline_file::{MAGIC, is_conflict_marker, statements};
+use crate::support::error::{Error, Result, check_version};
+use crate::support::files;
 
 const MAX_MILLION_LINES: usize = 2;
 const MAX_CONDITIONS: usize = 100;
 const MAX_LINE_BYTES: usize = 64 << 10;
-const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
     files::check_lines(text, file, MAX_MILLION_LINES)?;
     // Before all else, since a conflict makes other lines look damaged.
-    if let Some(index) = text.lines().position(is_marker) {
+    if let Some(index) = text.lines().position(is_conflict_marker) {
         return Err(Error::input("the baseline holds a merge conflict")
             .at(file, index + 1)
             .help("finish the merge, then write the file again with `--save-baseline`"));
@@ -38,22 +38,6 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Baseline> {
         Stage::Start => Err(damaged("it is empty").at(file, 1)),
         _ => Err(damaged("it is cut short, with no `end` line").at(file, reader.number)),
     }
-}
-
-/// Whether the text begins as a baseline does. It may be damaged, or of any version.
-pub(crate) fn is_baseline(text: &str) -> bool {
-    let first = statements(text).find(|(_, line)| !is_marker(line));
-    first.is_some_and(|(_, line)| line.starts_with(MAGIC))
-}
-
-/// The lines that are neither blank nor comments, with their numbers.
-fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = (1..).zip(text.lines().map(str::trim));
-    lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
-}
-
-fn is_marker(line: &str) -> bool {
-    CONFLICT_MARKERS.iter().any(|start| line.starts_with(start))
 }
 
 #[derive(Default)]

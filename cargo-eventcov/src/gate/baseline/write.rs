@@ -3,8 +3,9 @@
 use eventcov_model::{Excluded, ModelFile};
 
 use super::words::join;
-use super::{Baseline, MAGIC, Snapshot};
+use super::{Baseline, Snapshot};
 use crate::gate::omissions::{Omission, OmissionKind};
+use crate::project::baseline_file::MAGIC;
 
 const COMMENT: &str = "# What the tests cover, and must go on covering. Update it with `cargo eventcov --save-baseline`.";
 

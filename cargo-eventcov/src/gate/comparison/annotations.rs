@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::Comparison;
 use crate::gate::omissions::{Found, Omission, OmissionKind, split_id};
 use crate::gate::{ACCEPT, Failure, Gate, Status};
-use crate::render::text::style::counted;
+use crate::support::wording::counted;
 
 const NAME: &str = "annotations";
 

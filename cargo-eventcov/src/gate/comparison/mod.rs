@@ -17,8 +17,8 @@ use super::source::EventFingerprints;
 use super::tested::Tested;
 use super::verdict::Rename;
 use super::{ACCEPT, Changes, Failure, Gate};
-use crate::render::text::style::{counted, series};
-use crate::settings::Percent;
+use crate::project::settings::Percent;
+use crate::support::wording::{counted, series};
 
 /// An application now, and as its baseline has it.
 pub(super) struct Comparison<'a> {

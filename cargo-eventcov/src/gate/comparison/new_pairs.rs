@@ -9,8 +9,8 @@ use crate::gate::demands::NEW_PAIRS as NAME;
 use crate::gate::tested::{MAX_FAILURES, Tested};
 use crate::gate::thresholds::percentage_gate;
 use crate::gate::{Gate, Status};
-use crate::render::text::style::counted;
-use crate::settings::Percent;
+use crate::project::settings::Percent;
+use crate::support::wording::counted;
 
 /// Where a new event lacks a tested neighbour.
 enum Side {

@@ -11,8 +11,8 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use self::parse::{FileDiff, NewLine};
-use crate::error::{Error, Result};
-use crate::{files, git};
+use crate::support::error::{Error, Result};
+use crate::support::{files, git};
 
 const MAX_SIZE: u64 = 256 << 20;
 

@@ -4,8 +4,8 @@ use std::iter::Peekable;
 use std::path::Path;
 
 use super::quoting::{header_path, last_path, unquote};
-use crate::error::{Error, Result};
-use crate::files;
+use crate::support::error::{Error, Result};
+use crate::support::files;
 
 const MAX_MILLION_LINES: usize = 5;
 

@@ -9,9 +9,9 @@ use eventcov_model::{
 };
 
 use super::{Metric, Part, examples};
-use crate::error::Result;
 use crate::gate::Failure;
 use crate::gate::tested::Tested;
+use crate::support::error::Result;
 
 pub(super) struct Figures<'a> {
     tested: Tested<'a>,

@@ -10,8 +10,8 @@ use eventcov_model::{ComponentId, EventId, Fraction};
 use self::figures::Figures;
 use super::tested::Tested;
 use super::{Gate, GateArgs, Status};
-use crate::error::Result;
-use crate::settings::{self, Percent, Settings};
+use crate::project::settings::{self, Percent, Settings};
+use crate::support::error::Result;
 
 /// What a threshold is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,17 +4,21 @@ use eventcov_model::ApplicationReport;
 
 use super::page::{Page, code};
 use super::{FOLDED, cell, located};
-use crate::lines::beside;
+use crate::render::lines_table;
 
 pub(super) fn write(page: &mut Page, application: &ApplicationReport) {
     if application.lines.is_none() {
         return;
     }
-    let lengths = beside::lengths(application);
+    let lengths = lines_table::lengths(application);
     let headings = &["Lines", "Events", "Interactions"][..=*lengths.end()];
-    page.line(format!("| {} | {} |", beside::TITLE, headings.join(" | ")));
+    page.line(format!(
+        "| {} | {} |",
+        lines_table::TITLE,
+        headings.join(" | ")
+    ));
     page.line(format!("|---|{}", "--:|".repeat(headings.len())));
-    for row in beside::rows(application) {
+    for row in lines_table::rows(application) {
         let name = if row.is_component {
             code(row.name)
         } else {
@@ -24,11 +28,15 @@ pub(super) fn write(page: &mut Page, application: &ApplicationReport) {
         page.row([name, cell(Some(&row.lines))].into_iter().chain(events));
     }
     page.line("");
-    let misleading = beside::misleading(application)
+    let misleading = lines_table::misleading(application)
         .map(|event| located(&format!("`{}`", event.id), event.location.as_ref()));
     let misleading = Vec::from_iter(misleading);
     if !misleading.is_empty() {
-        page.paragraph(format!("**{} ({})**", beside::MISLEADING, misleading.len()));
+        page.paragraph(format!(
+            "**{} ({})**",
+            lines_table::MISLEADING,
+            misleading.len()
+        ));
         page.list(FOLDED, misleading.into_iter());
     }
 }

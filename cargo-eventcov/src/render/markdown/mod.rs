@@ -62,7 +62,7 @@ pub(crate) fn refusal(title: &str, lines: &[String]) -> String {
 
 /// Markdown is not read inside a `<summary>`.
 fn code_in_html(text: &str) -> String {
-    let text = super::clip(&crate::terminal::escape(text), 200);
+    let text = super::clip(&crate::support::terminal::escape(text), 200);
     format!("<code>{}</code>", super::xml::escape(&text))
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use crate::render::clip;
-use crate::terminal;
+use crate::support::terminal;
 
 /// GitHub refuses a comment of more than 65,536 characters, and a job summary above 1 MiB. The
 /// rest is room for the closing lines, and for whatever a bot adds.

@@ -9,7 +9,8 @@ use super::Options;
 use super::findings::{SHOWN, more, some_of};
 use super::line::Line;
 use super::page::Page;
-use super::style::{self, ACCENT, FAINT, PARTIAL, counted};
+use super::style::{self, ACCENT, FAINT, PARTIAL};
+use crate::support::wording::{counted, series};
 
 pub(super) fn write(page: &mut Page, exploration: &Exploration, options: Options) {
     let limit = if options.show_missing {
@@ -39,7 +40,7 @@ fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit
         let parts: Vec<_> = lengths
             .map(|length| style::sequences(&Count::from(count(length)), length.n))
             .collect();
-        (!parts.is_empty()).then(|| style::series(&parts))
+        (!parts.is_empty()).then(|| series(&parts))
     };
     if let Some(blocked) = tally(|length| length.blocked) {
         page.heading(format!("Blocked for generated tests: {blocked}"));

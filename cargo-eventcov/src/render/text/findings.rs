@@ -7,7 +7,8 @@ use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 use super::Options;
 use super::line::Line;
 use super::page::Page;
-use super::style::{self, ACCENT, FAINT, PARTIAL, counted};
+use super::style::{self, ACCENT, FAINT, PARTIAL};
+use crate::support::wording::{counted, series};
 
 /// How many of a list are shown without `--show-missing`.
 pub(super) const SHOWN: usize = 3;
@@ -40,7 +41,7 @@ fn failed_tests(page: &mut Page, report: &ApplicationReport, limit: usize) {
     let added = if added.is_empty() {
         "nothing".to_owned()
     } else {
-        style::series(&added) + ":"
+        series(&added) + ":"
     };
     let tests = some_of(&failed.tests, limit);
     page.text(1, &Line::plain(format!("{tests} would have added {added}")));
@@ -166,7 +167,7 @@ fn remarks(page: &mut Page, report: &ApplicationReport, options: Options, limit:
     let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
     let left_out = Vec::from_iter(left_out.map(|(count, noun)| counted(count, noun)));
     if !left_out.is_empty() && !options.show_missing {
-        let left_out = style::series(&left_out);
+        let left_out = series(&left_out);
         notes.push(format!(
             "left out on purpose: {left_out}, which --show-missing lists"
         ));
@@ -199,7 +200,7 @@ pub(super) fn some_of(names: &[String], limit: usize) -> String {
     if names.len() > limit {
         shown.push(format!("{} more", names.len() - limit));
     }
-    style::series(&shown)
+    series(&shown)
 }
 
 pub(super) fn more(page: &mut Page, level: usize, total: usize, shown: usize, noun: &str) {

@@ -8,6 +8,7 @@ use eventcov_model::{Fraction, Location};
 use super::line::Line;
 use super::page::Page;
 use super::style::{self, ACCENT, FAINT};
+use crate::support::wording::counted_big;
 
 const SHOWN: usize = 5;
 
@@ -107,7 +108,7 @@ fn write_dialogs(page: &mut Page, report: &ApplicationReport) {
     ] {
         let missed = figure.written().missed();
         if !missed.is_zero() {
-            page.heading(format!("Missed: {}", style::counted_big(&missed, noun)));
+            page.heading(format!("Missed: {}", counted_big(&missed, noun)));
             let gaps = report.gaps.iter().filter(|gap| gap.kind == kind);
             let row = |gap: &Gap| {
                 let events = starred(style::chain(&gap.events), gap.generated);

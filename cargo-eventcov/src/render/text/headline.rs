@@ -6,8 +6,9 @@ use eventcov_model::{Count, Fraction};
 use super::line::Line;
 use super::page::Page;
 use super::rows::{self, Detail};
-use super::style::{self, ACCENT, BAD, BOLD, FAINT, PARTIAL, counted};
+use super::style::{self, ACCENT, BAD, BOLD, FAINT, PARTIAL};
 use super::table::{Align, Column};
+use crate::support::wording::counted;
 
 const BAR_WIDTH: u64 = 20;
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::terminal;
+use crate::support::terminal;
 
 /// Control characters are escaped on the way in, so a line is safe to print whatever it is given.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

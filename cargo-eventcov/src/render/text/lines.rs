@@ -8,7 +8,8 @@ use super::page::Page;
 use super::rows::{Detail, column, length_title, titled};
 use super::style::{self, FAINT};
 use super::table::Align;
-use crate::lines::beside;
+use crate::render::lines_table;
+use crate::support::wording::counted;
 
 /// How many events and tests are named, unless all are asked for.
 const LISTED: usize = 10;
@@ -39,10 +40,10 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Option
     if !misleading.is_empty() {
         page.heading(format!(
             "{}: {}",
-            beside::MISLEADING,
-            style::counted(misleading.len(), "event")
+            lines_table::MISLEADING,
+            counted(misleading.len(), "event")
         ));
-        let events = beside::misleading(report);
+        let events = lines_table::misleading(report);
         page.list(
             1,
             events.take(limit).map(|event| {
@@ -80,14 +81,14 @@ pub(super) fn write(page: &mut Page, report: &ApplicationReport, options: Option
 }
 
 fn figures(page: &mut Page, report: &ApplicationReport) {
-    let rows = beside::rows(report);
+    let rows = lines_table::rows(report);
     let lines = rows.iter().map(|row| Some(&row.lines));
     let mut columns = vec![column("Lines", lines, Detail::Written)];
-    for n in beside::lengths(report) {
+    for n in lines_table::lengths(report) {
         let figures = rows.iter().map(|row| row.length(n));
         columns.push(column(&length_title(n), figures, Detail::Both));
     }
     let names = rows.iter().map(|row| Line::plain(row.name));
     page.gap();
-    page.figures(0, titled(beside::TITLE, Align::Left, names), columns);
+    page.figures(0, titled(lines_table::TITLE, Align::Left, names), columns);
 }

@@ -3,6 +3,7 @@
 mod exploration;
 mod findings;
 mod gaps;
+mod gates;
 mod headline;
 mod line;
 mod lines;
@@ -15,6 +16,7 @@ use eventcov_model::report::Report;
 
 pub(crate) use self::line::Line;
 pub(crate) use self::page::Page;
+use crate::gate::Verdict;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Options {
@@ -23,7 +25,7 @@ pub(crate) struct Options {
 }
 
 /// The text holds styles, which `terminal::print` drops where colour is off.
-pub(crate) fn render(report: &Report, options: Options) -> String {
+pub(crate) fn render(report: &Report, verdict: Option<&Verdict>, options: Options) -> String {
     let mut page = Page::default();
     for application in &report.applications {
         headline::write(&mut page, application);
@@ -39,5 +41,6 @@ pub(crate) fn render(report: &Report, options: Options) -> String {
         }
         findings::write(&mut page, application, options);
     }
-    page.to_string()
+    let gates = verdict.map(|verdict| gates::render(verdict, options));
+    page.to_string() + &gates.unwrap_or_default()
 }

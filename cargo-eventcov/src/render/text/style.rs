@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use eventcov_model::{Count, Fraction, Location};
 
 use super::line::Line;
+use crate::support::wording::counted_big;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const FAINT: Style = Style::new().dimmed();
@@ -23,34 +24,12 @@ pub(super) fn of_share(share: &Fraction) -> Style {
     }
 }
 
-/// `1 event`, `2,093 events`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    counted_big(&Count::from(count as u64), noun)
-}
-
-pub(super) fn counted_big(count: &Count, noun: &str) -> String {
-    let ending = match count.to_u64() {
-        Some(1) => "",
-        _ if noun.ends_with("ch") => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
-}
-
 /// `1 event`, `2 interactions`, `3 sequences of length 3`.
 pub(super) fn sequences(count: &Count, length: usize) -> String {
     match length {
         1 => counted_big(count, "event"),
         2 => counted_big(count, "interaction"),
         _ => format!("{} of length {length}", counted_big(count, "sequence")),
-    }
-}
-
-/// `a, b and c`.
-pub(crate) fn series(items: &[String]) -> String {
-    match items {
-        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
-        _ => items.concat(),
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::{Fault, Matrix, Status};
-use crate::error::{Error, Result};
 use crate::study::sheet::{self, Row};
+use crate::support::error::{Error, Result};
 
 /// How far down the header may stand, below titles and notes.
 const HEADER_ROWS: usize = 30;

@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::*;
-use crate::error::Result;
+use crate::support::error::Result;
 
 fn read(text: &str) -> Result<Matrix> {
     Matrix::from_csv(text, Path::new("m.csv"), &BTreeSet::from(["a", "b", "=c"]))

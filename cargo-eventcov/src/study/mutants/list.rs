@@ -6,9 +6,9 @@ use std::process::Stdio;
 use cargo_metadata::semver::Version;
 use serde::Deserialize;
 
-use crate::cargo::{self, Workspace, valued};
-use crate::error::{Error, Result};
-use crate::{process, runs};
+use crate::project::cargo::{self, Workspace, valued};
+use crate::support::error::{Error, Result};
+use crate::support::{checksum, process};
 
 /// The first cargo-mutants whose list names each mutant.
 const OLDEST: Version = Version::new(26, 1, 0);
@@ -73,7 +73,7 @@ pub(super) fn list(
 /// so it can go on from there.
 pub(super) fn sample(mutants: &mut Vec<Mutant>, size: usize, seed: u64) {
     mutants.sort_by_cached_key(|mutant| {
-        runs::checksum(runs::checksum(format!("{seed} {}", mutant.name).as_bytes()).as_bytes())
+        checksum(checksum(format!("{seed} {}", mutant.name).as_bytes()).as_bytes())
     });
     mutants.truncate(size);
     mutants.sort_by(|a, b| a.order().cmp(&b.order()));

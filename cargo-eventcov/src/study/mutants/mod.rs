@@ -16,11 +16,13 @@ use std::time::{Duration, Instant};
 use self::list::Mutant;
 use self::trial::Trial;
 use super::matrix::{Matrix, Status};
-use crate::analysis::{Analyses, Context};
-use crate::cargo::{CargoArgs, Workspace, valued};
-use crate::error::{Error, Result};
-use crate::render::text::style::counted;
-use crate::{files, rerun, runs, terminal};
+use crate::analysis::Analyses;
+use crate::project::Context;
+use crate::project::cargo::{CargoArgs, Workspace, valued};
+use crate::study::rerun;
+use crate::support::error::{Error, Result};
+use crate::support::wording::counted;
+use crate::support::{checksum, files, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Mutants")]
@@ -45,7 +47,7 @@ pub(super) fn matrix(
     names: &BTreeSet<&str>,
 ) -> Result<Matrix> {
     let (original, analysis) = (context.workspace()?, analyses.only_application()?);
-    let application = analysis.subject.application()?;
+    let application = analysis.declared.application()?;
     let packages = Vec::from_iter(application.own_code().cloned());
     let mut mutants = list::list(original, &packages, &valued("--file", &args.mutate_file))?;
     list::sample(
@@ -87,9 +89,8 @@ pub(super) fn matrix(
         .iter()
         .filter(|recording| tests.contains(&recording.test));
     let events: Vec<_> = events.map(|recording| &recording.events).collect();
-    let run = runs::checksum(
-        format!("{:?}", (code, &tests, events, analyses.scope().features)).as_bytes(),
-    );
+    let run =
+        checksum(format!("{:?}", (code, &tests, events, analyses.scope().features)).as_bytes());
     let path = folder.join(format!("{}.csv", application.name.replace('/', "-")));
     let mut matrix = resumed(
         &path,

@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use toml_edit::visit_mut::{self, VisitMut};
 
-use crate::error::{Error, Result};
-use crate::{files, runs};
+use crate::support::error::{Error, Result};
+use crate::support::{checksum, files};
 
 const LEFT_OUT: [&str; 6] = [".git", ".hg", ".jj", ".svn", "node_modules", "mutants.out"];
 
@@ -25,7 +25,7 @@ pub(super) fn synchronise(root: &Path, copy: &Path, target: &Path) -> Result<Str
         checksums: String::new(),
     };
     copier.copy_folder(root, copy)?;
-    Ok(runs::checksum(copier.checksums.as_bytes()))
+    Ok(checksum(copier.checksums.as_bytes()))
 }
 
 struct Copier<'a> {
@@ -77,7 +77,7 @@ impl Copier<'_> {
             from.extension().and_then(OsStr::to_str),
             Some("rs" | "toml" | "lock")
         ) {
-            self.checksums += &(files::portable(from, self.root) + &runs::checksum(&bytes));
+            self.checksums += &(files::portable(from, self.root) + &checksum(&bytes));
         }
         if from.ends_with("Cargo.toml")
             && let Ok(mut manifest) =

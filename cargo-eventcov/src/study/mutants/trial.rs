@@ -8,14 +8,15 @@ use std::time::{Duration, Instant};
 use cargo_metadata::TargetKind;
 
 use super::list::Mutant;
-use crate::analysis::{Analyses, Analysis, Context, TestId};
-use crate::applications::Application;
-use crate::cargo::{Build, Warnings, Workspace};
-use crate::error::{Error, Exit, Result};
-use crate::files;
-use crate::lines::Lines;
-use crate::rerun::{self, Rerun};
+use crate::analysis::{Analyses, Analysis, Lines, TestId};
+use crate::project::Context;
+use crate::project::applications::Application;
+use crate::project::cargo::{Build, Warnings, Workspace};
+use crate::record::runs::code_changed;
 use crate::study::matrix::{Fault, Status};
+use crate::study::rerun::Rerun;
+use crate::support::error::{Error, Exit, Result};
+use crate::support::files;
 
 /// As in cargo-mutants: five times as long as the sound code takes, and no less than this.
 const LEAST_TIMEOUT: Duration = Duration::from_secs(20);
@@ -45,7 +46,7 @@ impl<'a> Trial<'a> {
         timeout: Option<Duration>,
     ) -> Result<Self> {
         let analysis = analyses.only_application()?;
-        let application = analysis.subject.application()?;
+        let application = analysis.declared.application()?;
         let build = Build::run(workspace, &[], Warnings::Hide)?;
         let rerun = Rerun::new(context, analyses, &build, &scratch)?;
         rerun.check_same(application)?;
@@ -101,7 +102,7 @@ impl<'a> Trial<'a> {
             .help("leave it out in .cargo/mutants.toml"));
         }
         let sound = fs::read_to_string(&path).map_err(|error| Error::io("read", &path, &error))?;
-        files::write_atomic(&path, mutant.apply(&sound).ok_or_else(rerun::code_changed)?)?;
+        files::write_atomic(&path, mutant.apply(&sound).ok_or_else(code_changed)?)?;
         let outcome = self.test(mutant);
         files::write_atomic(&path, sound)?;
         let (status, found_by) = match outcome {
@@ -150,7 +151,7 @@ impl<'a> Trial<'a> {
         }
         let mut failed = Vec::new();
         for (binary, tests) in binaries {
-            let executable = rerun.executable(binary).ok_or_else(rerun::code_changed)?;
+            let executable = rerun.executable(binary).ok_or_else(code_changed)?;
             let names: Vec<_> = tests
                 .iter()
                 .map(|&test| self.tests[test].1.name.as_str())

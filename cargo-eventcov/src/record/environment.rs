@@ -1,0 +1,91 @@
+//! How test processes learn where to record.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::PathBuf;
+
+use eventcov_model::exploration::Briefing;
+
+use crate::project::cargo::{
+    Build, ORDERS_VARIABLE, RUNNER_ARGUMENT, RunnerSetting, TRACES_VARIABLE,
+};
+use crate::record::runner::Orders;
+use crate::record::runs::Draft;
+use crate::support::error::{Error, Result};
+use crate::support::{files, process, terminal};
+
+/// Names the folder in which test processes store pictures.
+const PICTURES_VARIABLE: &str = "EVENTCOV_PICTURES";
+/// That folder, in a run folder.
+pub(crate) const PICTURES_FOLDER: &str = "pictures";
+
+/// What cargo or nextest must be given, so that the tests record into a draft.
+#[derive(Debug)]
+pub(crate) struct Environment {
+    pub(crate) variables: Vec<(String, OsString)>,
+    pub(crate) flag: Option<String>,
+}
+
+impl Environment {
+    /// Writes the files that the variables name.
+    pub(crate) fn write(build: &Build<'_>, draft: &Draft, briefing: &Briefing) -> Result<Self> {
+        let model = draft.folder.join("briefing.json");
+        files::write_json(&model, briefing)?;
+        let orders = draft.folder.join("orders.json");
+        files::write_json(&orders, &Orders::new(build, &draft.processes())?)?;
+        let mut variables = vec![
+            (ORDERS_VARIABLE.to_owned(), orders.into()),
+            (Briefing::VARIABLE.to_owned(), model.into()),
+            (TRACES_VARIABLE.to_owned(), draft.unknown_processes().into()),
+            (
+                PICTURES_VARIABLE.to_owned(),
+                draft.processes().join(PICTURES_FOLDER).into(),
+            ),
+            (
+                "EVENTCOV_CARGO_FLAGS".to_owned(),
+                build.selection.flags().join(" ").into(),
+            ),
+        ];
+        let own = std::env::current_exe()
+            .map_err(|error| Error::io("find", "cargo-eventcov".as_ref(), &error))?;
+        let platform = &build.launcher.platform;
+        let mut flag = None;
+        match platform.set_runner(&own, RUNNER_ARGUMENT) {
+            RunnerSetting::Variable(value) => {
+                variables.push((platform.runner_variable(), value.into()))
+            }
+            RunnerSetting::Flag(setting) => flag = Some(setting),
+        }
+        Ok(Self { variables, flag })
+    }
+}
+
+/// Files beside the executables that say where to record, for a child process whose environment
+/// was cleared. They are there only while the tests run.
+pub(crate) struct Pointers(Vec<PathBuf>);
+
+impl Pointers {
+    pub(crate) fn write(build: &Build<'_>, draft: &Draft) -> Self {
+        let recording = build
+            .all_executables()
+            .filter(|(_, contents)| contents.records);
+        let paths: Vec<_> = recording
+            .map(|(file, _)| file.path.with_added_extension("eventcov"))
+            .collect();
+        for path in &paths {
+            process::remove_on_interruption(path);
+            if let Err(error) = fs::write(path, &*draft.unknown_processes().to_string_lossy()) {
+                terminal::warning_at(&Error::io("write", path, &error));
+            }
+        }
+        Self(paths)
+    }
+}
+
+impl Drop for Pointers {
+    fn drop(&mut self) {
+        for path in &self.0 {
+            let _ = fs::remove_file(path);
+        }
+    }
+}

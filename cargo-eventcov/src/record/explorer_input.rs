@@ -1,0 +1,203 @@
+//! What the generated tests are told: each application, and how to explore it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use eventcov_model::exploration::{BriefedApplication, Briefing, Confinement};
+use eventcov_model::id_matches;
+use toml::Spanned;
+
+use crate::project::settings::{Confine, ExploreArgs, Settings};
+use crate::project::{Annotations, Context, DeclaredApplication};
+use crate::support::error::{Error, Result};
+
+/// What the test processes are told. Their temporary folders go in `scratch`.
+pub(crate) fn briefing(
+    context: &Context,
+    flags: &ExploreArgs,
+    declared: &[DeclaredApplication],
+    scratch: &Path,
+) -> Result<Briefing> {
+    let settings = &context.settings;
+    let explore = &settings.explore;
+    let workspace = context.workspace()?;
+    let mut dependencies = workspace.selected().flat_map(|it| &it.dependencies);
+    if dependencies.any(|dependency| dependency.name == "eventcov-explore") {
+        settings.check_no_ban_is_passed_over()?;
+    }
+    let output = &workspace.output;
+    let failures = (explore.failures.as_ref())
+        .map_or_else(|| output.join("failures"), |it| settings.resolve(it));
+    let confinement = confinement(settings)?;
+    let applications = &Vec::from_iter(declared.iter().filter_map(|it| it.annotations.as_ref()));
+    for pattern in explore.never.iter().chain(explore.values.keys()) {
+        check_scope(context, pattern, declared)?;
+        check_pattern(settings, pattern, applications)
+            .map_err(|error| skip_refusal(settings, pattern, applications).unwrap_or(error))?;
+    }
+    if let Some((pattern, _)) = explore.values.iter().find(|(_, values)| values.is_empty()) {
+        return Err(settings
+            .error(pattern, "this list of values is empty")
+            .help("give at least one, or remove it"));
+    }
+    let brief = |annotations: &&Annotations| {
+        let application = &annotations.application;
+        let name = &application.name;
+        let mut briefed = explore.with(flags);
+        briefed.confinement.clone_from(&confinement);
+        for id in ids(annotations) {
+            let matches = |pattern: &Spanned<String>| matches(pattern.get_ref(), name, id);
+            briefed
+                .never
+                .extend(explore.never.iter().any(matches).then(|| id.clone()));
+            // The longest pattern is the most particular.
+            let values = explore
+                .values
+                .iter()
+                .filter(|(pattern, _)| matches(pattern));
+            let values = values.max_by_key(|(pattern, _)| pattern.get_ref().len());
+            briefed
+                .values
+                .extend(values.map(|(_, values)| (id.clone(), values.clone())));
+        }
+        BriefedApplication {
+            name: application.name.clone(),
+            sites: application.sites.clone(),
+            options: application.options.clone(),
+            criteria: context.criteria.clone(),
+            settings: briefed,
+            failures: failures.join(name),
+            scratch: scratch.to_owned(),
+            output: output.clone(),
+        }
+    };
+    Ok(Briefing {
+        version: Briefing::VERSION,
+        applications: applications.iter().map(brief).collect(),
+    })
+}
+
+fn confinement(settings: &Settings) -> Result<Option<Confinement>> {
+    let explore = &settings.explore;
+    if explore.confine == Some(Confine::Always(false)) {
+        return Ok(None);
+    }
+    let existing = |entry: &Spanned<String>| {
+        let path = settings.resolve(entry.get_ref());
+        if entry.get_ref().is_empty() {
+            return Err(
+                (settings.error(entry, "this path under `writable` is empty"))
+                    .help("name a folder, or remove it"),
+            );
+        }
+        match path.metadata() {
+            Ok(_) => Ok(path),
+            Err(error) => Err(settings
+                .error(entry, format!("cannot find {}: {error}", path.display()))
+                .help("create it, or correct the path, which is taken from this file's folder")),
+        }
+    };
+    Ok(Some(Confinement {
+        writable: explore
+            .writable
+            .iter()
+            .map(existing)
+            .collect::<Result<_>>()?,
+        network: explore.network,
+        is_optional: matches!(explore.confine, Some(Confine::Only(_))),
+    }))
+}
+
+fn ids(annotations: &Annotations) -> impl Iterator<Item = &String> {
+    let events = &annotations.assembly.model_file().events;
+    events.iter().map(|event| &event.id)
+}
+
+/// Splits `editor:Main.*`, which is for one application only.
+fn scoped(pattern: &str) -> (Option<&str>, &str) {
+    match pattern
+        .split_once(':')
+        .filter(|(application, _)| !application.contains('.'))
+    {
+        Some((application, pattern)) => (Some(application), pattern),
+        None => (None, pattern),
+    }
+}
+
+fn matches(pattern: &str, application: &str, id: &str) -> bool {
+    let (scope, pattern) = scoped(pattern);
+    scope.is_none_or(|scope| scope == application) && id_matches(pattern, id)
+}
+
+/// A pattern may be for an application that this run leaves out, but not for one that there is not.
+fn check_scope(
+    context: &Context,
+    pattern: &Spanned<String>,
+    measured: &[DeclaredApplication],
+) -> Result<()> {
+    let (Some(scope), _) = scoped(pattern.get_ref()) else {
+        return Ok(());
+    };
+    let settings = &context.settings;
+    let mut known: BTreeSet<_> = measured.iter().map(|it| it.name.clone()).collect();
+    known.extend(
+        settings
+            .applications
+            .keys()
+            .map(|name| name.get_ref().clone()),
+    );
+    for package in &context.workspace()?.packages {
+        known.insert(package.name.to_string());
+        for binary in package.targets.iter().filter(|target| target.is_bin()) {
+            known.extend([
+                binary.name.clone(),
+                format!("{}/{}", package.name, binary.name),
+            ]);
+        }
+    }
+    if known.contains(scope) {
+        return Ok(());
+    }
+    Err(settings
+        .error(pattern, format!("there is no application `{scope}`"))
+        .suggest(scope, known.iter().map(String::as_str)))
+}
+
+/// Says why a pattern that names a `skip` matches no event. Taking it would promise too much: a
+/// function that is marked so still runs when it is called.
+fn skip_refusal(
+    settings: &Settings,
+    pattern: &Spanned<String>,
+    applications: &[&Annotations],
+) -> Option<Error> {
+    let id = applications.iter().find_map(|it| {
+        let mut ids = it.assembly.skipped().iter().map(|site| &site.id);
+        ids.find(|id| matches(pattern.get_ref(), &it.application.name, id))
+    })?;
+    let cause = format!("`{id}` is marked `skip`, and so is no event");
+    Some(settings.error(pattern, cause).help(
+        "remove it here: the explorer presses no control or key that is marked `skip`\n\
+         to keep a handler from running, take its `skip` away and leave it under `never`",
+    ))
+}
+
+/// A mistake in `never` would let the event be performed, so it stops the run.
+fn check_pattern(
+    settings: &Settings,
+    pattern: &Spanned<String>,
+    applications: &[&Annotations],
+) -> Result<()> {
+    let text = pattern.get_ref();
+    let (scope, bare) = scoped(text);
+    let concerned = || {
+        (applications.iter()).filter(|it| scope.is_none_or(|scope| scope == it.application.name))
+    };
+    let known = || concerned().flat_map(|it| ids(it).map(String::as_str));
+    if concerned().next().is_none() || known().any(|id| id_matches(bare, id)) {
+        return Ok(());
+    }
+    Err(settings
+        .error(pattern, format!("`{text}` matches no event"))
+        .help("`cargo eventcov list` shows the ids; write `NAME:PATTERN` for one of several applications")
+        .suggest(bare, known()))
+}

@@ -1,0 +1,57 @@
+//! All that the page knows of each event.
+
+use eventcov_model::{ApplicationReport, Coverage, Origins};
+
+use super::catalog::{self, Catalog};
+use super::data::{Event, Pairs, Skeleton};
+use super::roster::Roster;
+use super::sources::Sources;
+use super::{pairs, steps};
+use crate::render::skeleton;
+
+const MOST_TESTS_OF_AN_EVENT: usize = 100;
+
+pub(super) fn describe(
+    coverage: &Coverage,
+    report: &ApplicationReport,
+    catalog: &Catalog<'_>,
+    roster: &Roster,
+    sources: &mut Sources<'_>,
+) -> Vec<Event> {
+    let flow = coverage.flow();
+    let event = |(position, pairs): (usize, Pairs)| {
+        let id = catalog.events[position];
+        let event = flow.model().event(id);
+        let performed = coverage.sequence(&[id]);
+        let excluded = match flow.exclusion_of(&[id]) {
+            Some(index) => Some(flow.criteria().exclusions[index].reason.clone()),
+            None => flow.skips(id).then(|| "Menus are skipped.".to_owned()),
+        };
+        Event {
+            id: event.id().to_owned(),
+            name: catalog::name(flow.model(), id).to_owned(),
+            kind: event.kind(),
+            scope: catalog.scope_of(position),
+            count: performed.count(Origins::WRITTEN),
+            generated_count: performed.count(Origins::GENERATED | Origins::RANDOM),
+            tests: roster.naming(&performed, MOST_TESTS_OF_AN_EVENT),
+            pairs,
+            excluded,
+            skipped: flow.skips(id),
+            steps: steps::to(id, flow, catalog),
+            code: skeleton::step(&event.entry),
+            source: event.location().map(|location| sources.around(location)),
+        }
+    };
+    let pairs = pairs::of_each_event(coverage, report, catalog, roster);
+    pairs.into_iter().enumerate().map(event).collect()
+}
+
+pub(super) fn skeleton() -> Skeleton {
+    const NAME: &str = "the_name";
+    Skeleton {
+        head: skeleton::head(NAME, skeleton::NEW_HARNESS),
+        name: NAME,
+        tail: skeleton::TAIL,
+    }
+}

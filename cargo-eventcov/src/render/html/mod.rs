@@ -1,0 +1,115 @@
+//! The HTML report: one file that works offline.
+//!
+//! Everything about coverage is decided here and written as [`data`]. The page's script, in
+//! `script/`, only shows it.
+
+mod args;
+mod catalog;
+mod data;
+mod events;
+mod findings;
+mod limits;
+mod overview;
+mod page;
+mod pairs;
+mod pictures;
+mod roster;
+mod sources;
+mod steps;
+
+use eventcov_model::{ApplicationReport, Report};
+
+pub(crate) use self::args::HtmlArgs;
+use self::catalog::Catalog;
+use self::pictures::{Album, Roll, Sightings};
+use self::roster::Roster;
+use self::sources::Sources;
+use crate::analysis::{Analyses, Analysis};
+use crate::gate::Verdict;
+use crate::project::Context;
+use crate::record::PICTURES_FOLDER;
+use crate::support::error::Result;
+
+pub(crate) fn render(
+    analyses: &Analyses,
+    report: &Report,
+    verdict: Option<&Verdict>,
+    context: &Context,
+    with_pictures: bool,
+) -> Result<String> {
+    for (analysis, report) in analyses.applications.iter().zip(&report.applications) {
+        limits::check(analysis.coverage.flow(), report)?;
+    }
+    let folders = analyses
+        .runs
+        .iter()
+        .map(|run| run.folder.join(PICTURES_FOLDER));
+    let roll = with_pictures.then(|| Roll::read(folders));
+    let has_source = !analyses.runs.is_empty();
+    let mut sources = Sources::new(has_source.then_some(&context.root));
+    let applications =
+        (analyses.applications.iter().zip(&report.applications)).map(|(analysis, report)| {
+            application(analysis, report, verdict, roll.as_ref(), &mut sources)
+        });
+    Ok(page::assemble(&data::Page {
+        version: env!("CARGO_PKG_VERSION"),
+        verdict: summarise(verdict, analyses.tests_passed()),
+        counts_generated: verdict.is_some_and(|verdict| verdict.counts_generated),
+        applications: applications.collect(),
+    }))
+}
+
+fn summarise(verdict: Option<&Verdict>, tests_passed: bool) -> data::Verdict {
+    let (state, headline) = match verdict.filter(|verdict| !verdict.gates.is_empty()) {
+        Some(verdict) if verdict.passed => ("passed", verdict.headline()),
+        Some(verdict) => ("failed", verdict.headline()),
+        None if tests_passed => ("none", "no threshold or baseline was given".to_owned()),
+        None => ("failed", "not every test passed".to_owned()),
+    };
+    data::Verdict { state, headline }
+}
+
+fn application(
+    analysis: &Analysis,
+    report: &ApplicationReport,
+    verdict: Option<&Verdict>,
+    roll: Option<&Roll>,
+    sources: &mut Sources<'_>,
+) -> data::Application {
+    let coverage = &analysis.coverage;
+    let (model, assembly) = (coverage.model(), analysis.declared.assembly());
+    let sightings = roll
+        .zip(assembly)
+        .map(|(roll, assembly)| roll.sight(assembly, model));
+    let drawn = sightings.as_ref().map(Sightings::drawing_order);
+    let catalog = Catalog::new(model, &drawn.unwrap_or_default());
+    let roster = Roster::new(coverage, &catalog);
+    let mut changes = verdict.iter().flat_map(|verdict| &verdict.changes);
+    let changes = changes.find(|changes| changes.application == report.name);
+
+    let mut scopes = catalog.scopes.clone();
+    let album = match sightings {
+        Some(sightings) => sightings.illustrate(&mut scopes, &catalog),
+        None if assembly.is_some() => Album::empty("Pictures are turned off."),
+        None => Album::empty("A report from a model file has no pictures."),
+    };
+    data::Application {
+        name: report.name.clone(),
+        summary: overview::summary(report),
+        notes: report.notes.clone(),
+        criteria: overview::criteria(report, changes),
+        gates: verdict.map_or_else(Vec::new, |verdict| findings::gates(verdict, &report.name)),
+        changes: changes.map_or_else(Vec::new, overview::change_lists),
+        tables: overview::tables(report, &catalog),
+        graph: overview::graph(report, &catalog),
+        gaps: overview::gaps(report, &catalog),
+        components: overview::components(report, &catalog),
+        scopes,
+        events: events::describe(coverage, report, &catalog, &roster, sources),
+        tests: roster.tests,
+        findings: findings::sections(report, album.problems),
+        images: album.images,
+        pictures_note: album.note,
+        skeleton: events::skeleton(),
+    }
+}

@@ -1,0 +1,271 @@
+//! The figures of the first page: criteria, tables and the dialog graph.
+
+use eventcov_model::Fraction;
+use eventcov_model::report::{self, ApplicationReport, GapKind, LengthFigure};
+
+use super::catalog::Catalog;
+use super::data::{
+    Change, ChangeList, Component, Criterion, Figure, Gap, Graph, GraphLink, Row, Share, Table,
+};
+use crate::gate::{Changes, Item, ItemKind};
+use crate::render::graph::layout::{self, Link, Size, text_width};
+use crate::render::lines_table;
+use crate::support::wording::counted;
+
+const MOST_CHANGES: usize = 1000;
+/// `script/graph.js` draws the nodes to fit.
+const NODE: Size = Size {
+    width: 168.0,
+    height: 62.0,
+};
+
+/// A figure with a total of 0 has no percentage, and is shown as none.
+fn figure(figure: &report::Figure) -> Option<Figure> {
+    let share = |fraction: Fraction| {
+        let percent = fraction.percent()?;
+        Some(Share {
+            fraction: fraction.to_string(),
+            percent: percent.to_string(),
+            share: percent.to_f64(),
+            full: fraction.is_full(),
+        })
+    };
+    Some(Figure {
+        written: share(figure.written())?,
+        generated: figure.with_generated.and_then(|_| share(figure.all())),
+    })
+}
+
+pub(super) fn summary(report: &ApplicationReport) -> String {
+    let tests = report.tests;
+    let mut parts = vec![counted(tests.written, "written test")];
+    let others = [
+        (tests.generated, "generated test"),
+        (tests.random, "random walk"),
+        (tests.manual, "manual session"),
+        (tests.failed, "failed test"),
+    ];
+    let others = others.into_iter().filter(|&(count, _)| count > 0);
+    parts.extend(others.map(|(count, noun)| counted(count, noun)));
+    parts.extend(report.skip_menus.then(|| "menus skipped".to_owned()));
+    parts.join(" · ")
+}
+
+pub(super) fn criteria(report: &ApplicationReport, changes: Option<&Changes>) -> Vec<Criterion> {
+    let criterion = |title, meaning, kind, measured: Option<&report::Figure>| {
+        let count = |items: &[Item]| items.iter().filter(|item| item.kind == kind).count();
+        Some(Criterion {
+            title,
+            meaning,
+            figure: figure(measured?)?,
+            change: changes.map(|changes| Change {
+                gained: count(&changes.gained),
+                lost: count(&changes.lost),
+            }),
+        })
+    };
+    let (opened, closed) = (&report.invocation, &report.invocation_termination);
+    let all = [
+        criterion(
+            "Events",
+            "Things that a user can do",
+            ItemKind::Event,
+            report.length(1),
+        ),
+        criterion(
+            "Interactions",
+            "Pairs of events in a row",
+            ItemKind::Pair,
+            report.length(2),
+        ),
+        criterion(
+            "Invocations",
+            "Ways to open a dialog",
+            ItemKind::Invocation,
+            Some(opened),
+        ),
+        criterion(
+            "Terminations",
+            "Ways to open one and close it",
+            ItemKind::Termination,
+            Some(closed),
+        ),
+    ];
+    all.into_iter().flatten().collect()
+}
+
+pub(super) fn change_lists(changes: &Changes) -> Vec<ChangeList> {
+    let list = |(title, mut entries): (_, Vec<_>)| {
+        let total = entries.len();
+        entries.truncate(MOST_CHANGES);
+        ChangeList {
+            title,
+            entries,
+            total,
+        }
+    };
+    changes.lists().into_iter().map(list).collect()
+}
+
+pub(super) fn components(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Component> {
+    let component = |(index, name): (usize, &&str)| {
+        // A model that is a plain graph has only the application row.
+        let row = report.components.iter().find(|row| row.name == *name);
+        let only = (catalog.components.len() == 1).then_some(&report.lengths);
+        let lengths = row.map(|row| &row.lengths).or(only);
+        let at = |n| figure(&lengths?.iter().find(|cell| cell.n == n)?.figure);
+        let scopes = catalog.scopes.iter().enumerate();
+        let scopes = scopes.filter(|(_, scope)| scope.component == index);
+        Component {
+            name: (*name).to_owned(),
+            events: at(1),
+            pairs: at(2),
+            scopes: scopes.map(|(at, _)| at).collect(),
+        }
+    };
+    catalog
+        .components
+        .iter()
+        .enumerate()
+        .map(component)
+        .collect()
+}
+
+/// The paper's table, with a part for each kind of row.
+pub(super) fn tables(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Table> {
+    let cells = |lengths: &[LengthFigure]| -> Vec<_> {
+        lengths.iter().map(|cell| figure(&cell.figure)).collect()
+    };
+    let row = |name, component: &str, cells| Row {
+        name,
+        component: catalog.component(component),
+        cells,
+    };
+    let columns = |first: &[&str], from: usize| {
+        let lengths = (from..=report.lengths.len()).map(|n| match n {
+            1 => "Events".to_owned(),
+            2 => "Pairs".to_owned(),
+            n => format!("Length {n}"),
+        });
+        first
+            .iter()
+            .map(|&title| title.to_owned())
+            .chain(lengths)
+            .collect()
+    };
+
+    let whole = Row {
+        name: "Whole application".to_owned(),
+        component: None,
+        cells: cells(&report.lengths),
+    };
+    let mut components = Vec::from_iter(
+        (report.components.iter()).map(|it| row(it.name.clone(), &it.name, cells(&it.lengths))),
+    );
+    components.sort_by_key(|row| row.component);
+    components.insert(0, whole);
+    let invocations = report.invocations.iter().map(|it| {
+        let mut all = vec![figure(&it.invocation), figure(&it.invocation_termination)];
+        all.extend(cells(&it.lengths));
+        row(format!("{} → {}", it.from, it.to), &it.from, all)
+    });
+    let returns = (report.returns.iter()).map(|it| {
+        row(
+            format!("{} → {}", it.from, it.to),
+            &it.from,
+            vec![figure(&it.figure)],
+        )
+    });
+    let tables = [
+        Table {
+            title: "Sequences by length",
+            columns: columns(&["Component"], 1),
+            rows: components,
+        },
+        Table {
+            title: "Into dialogs",
+            columns: columns(&["Opens", "Invocations", "Terminations"], 2),
+            rows: invocations.collect(),
+        },
+        Table {
+            title: "Back from dialogs",
+            columns: vec!["Returns".to_owned(), "Pairs".to_owned()],
+            rows: returns.collect(),
+        },
+        lines_beside_events(report, catalog),
+    ];
+    tables
+        .into_iter()
+        .filter(|table| !table.rows.is_empty())
+        .collect()
+}
+
+fn lines_beside_events(report: &ApplicationReport, catalog: &Catalog<'_>) -> Table {
+    let lengths = lines_table::lengths(report);
+    let rows = lines_table::rows(report).into_iter().map(|row| {
+        let events = lengths.clone().map(|n| figure(row.length(n)?));
+        Row {
+            name: row.name.to_owned(),
+            component: catalog.component(row.name).filter(|_| row.is_component),
+            cells: std::iter::once(figure(&row.lines)).chain(events).collect(),
+        }
+    });
+    let columns = &["Component", "Lines", "Events", "Pairs"][..2 + lengths.end()];
+    Table {
+        title: lines_table::TITLE,
+        columns: columns.iter().map(|&title| title.to_owned()).collect(),
+        rows: rows.collect(),
+    }
+}
+
+pub(super) fn graph(report: &ApplicationReport, catalog: &Catalog<'_>) -> Graph {
+    let node = |name: &&str| Size {
+        width: NODE.width.max(text_width(name, 13.0) + 24.0),
+        ..NODE
+    };
+    let sizes: Vec<_> = catalog.components.iter().map(node).collect();
+    let (links, figures): (Vec<_>, Vec<_>) = (report.invocations.iter())
+        .filter_map(|row| {
+            let figure = figure(&row.invocation)?;
+            let link = Link {
+                from: catalog.component(&row.from)?,
+                to: catalog.component(&row.to)?,
+                label: Size {
+                    width: text_width(&figure.written.fraction, 11.0),
+                    height: 12.0,
+                },
+            };
+            Some((link, figure))
+        })
+        .unzip();
+    let placed = layout::layout(&sizes, &links);
+    let nodes = placed.nodes.iter().zip(&sizes);
+    let links = links.iter().zip(figures).zip(&placed.links);
+    Graph {
+        size: [placed.size.width, placed.size.height],
+        nodes: Vec::from_iter(nodes.map(|(at, size)| [at.x, at.y, size.width, size.height])),
+        links: Vec::from_iter(links.map(|((link, figure), route)| GraphLink {
+            from: link.from,
+            to: link.to,
+            path: route.svg_path(),
+            at: [route.label.x, route.label.y],
+            figure,
+        })),
+    }
+}
+
+pub(super) fn gaps(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Gap> {
+    let gap = |gap: &report::Gap| {
+        let events = gap.events.iter().map(|id| catalog.find(id));
+        Some(Gap {
+            kind: match gap.kind {
+                GapKind::Invocation => "Never opened its dialog",
+                GapKind::Event => "Never performed",
+                GapKind::InvocationTermination => "Never closed this way right after it opened",
+                GapKind::Interaction | GapKind::Sequence => "Never performed in a row",
+            },
+            events: events.collect::<Option<_>>()?,
+        })
+    };
+    report.gaps.iter().filter_map(gap).collect()
+}
