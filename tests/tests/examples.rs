@@ -1,9 +1,123 @@
 //! The examples, measured and explored as the README says.
+//!
+//! Their reports, baselines and generated steps are pinned. After a change that is meant, run these
+//! tests with `UPDATE_SNAPSHOTS=1`, and review the diff.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::path::Path;
 
-use eventcov_tests::{Example, Figures, Outcome, cargo, items, repository, spelled};
+use eventcov_model::Origin;
+use eventcov_model::annotations::{Assembly, Site, parse_trace};
+use eventcov_tests::{
+    Example, Figures, Outcome, cargo, eventcov_in, executable, files_in, items, repository, spelled,
+};
 use serde_json::{Value, json};
+
+/// A snapshot shows this much of a value, and a digest of the whole.
+const SHOWN_CHARACTERS: usize = 400;
+
+/// Keeps the other tests from replacing the workspace's last run, until it is dropped.
+fn lock_last_run() -> File {
+    let lock = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples.lock")).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
+#[track_caller]
+fn assert_snapshot(file: &str, actual: &str) {
+    let path = repository().join(file);
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        fs::write(&path, actual).unwrap();
+    }
+    let expected = fs::read_to_string(&path).unwrap_or_default();
+    let lacking = |text: &str, other: &str, sign: char| -> String {
+        let lines = text.lines().filter(|&it| !other.lines().any(|o| o == it));
+        lines.map(|line| format!("{sign} {line}\n")).collect()
+    };
+    assert!(
+        actual == expected,
+        "{file} differs; UPDATE_SNAPSHOTS=1 rewrites it\n{}{}",
+        lacking(&expected, actual, '-'),
+        lacking(actual, &expected, '+')
+    );
+}
+
+fn abridged(text: &str) -> String {
+    let Some((end, _)) = text.char_indices().nth(SHOWN_CHARACTERS) else {
+        return text.to_owned();
+    };
+    let digest = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+    });
+    format!("{}… {} bytes, {digest:016x}", &text[..end], text.len())
+}
+
+/// Pins each field of the last run's report, and the steps of each generated test.
+#[track_caller]
+fn assert_run_is_pinned(name: &str, report: &Figures) {
+    let mut report = report.0.clone();
+    for failure in report["exploration"]["failures"].as_array_mut().unwrap() {
+        failure["saved"] = json!("a temporary file");
+    }
+    let mut snapshot = String::new();
+    for (field, value) in report.as_object().unwrap() {
+        let fields = match value.as_object().filter(|_| field == "exploration") {
+            Some(inner) => Vec::from_iter(inner.iter().map(|(k, v)| (format!("{field}.{k}"), v))),
+            None => vec![(field.clone(), value)],
+        };
+        for (field, value) in fields {
+            writeln!(snapshot, "{field}: {}", abridged(&value.to_string())).unwrap();
+        }
+    }
+    for (test, (passes, mut processes)) in generated_steps() {
+        // The names of the traces, and so their order, depend on process ids.
+        processes.sort();
+        let steps = abridged(&processes.join(" | "));
+        writeln!(snapshot, "\n{test}, in {passes} passes: {steps}").unwrap();
+    }
+    assert_snapshot(&format!("tests/snapshots/{name}.txt"), &snapshot);
+}
+
+/// By generated test of the last run: the passes of egui, and the events of each of its processes.
+fn generated_steps() -> BTreeMap<String, (u64, Vec<String>)> {
+    let target = executable().ancestors().nth(2).unwrap();
+    let mut files = files_in(&target.join("eventcov/run"));
+    let manifest = files.iter().find(|file| file.ends_with("run.json"));
+    let manifest: Value = serde_json::from_slice(&fs::read(manifest.unwrap()).unwrap()).unwrap();
+    let application = &manifest["applications"][0];
+    let sites: Vec<Site> = serde_json::from_value(application["sites"].clone()).unwrap();
+    let options = serde_json::from_value(application["options"].clone()).unwrap();
+    let assembly = Assembly::new("example", &sites, &options);
+
+    let mut tests = BTreeMap::<_, (u64, Vec<_>)>::new();
+    files.retain(|file| file.extension().is_some_and(|it| it == "trace"));
+    for trace in files.iter().map(|file| fs::read_to_string(file).unwrap()) {
+        let recordings = parse_trace(trace.as_bytes()).unwrap().recordings;
+        let test = recordings.first().and_then(|first| first.test.as_ref());
+        let Some(test) = test.filter(|test| test.origin != Origin::Written) else {
+            continue;
+        };
+        let (passes, processes) = tests.entry(test.name.clone()).or_default();
+        let records = trace.lines().flat_map(serde_json::from_str::<Value>);
+        *passes += (records.filter_map(|it| it["after"]["passes"].as_u64())).sum::<u64>();
+        let pieces = recordings.iter().flat_map(|it| assembly.interpret(it));
+        processes.push(Vec::from_iter(pieces.map(|ids| ids.join(" "))).join(" | "));
+    }
+    tests
+}
+
+/// The example's own baseline is its snapshot.
+#[track_caller]
+fn assert_baseline_is_pinned(example: &str) {
+    let scratch = tempfile::tempdir().unwrap();
+    let saved = scratch.path().join("eventcov.baseline");
+    let mut command = eventcov_in(repository());
+    Outcome::of(command.args(["report", "--save-baseline"]).arg(&saved)).exits(0);
+    let file = format!("examples/{example}/eventcov.baseline");
+    assert_snapshot(&file, &fs::read_to_string(saved).unwrap());
+}
 
 fn totals(row: &Value) -> Vec<u64> {
     items(&row["lengths"])
@@ -21,6 +135,7 @@ fn assert_clean(report: &Figures) {
 
 #[test]
 fn wordpad_has_the_dialogs_of_the_paper() {
+    let _lock = lock_last_run();
     let line = "--length 6 --explore-length 2 --random-steps 200";
     let report = Outcome::of(&mut Example::new("wordpad").command(line))
         .exits(0)
@@ -53,6 +168,8 @@ fn wordpad_has_the_dialogs_of_the_paper() {
     assert_eq!(properties["invocation_termination"]["total"], 2);
 
     only_impossible_pairs_are_blocked(&report);
+    assert_run_is_pinned("wordpad", &report);
+    assert_baseline_is_pinned("wordpad");
 }
 
 /// Each of these has been checked against wordpad's source.
@@ -97,10 +214,11 @@ fn only_impossible_pairs_are_blocked(report: &Figures) {
 
 #[test]
 fn a_menu_that_the_pointer_opens_is_not_clicked_shut() {
+    let _lock = lock_last_run();
     let scratch = tempfile::tempdir().unwrap();
     let plan = scratch.path().join("plan.jsonl");
     let line = r#"{"test": "menus", "events": ["Main.file", "Main.help", "Main.insert"]}"#;
-    std::fs::write(&plan, line).unwrap();
+    fs::write(&plan, line).unwrap();
     let wordpad = Example::new("wordpad");
     let mut command = wordpad.command("--test explore");
     let report = Outcome::of(command.env("EVENTCOV_REPLAY", plan))
@@ -111,16 +229,20 @@ fn a_menu_that_the_pointer_opens_is_not_clicked_shut() {
 
 #[test]
 fn the_calculator_is_explored_whole_and_the_headline_stays_that_of_written_tests() {
+    let _lock = lock_last_run();
     let report = Outcome::of(&mut Example::new("calculator").command(""))
         .exits(0)
         .figures();
     assert_clean(&report);
     assert_eq!([report.length(1), report.length(2)], [(23, 23), (59, 529)]);
     assert_eq!(report.0["lengths"][1]["with_generated"], 529);
+    assert_run_is_pinned("calculator", &report);
+    assert_baseline_is_pinned("calculator");
 }
 
 #[test]
 fn the_calculators_fault_is_found_and_shrunk_to_four_keys() {
+    let _lock = lock_last_run();
     let line = "--features seeded-fault --test explore --explore-length 0 --random-steps 12000 -- random::1";
     let report = Outcome::of(&mut Example::new("calculator").command(line))
         .exits(3)
@@ -137,6 +259,7 @@ fn the_calculators_fault_is_found_and_shrunk_to_four_keys() {
         (keys.len(), &keys[0], &keys[3]),
         (4, &json!("Main.divide"), &json!("Main.log"))
     );
+    assert_run_is_pinned("calculator-fault", &report);
 }
 
 #[test]
