@@ -42,7 +42,7 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>, workspace: &Pat
         for annotation in annotations.iter().take(MAX_PER_LEVEL) {
             let place = annotation.location.map(|location| {
                 let root = git::repository_of(workspace).unwrap_or(workspace);
-                let file = files::normalize(&workspace.join(&location.file));
+                let file = files::normalize(workspace.join(&location.file));
                 (files::portable(&file, root), location.line)
             });
             text += &command(level, &annotation.title, place, &annotation.lines);

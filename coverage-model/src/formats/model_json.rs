@@ -38,7 +38,6 @@ impl Model {
                     .at(Location::new(file, 1)),
             ]);
         }
-        let text = text.trim_start_matches('\u{feff}');
         let source = Source {
             file,
             text,

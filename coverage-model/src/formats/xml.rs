@@ -1,4 +1,7 @@
 //! Walks an XML document element by element, with errors that name their line.
+//!
+//! It builds no tree: a graph has a cell for every pair of events, and roxmltree's tree of that
+//! takes 16 times the file's size.
 
 use std::cell::Cell;
 
@@ -28,7 +31,6 @@ impl<'a> Xml<'a> {
         root: &str,
         fix: &str,
     ) -> Result<Self, Diagnostic> {
-        let text = text.trim_start_matches('\u{feff}');
         let mut reader = Reader::from_str(text);
         reader.config_mut().expand_empty_elements = true;
         let mut xml = Self {

@@ -61,12 +61,9 @@ fn escapes_marks_blank_lines_and_foreign_fields_change_nothing() {
         .replace("{", "\u{feff}{\"machine\": [1], ")
         .replace('\n', "\r\n \r\n");
     assert_eq!(read(odd.trim_end()), read(NOTES_SEQUENCES));
-    let odd = format!(
-        "\u{feff}{}",
-        NOTES
-            .replace("\"kind\"", "\"toolkit\": {}, \"kind\"")
-            .replace('\n', "\r\n")
-    );
+    let odd = NOTES
+        .replace("\"kind\"", "\"toolkit\": {}, \"kind\"")
+        .replace('\n', "\r\n");
     assert_eq!(
         Model::from_json("notes.json", &odd).unwrap().file(),
         model.file()

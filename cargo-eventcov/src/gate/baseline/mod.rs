@@ -70,7 +70,7 @@ impl Baseline {
                 .in_file(name)
                 .help("fetch that revision; if it has no baseline yet, compare with this tree's")
         })?;
-        read::parse(&files::text_of(bytes, name, MAX_SIZE)?, name)
+        read::parse(&files::text_of(&bytes[..], name, MAX_SIZE)?, name)
     }
 
     /// That version was saved before the counting was corrected, and holds fewer kinds of fact.

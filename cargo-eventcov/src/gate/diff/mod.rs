@@ -47,7 +47,10 @@ impl Diff {
         // Git copies the bytes of any text file into a diff, whatever its encoding.
         let (text, name) = if file == Path::new("-") {
             let name = Path::new("(standard input)");
-            (files::read_standard_input(name, MAX_SIZE)?, name)
+            (
+                files::lossy_text_of(std::io::stdin(), name, MAX_SIZE)?,
+                name,
+            )
         } else {
             (files::read_lossy(file, MAX_SIZE)?, file)
         };

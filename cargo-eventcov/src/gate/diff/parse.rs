@@ -1,4 +1,7 @@
 //! Reads unified diffs, as `git diff`, `git show`, `git format-patch` and `diff -u` write them.
+//!
+//! diffy and flickzeug pass over a damaged hunk, and accept a diff that is cut short. A gate would
+//! then hold fewer events against its thresholds, so this parser refuses what it does not know.
 
 use std::iter::Peekable;
 use std::path::Path;

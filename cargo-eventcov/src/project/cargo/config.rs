@@ -83,7 +83,7 @@ impl Config {
         });
         for entry in included.iter().flatten().rev() {
             let name = entry.get("path").unwrap_or(entry).as_str();
-            let path = files::normalize(&folder.join(name.unwrap_or_default()));
+            let path = files::normalize(folder.join(name.unwrap_or_default()));
             // Cargo has refused a missing file, unless it is optional.
             if path.is_file() {
                 self.add_file(&path, is_flag, includers)?;

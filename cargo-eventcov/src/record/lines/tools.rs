@@ -114,7 +114,7 @@ pub(crate) fn profile_in(folder: &Path) -> (String, String) {
 /// A file's name in the workspace, unless a build script wrote it.
 fn source_name(build: &Build<'_>, file: &Path) -> Option<String> {
     let (workspace, platform) = (build.workspace, &build.launcher.platform);
-    let file = files::normalize(&platform.source_file(file, &workspace.root));
+    let file = files::normalize(platform.source_file(file, &workspace.root));
     (!file.starts_with(&workspace.build_folder)).then(|| files::portable(&file, &workspace.root))
 }
 

@@ -93,7 +93,7 @@ impl<'a> Trial<'a> {
     }
 
     pub(super) fn try_mutant(&self, mutant: &Mutant) -> Result<Fault> {
-        let path = files::normalize(&self.workspace.root.join(&mutant.file));
+        let path = files::normalize(self.workspace.root.join(&mutant.file));
         if !path.starts_with(&self.workspace.root) {
             return Err(Error::input(
                 "this file is outside the workspace, so it cannot be mutated",

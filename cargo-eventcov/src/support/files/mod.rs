@@ -12,8 +12,8 @@ use serde::de::DeserializeOwned;
 
 pub(crate) use self::paths::{are_same, normalize, portable, resolve};
 pub(crate) use self::text::{
-    check_lines, for_each_line, line_at, read_lossy, read_standard_input, read_text,
-    read_text_up_to, text_of,
+    check_lines, for_each_line, line_at, lossy_text_of, read_lossy, read_text, read_text_up_to,
+    text_of,
 };
 use crate::support::error::{Error, Result};
 

@@ -1,7 +1,10 @@
 //! Compares and spells paths.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+/// Takes out each `.` and `folder/..`, without asking the file system.
+pub(crate) use path_clean::clean as normalize;
 
 /// One spelling for all the ways to name a file, which need not exist yet.
 pub(crate) fn resolve(path: &Path) -> PathBuf {
@@ -10,7 +13,7 @@ pub(crate) fn resolve(path: &Path) -> PathBuf {
         let rest = whole.strip_prefix(existing).ok()?;
         Some(fs::canonicalize(existing).ok()?.join(rest))
     });
-    normalize(&real.unwrap_or(whole))
+    normalize(real.unwrap_or(whole))
 }
 
 pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
@@ -21,17 +24,4 @@ pub(crate) fn are_same(one: &Path, other: &Path) -> bool {
 pub(crate) fn portable(path: &Path, root: &Path) -> String {
     let path = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
     path.replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Takes out each `.` and `folder/..`, without asking the file system.
-pub(crate) fn normalize(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => _ = normal.pop(),
-            _ => normal.push(component),
-        }
-    }
-    normal
 }

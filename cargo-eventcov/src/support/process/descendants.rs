@@ -3,12 +3,12 @@
 //! A terminal sends Ctrl-C to every process, but a CI service may signal only this one. A process
 //! group of their own would cut the children off from the terminal, so they are looked up instead.
 
-use std::process::Command;
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use sysinfo::{ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -44,40 +44,14 @@ pub(super) fn stop() {
 
 /// Every running process, with its parent.
 fn living() -> Vec<(Pid, Pid)> {
-    let parse = |pid: &str, state_and_parent: &str| {
-        let mut fields = state_and_parent.split_whitespace();
-        fields.next().filter(|state| !state.starts_with('Z'))?;
-        Some((
-            Pid::from_raw(pid.parse().ok()?),
-            Pid::from_raw(fields.next()?.parse().ok()?),
-        ))
+    let Ok(mut system) = System::new() else {
+        return Vec::new();
     };
-    if cfg!(target_os = "linux") {
-        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-        entries
-            .filter_map(|entry| {
-                let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-                parse(entry.file_name().to_str()?, stat.rsplit_once(')')?.1)
-            })
-            .collect()
-    } else {
-        let mut ps = Command::new("ps");
-        ps.args(["-A", "-o", "pid=", "-o", "state=", "-o", "ppid="])
-            .stdout(std::process::Stdio::piped());
-        let Ok(ps) = ps.spawn() else {
-            return Vec::new();
-        };
-        let ps_itself = ps.id().to_string();
-        let table = ps
-            .wait_with_output()
-            .map(|output| output.stdout)
-            .unwrap_or_default();
-        let table = String::from_utf8_lossy(&table);
-        let rows = table
-            .lines()
-            .filter_map(|row| row.trim_start().split_once(' '));
-        rows.filter(|(pid, _)| *pid != ps_itself)
-            .filter_map(|(pid, rest)| parse(pid, rest))
-            .collect()
-    }
+    let least = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, least);
+    let unix = |pid: sysinfo::Pid| Pid::from_raw(pid.as_u32() as i32);
+    (system.processes().values())
+        .filter(|process| process.status() != ProcessStatus::Zombie)
+        .filter_map(|process| Some((unix(process.pid()), unix(process.parent()?))))
+        .collect()
 }
