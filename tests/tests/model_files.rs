@@ -102,6 +102,32 @@ fn a_bad_file_is_refused_with_its_name_and_line() {
 }
 
 #[test]
+fn the_log_is_asked_for_by_a_flag_or_a_variable() {
+    let folder = folder();
+    let run = |flag: &str, filter: &str| {
+        let mut command = eventcov_tests::eventcov_in(folder.path(""));
+        command.args(format!("{REPORT} {flag}").split_whitespace());
+        eventcov_tests::Outcome::of(command.env("EVENTCOV_LOG", filter))
+    };
+    let quiet = run("", "").exits(0);
+    assert_eq!(quiet.stderr, "");
+    for (flag, filter, steps, files) in [
+        ("-v", "", true, false),
+        ("-vv", "", true, true),
+        ("", "debug", true, false),
+        ("-v", "cargo_eventcov::support=trace", false, true),
+    ] {
+        let logged = run(flag, filter).exits(0);
+        assert_eq!(logged.stdout, quiet.stdout);
+        let has = ["counting", "tests.jsonl"].map(|word| logged.stderr.contains(word));
+        assert_eq!(has, [steps, files], "{}", logged.stderr);
+    }
+    run("", "a=loud")
+        .exits(2)
+        .stderr_has("cannot read EVENTCOV_LOG");
+}
+
+#[test]
 fn several_formats_are_written_in_one_run() {
     let folder = folder();
     let json = folder.run(REPORT).exits(0).stdout;

@@ -193,6 +193,11 @@ impl Analysis {
         observations: Observations,
     ) -> Result<Self> {
         let flow = Flow::new(declared.model(context)?, &context.criteria)?;
+        tracing::debug!(
+            application = declared.name,
+            recordings = recordings.len(),
+            "counting"
+        );
         let _progress = terminal::progress("counting");
         Ok(Self {
             coverage: Coverage::new(&flow, recordings)?,

@@ -80,6 +80,11 @@ impl Observations {
                     binary.bin.as_deref(),
                     &run.applications,
                 ) {
+                    tracing::debug!(
+                        binary = binary.id,
+                        application = application.name,
+                        "the binary tests another application"
+                    );
                     continue;
                 }
                 if let Some(test) =
@@ -127,6 +132,7 @@ impl Observations {
         let recordings = self.splitter.split(trace, process, run, assembly);
         for recording in recordings.iter().map(|recording| &**recording) {
             let owner = Owner::of(recording, process);
+            tracing::debug!(test = owner.test, binary = owner.binary, origin = ?owner.origin, failed = owner.failed, steps = recording.steps.len(), "read a recording");
             if owner.failed && owner.test.is_none() && run.passed {
                 // A doctest that was meant to panic.
                 continue;
@@ -162,6 +168,7 @@ impl Observations {
                 .iter()
                 .filter(|piece| !piece.is_empty())
             {
+                tracing::trace!(test = owner.test, events = ?piece, "performed in a row");
                 let events = piece.iter().filter_map(|id| model.find_event(id)).collect();
                 let repeats = self.recordings.entry((owner.clone(), events)).or_default();
                 is_new |= repeats.by_run.is_empty();

@@ -5,10 +5,13 @@ mod commands;
 mod recording;
 mod reporting;
 
+use std::ffi::OsString;
+
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::support::error::{Error, Exit, Result};
+use crate::support::logging;
 use crate::support::terminal::Color;
 
 const EXIT_CODES: &str = "\
@@ -40,6 +43,9 @@ pub(crate) struct Cli {
         help_heading = "Options"
     )]
     color: Color,
+    /// How often `-v` was given. It is one of cargo's flags, which not every subcommand has.
+    #[arg(skip)]
+    verbose: u8,
 }
 
 #[derive(Debug, Subcommand)]
@@ -98,7 +104,7 @@ impl Cli {
         if has_subcommand {
             args[1..=1 + color].rotate_right(1);
         }
-        Self::try_parse_from(&args).map_err(|error| {
+        Self::from_words(&args).map_err(|error| {
             let stray = error
                 .get(ContextKind::InvalidArg)
                 .or(error.get(ContextKind::InvalidSubcommand));
@@ -118,8 +124,19 @@ impl Cli {
         })
     }
 
+    fn from_words(words: &[OsString]) -> Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches_from(words)?;
+        let flags = matches.subcommand().map_or(&matches, |(_, flags)| flags);
+        let verbose = flags.try_get_one("verbose").ok().flatten();
+        Ok(Self {
+            verbose: verbose.copied().unwrap_or(0),
+            ..Self::from_arg_matches(&matches)?
+        })
+    }
+
     pub(crate) fn run(self) -> Result<Exit> {
         self.color.apply();
+        logging::start(self.verbose)?;
         match self
             .command
             .unwrap_or_else(|| Command::Test(self.test.into()))

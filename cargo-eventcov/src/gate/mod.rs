@@ -102,6 +102,9 @@ impl<'a> Gates<'a> {
             }));
         }
         (verdict.gates).sort_by(|a, b| a.application.cmp(&b.application));
+        for gate in &verdict.gates {
+            tracing::debug!(application = gate.application, gate = gate.title(), status = ?gate.status, "judged");
+        }
         verdict.passed = !verdict.tests_failed && verdict.failed_gates().count() == 0;
         Ok((!verdict.gates.is_empty() || self.diff.is_some()).then_some(verdict))
     }

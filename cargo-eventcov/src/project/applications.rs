@@ -42,6 +42,9 @@ pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Applica
         .iter()
         .map(|outline| outline.fill(build, &mut auditor))
         .collect();
+    for it in &applications {
+        tracing::debug!(application = it.name, packages = ?it.packages, sites = it.sites.len(), "gathered the annotations");
+    }
     applications.retain(|application| application.sites.iter().any(is_event));
     // A package that only tests an application is not a second one.
     let covered: BTreeSet<_> = (applications.iter())

@@ -63,6 +63,7 @@ impl Context {
             skip_menus: args.skip_menus.unwrap_or(settings.skip_menus),
             exclusions: exclusions(&settings, &root),
         };
+        tracing::debug!(settings = ?settings.path, length = criteria.length, skip_menus = criteria.skip_menus, exclusions = criteria.exclusions.len(), "chose the criteria");
         Self {
             workspace: None,
             inputs: Vec::from_iter(settings.path.clone()),

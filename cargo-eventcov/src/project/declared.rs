@@ -41,6 +41,11 @@ impl DeclaredApplication {
     /// The one place where the command assembles a model.
     pub(crate) fn of_annotations(application: Application) -> Self {
         let assembly = Assembly::new(&application.name, &application.sites, &application.options);
+        tracing::debug!(
+            application = application.name,
+            events = assembly.model_file().events.len(),
+            "assembled the model"
+        );
         let model = Model::new(assembly.model_file().clone());
         Self::new(
             application.name.clone(),

@@ -12,7 +12,7 @@ use crate::project::cargo::{
 use crate::record::runner::Orders;
 use crate::record::runs::Draft;
 use crate::support::error::{Error, Result};
-use crate::support::{files, process, terminal};
+use crate::support::{files, logging, process, terminal};
 
 /// Names the folder in which test processes store pictures.
 const PICTURES_VARIABLE: &str = "EVENTCOV_PICTURES";
@@ -46,6 +46,8 @@ impl Environment {
                 build.selection.flags().join(" ").into(),
             ),
         ];
+        let filter = logging::filter(build.workspace.args.verbose);
+        variables.extend(filter.map(|filter| (logging::VARIABLE.to_owned(), filter.into())));
         let own = std::env::current_exe()
             .map_err(|error| Error::io("find", "cargo-eventcov".as_ref(), &error))?;
         let platform = &build.launcher.platform;

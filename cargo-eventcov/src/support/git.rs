@@ -42,6 +42,7 @@ pub(crate) fn untracked(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Runs git in `folder`, and returns its output.
 pub(crate) fn run(folder: &Path, args: &[&str]) -> Result<Vec<u8>> {
+    tracing::debug!(?args, ?folder, "running git");
     let mut git = Command::new("git");
     git.args(args).current_dir(folder).stdin(Stdio::null());
     // These would change what a pattern of files means.

@@ -6,6 +6,7 @@ pub(crate) mod diagnostics;
 pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod git;
+pub(crate) mod logging;
 pub(crate) mod process;
 pub(crate) mod terminal;
 pub(crate) mod wording;

@@ -10,8 +10,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
-
 use self::event::{Acceptance, Event};
 use crate::cli::Cli;
 use crate::render::{github, markdown};
@@ -46,7 +44,7 @@ fn gate(outputs: &Outputs) -> Result<(Exit, String)> {
 
 fn run_command(arguments: Vec<String>) -> Result<Exit> {
     let command_line = std::iter::once("cargo-eventcov".to_owned()).chain(arguments);
-    let cli = Cli::try_parse_from(command_line).map_err(|error| {
+    let cli = Cli::from_words(&Vec::from_iter(command_line.map(Into::into))).map_err(|error| {
         let text = error.to_string();
         let cause = text.split("\n\n").next().unwrap_or_default();
         Error::input(cause.trim_start_matches("error: "))

@@ -64,7 +64,7 @@ pub(crate) struct CargoArgs {
     /// Print less
     #[arg(short, long, conflicts_with = "verbose")]
     pub(crate) quiet: bool,
-    /// Print more
+    /// Log what is done, and make cargo print more; twice for every detail
     #[arg(short, long, action = clap::ArgAction::Count)]
     pub(crate) verbose: u8,
     /// Variables for cargo's builds, and for what they built.

@@ -107,6 +107,7 @@ impl Run {
                     .help("run the tests again"),
             );
         }
+        tracing::debug!(?folder, processes = run.processes.len(), "read a run");
         Ok(Self { folder, ..run })
     }
 

@@ -184,6 +184,13 @@ impl Store {
         let (current, last_passed) = (self.current_folder(), self.folder.join(LAST_PASSED));
         let old = self.take_over()?;
         let (kept, dropped): (Vec<_>, Vec<_>) = old.iter().partition(|old| stays(old, &run, keep));
+        tracing::debug!(
+            run = run.id,
+            passed = run.passed,
+            kept = kept.len(),
+            dropped = dropped.len(),
+            "storing the run"
+        );
         for old in kept {
             files::rename(&old.folder, &next.join(&old.id))?;
         }

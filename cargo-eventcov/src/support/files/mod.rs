@@ -19,6 +19,7 @@ use crate::support::error::{Error, Result};
 
 /// Replaces a file in one step, so that a failure leaves the old one. Creates missing folders.
 pub(crate) fn write_atomic(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    tracing::trace!(?path, "writing");
     replace(path, contents.as_ref()).map_err(|error| Error::io("write", path, &error))
 }
 

@@ -65,6 +65,7 @@ pub(crate) fn for_each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<(
 }
 
 fn open(path: &Path, limit: u64) -> Result<File> {
+    tracing::trace!(?path, "reading");
     let failed = |error| Error::io("read", path, &error);
     let file = File::open(path).map_err(failed)?;
     check_size(file.metadata().map_err(failed)?.len(), path, limit)?;

@@ -33,6 +33,7 @@ pub(super) fn stop() {
             (Signal::SIGTERM, known)
         };
         for member in &family[first..] {
+            tracing::debug!(pid = %member, %signal, "stopping a process");
             let _ = kill(*member, signal);
         }
         if overdue || family.len() == 1 {

@@ -70,6 +70,8 @@ pub(crate) fn yield_to_interruption() {
 
 pub(crate) fn spawn(command: &mut Command) -> Result<Child> {
     yield_to_interruption();
+    tracing::debug!(program = ?command.get_program(), args = ?command.get_args().collect::<Vec<_>>(), "starting a process");
+    tracing::trace!(variables = ?command.get_envs().map(|(name, _)| name).collect::<Vec<_>>(), folder = ?command.get_current_dir(), "with");
     let _guard = uninterrupted();
     command
         .spawn()
@@ -80,6 +82,7 @@ pub(crate) fn wait(child: &mut Child) -> Result<ExitStatus> {
     let status = child
         .wait()
         .map_err(|error| Error::input(format!("cannot wait for a process: {error}")));
+    tracing::debug!(status = ?status.as_ref().ok().map(ExitStatus::code), "the process ended");
     yield_to_interruption();
     status
 }
