@@ -3,7 +3,7 @@
 use eventcov_model::Origin;
 use eventcov_model::annotations::TraceRecording;
 
-use crate::record::runs::{Harness, Process, Verdict};
+use crate::record::runs::{Harness, Process, TestResult};
 
 /// Whose a recording is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,7 +18,7 @@ pub(super) struct Owner {
 impl Owner {
     pub(super) fn of(recording: &TraceRecording, process: &Process) -> Self {
         let thread = recording.thread.as_deref();
-        let verdict = thread.and_then(|name| process.tests.get(name));
+        let result = thread.and_then(|name| process.tests.get(name));
         let owner = |test: Option<&str>, origin, passed: bool| Self {
             test: test.map(str::to_owned),
             binary: process.binary.id.clone(),
@@ -26,11 +26,11 @@ impl Owner {
             failed: !passed,
         };
         if let Some(named) = &recording.test {
-            // One test of the explorer holds many, each with a verdict of its own. A written one is
+            // One test of the explorer holds many, each with a result of its own. A written one is
             // part of the test around it, which may go on to fail.
-            let around_passed = match (named.origin, process.harness, verdict) {
+            let around_passed = match (named.origin, process.harness, result) {
                 (Origin::Generated | Origin::Random, ..) => true,
-                (_, _, Some(verdict)) => *verdict == Verdict::Passed,
+                (_, _, Some(result)) => *result == TestResult::Passed,
                 (_, Harness::Libtest | Harness::Nextest, None) => process.succeeded,
                 _ => true,
             };
@@ -40,8 +40,8 @@ impl Owner {
                 named.passed && around_passed,
             );
         }
-        match (process.harness, verdict) {
-            (_, Some(verdict)) => owner(thread, Origin::Written, *verdict == Verdict::Passed),
+        match (process.harness, result) {
+            (_, Some(result)) => owner(thread, Origin::Written, *result == TestResult::Passed),
             (Harness::Person, None) => {
                 let session = (thread == Some("main")).then_some("manual session");
                 owner(session, Origin::Manual, process.succeeded)

@@ -8,7 +8,7 @@ use super::Analyses;
 use crate::project::applications::{self, Application};
 use crate::project::cargo::{Build, CargoArgs, Warnings, Workspace};
 use crate::project::{Context, CriteriaArgs, DeclaredApplication};
-use crate::record::runs::{Run, Scope, Store};
+use crate::record::runs::{Run, RunSelection, Store};
 use crate::support::error::{Error, Result};
 use crate::support::terminal;
 
@@ -138,7 +138,7 @@ impl InputArgs {
         let mut staleness = None;
         if let Some(workspace) = &mut workspace {
             // The same settings then apply as when the tests ran.
-            workspace.default_to(&Scope::of(&runs).packages);
+            workspace.default_to(&RunSelection::of(&runs).packages);
             staleness = match &store {
                 Some(store) => (runs.iter().find_map(|run| run.staleness(workspace)))
                     .or_else(|| store.failed_build()),

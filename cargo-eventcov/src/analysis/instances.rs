@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use eventcov_model::annotations::{Assembly, Lives, Trace, TraceRecording, split_by_instance};
+use eventcov_model::annotations::{
+    Assembly, InstanceCount, Trace, TraceRecording, split_by_instance,
+};
 use eventcov_model::{Location, Origin};
 
 use super::attribution::Owner;
@@ -30,18 +32,18 @@ impl Splitter {
         for recording in &trace.recordings {
             let owner = Owner::of(recording, process);
             let thread = recording.thread.as_deref();
-            let lives = thread.and_then(|test| run.instances.of_test(&owner.binary, test));
+            let instance_count = thread.and_then(|test| run.instances.of_test(&owner.binary, test));
             // The explorer marks its own instances, and a person has one.
             let is_written = owner.origin == Origin::Written && owner.test.is_some();
-            let split = is_written.then(|| split_by_instance(recording, lives, assembly));
+            let split = is_written.then(|| split_by_instance(recording, instance_count, assembly));
             let Some(split) = split.flatten() else {
                 recordings.push(Cow::Borrowed(recording));
                 continue;
             };
             recordings.extend(split.recordings.into_iter().map(Cow::Owned));
             if split.is_doubtful && !owner.failed {
-                let made_at = match lives {
-                    Some(Lives::Several { made_at, .. }) => made_at.clone(),
+                let made_at = match instance_count {
+                    Some(InstanceCount::Several { made_at, .. }) => made_at.clone(),
                     _ => Vec::new(),
                 };
                 self.doubtful.insert(owner, made_at);

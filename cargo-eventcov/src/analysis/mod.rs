@@ -21,7 +21,7 @@ pub(crate) use self::lines::Lines;
 use self::traces::{Evidence, Observations};
 use crate::project::applications::Application;
 use crate::project::{Context, DeclaredApplication};
-use crate::record::runs::{Run, Scope};
+use crate::record::runs::{Run, RunSelection};
 use crate::support::error::{Error, Result};
 use crate::support::terminal;
 use crate::support::wording::series;
@@ -67,8 +67,8 @@ impl Analyses {
     }
 
     /// The packages, features and filters of the runs. Files have none.
-    pub(crate) fn scope(&self) -> Scope {
-        Scope::of(&self.runs)
+    pub(crate) fn scope(&self) -> RunSelection {
+        RunSelection::of(&self.runs)
     }
 
     pub(crate) fn only_application(&self) -> Result<&Analysis> {

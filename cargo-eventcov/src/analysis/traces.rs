@@ -13,7 +13,7 @@ use super::TestId;
 use super::attribution::Owner;
 use super::instances::Splitter;
 use crate::project::applications::Application;
-use crate::record::runs::{Harness, Process, Run, Verdict};
+use crate::record::runs::{Harness, Process, Run, TestResult};
 use crate::support::error::Result;
 
 /// What the tests of an application did. The order of the runs, and overlaps between them, leave
@@ -184,10 +184,10 @@ impl Observations {
 
     /// A test that failed before its first event has no recording to show for it.
     fn note_failures(&mut self, process: &Process) {
-        for (test, verdict) in &process.tests {
-            if *verdict == Verdict::Unknown && process.harness == Harness::Libtest {
+        for (test, result) in &process.tests {
+            if *result == TestResult::Unknown && process.harness == Harness::Libtest {
                 self.ended_early.insert(process.binary.id.clone());
-            } else if *verdict != Verdict::Passed
+            } else if *result != TestResult::Passed
                 && self.findings.iter().all(|found| found.test != *test)
             {
                 let owner = Owner {

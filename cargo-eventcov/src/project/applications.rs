@@ -35,12 +35,12 @@ pub(crate) struct Application {
 /// The build's applications, by name. There is at least one.
 pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Application>> {
     warn_of_outsiders(build);
-    let mut outlines = defaults(build);
-    configure(&mut outlines, build, settings)?;
+    let mut specs = defaults(build);
+    configure(&mut specs, build, settings)?;
     let mut auditor = Auditor::new(build.workspace);
-    let mut applications: Vec<_> = outlines
+    let mut applications: Vec<_> = specs
         .iter()
-        .map(|outline| outline.fill(build, &mut auditor))
+        .map(|spec| spec.fill(build, &mut auditor))
         .collect();
     for it in &applications {
         tracing::debug!(application = it.name, packages = ?it.packages, sites = it.sites.len(), "gathered the annotations");
@@ -91,7 +91,7 @@ impl Application {
 }
 
 /// An application, before its sites are gathered.
-struct Outline<'a> {
+struct ApplicationSpec<'a> {
     name: String,
     /// Its own package, and those that the settings list with it.
     listed: Vec<&'a Package>,
@@ -99,46 +99,40 @@ struct Outline<'a> {
     root: Option<String>,
 }
 
-fn defaults<'a>(build: &Build<'a>) -> Vec<Outline<'a>> {
-    let outline = |package: &'a Package, binary: Option<&String>| Outline {
+fn defaults<'a>(build: &Build<'a>) -> Vec<ApplicationSpec<'a>> {
+    let spec = |package: &'a Package, binary: Option<&String>| ApplicationSpec {
         name: binary.cloned().unwrap_or_else(|| package.name.to_string()),
         listed: vec![package],
         binary: binary.cloned(),
         root: None,
     };
-    let mut outlines = Vec::new();
+    let mut specs = Vec::new();
     for package in build.workspace.selected() {
         let executables = build.executables.iter().map(|(executable, _)| executable);
         let binaries = executables.filter(|file| {
             file.package == *package.name && file.kind == TargetKind::Bin && !file.is_test
         });
-        outlines.extend(binaries.map(|binary| outline(package, Some(&binary.name))));
+        specs.extend(binaries.map(|binary| spec(package, Some(&binary.name))));
     }
-    let used = build.used_by(outlines.iter().map(|outline| outline.listed[0]));
+    let used = build.used_by(specs.iter().map(|spec| spec.listed[0]));
     let unused = build
         .workspace
         .selected()
         .filter(|package| used.iter().all(|it| it.id != package.id));
-    outlines.extend(unused.map(|package| outline(package, None)));
+    specs.extend(unused.map(|package| spec(package, None)));
 
-    let names: Vec<String> = outlines
-        .iter()
-        .map(|outline| outline.name.clone())
-        .collect();
-    for outline in outlines
-        .iter_mut()
-        .filter(|outline| outline.binary.is_some())
-    {
-        if names.iter().filter(|name| **name == outline.name).count() > 1 {
-            outline.name = format!("{}/{}", outline.listed[0].name, outline.name);
+    let names: Vec<String> = specs.iter().map(|spec| spec.name.clone()).collect();
+    for spec in specs.iter_mut().filter(|spec| spec.binary.is_some()) {
+        if names.iter().filter(|name| **name == spec.name).count() > 1 {
+            spec.name = format!("{}/{}", spec.listed[0].name, spec.name);
         }
     }
-    outlines
+    specs
 }
 
 /// Applies `[applications]`. An entry whose own package is not selected is only checked.
 fn configure<'a>(
-    outlines: &mut Vec<Outline<'a>>,
+    specs: &mut Vec<ApplicationSpec<'a>>,
     build: &Build<'a>,
     settings: &Settings,
 ) -> Result<()> {
@@ -169,8 +163,8 @@ fn configure<'a>(
                 .filter(|target| target.is_bin())
                 .map(|target| &*target.name);
             let known: BTreeSet<&str> = package_names().chain(binaries).collect();
-            match outlines.iter_mut().find(|outline| outline.name == *name) {
-                Some(outline) => outline.root = entry.root.clone(),
+            match specs.iter_mut().find(|spec| spec.name == *name) {
+                Some(spec) => spec.root = entry.root.clone(),
                 None if known.contains(name.as_str()) => {}
                 None => {
                     let cause =
@@ -187,15 +181,13 @@ fn configure<'a>(
             .targets
             .iter()
             .any(|target| target.is_bin() && target.name == *name);
-        outlines.retain(|outline| {
-            let is_listed = listed
-                .iter()
-                .any(|package| package.id == outline.listed[0].id);
-            let is_another = is_binary && outline.binary.is_some()
-                || settings.applications.contains_key(outline.name.as_str());
-            outline.name != *name && (!is_listed || is_another)
+        specs.retain(|spec| {
+            let is_listed = listed.iter().any(|package| package.id == spec.listed[0].id);
+            let is_another = is_binary && spec.binary.is_some()
+                || settings.applications.contains_key(spec.name.as_str());
+            spec.name != *name && (!is_listed || is_another)
         });
-        outlines.push(Outline {
+        specs.push(ApplicationSpec {
             name: name.clone(),
             listed,
             binary: is_binary.then(|| name.clone()),
@@ -205,7 +197,7 @@ fn configure<'a>(
     Ok(())
 }
 
-impl<'a> Outline<'a> {
+impl<'a> ApplicationSpec<'a> {
     fn fill(&self, build: &Build<'a>, auditor: &mut Auditor<'a>) -> Application {
         let packages = build.used_by(self.listed.iter().copied());
         let mut sites = BTreeMap::new();

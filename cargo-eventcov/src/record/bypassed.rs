@@ -28,7 +28,7 @@ impl Bypassed {
     }
 
     /// Lets a program that a setup script started count like a test's child. Refuses a test, whose
-    /// pairs would be lost with its verdict.
+    /// pairs would be lost with its result.
     pub(crate) fn adopt(&self, build: &Build<'_>, draft: &Draft) -> Result<()> {
         let paths = files::entries(&self.0)?;
         if paths.is_empty() {

@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use eventcov_model::exploration::Briefing;
 
 use crate::project::cargo::{
-    Build, ORDERS_VARIABLE, RUNNER_ARGUMENT, RunnerSetting, TRACES_VARIABLE,
+    Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting, TRACES_VARIABLE,
 };
-use crate::record::runner::Orders;
+use crate::record::runner::RunnerInput;
 use crate::record::runs::Draft;
 use crate::support::error::{Error, Result};
 use crate::support::{files, logging, process, terminal};
@@ -31,10 +31,10 @@ impl Environment {
     pub(crate) fn write(build: &Build<'_>, draft: &Draft, briefing: &Briefing) -> Result<Self> {
         let model = draft.folder.join("briefing.json");
         files::write_json(&model, briefing)?;
-        let orders = draft.folder.join("orders.json");
-        files::write_json(&orders, &Orders::new(build, &draft.processes())?)?;
+        let input = draft.folder.join("orders.json");
+        files::write_json(&input, &RunnerInput::new(build, &draft.processes())?)?;
         let mut variables = vec![
-            (ORDERS_VARIABLE.to_owned(), orders.into()),
+            (RUNNER_VARIABLE.to_owned(), input.into()),
             (Briefing::VARIABLE.to_owned(), model.into()),
             (TRACES_VARIABLE.to_owned(), draft.unknown_processes().into()),
             (

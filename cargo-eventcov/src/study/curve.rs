@@ -10,7 +10,7 @@ use std::time::Duration;
 use eventcov_model::report::ReportOptions;
 use eventcov_model::{EventId, Flow, Recording, sequences_line};
 
-use super::findings::CurvePoint;
+use super::results::CurvePoint;
 use crate::analysis::Analyses;
 use crate::project::Context;
 use crate::project::cargo::{Build, Executable, Warnings, Workspace};

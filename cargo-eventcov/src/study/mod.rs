@@ -2,7 +2,6 @@
 
 mod chart;
 mod curve;
-mod findings;
 pub(crate) mod incidence;
 mod matrix;
 pub(crate) mod minimize;
@@ -11,6 +10,7 @@ mod page;
 mod plots;
 pub(crate) mod pool;
 mod rerun;
+mod results;
 mod sampling;
 mod sheet;
 mod tables;
@@ -23,10 +23,10 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 use eventcov_model::Origins;
 
-use self::findings::Findings;
 use self::matrix::Matrix;
 pub(crate) use self::page::html;
 pub(crate) use self::plots::plots;
+use self::results::Results;
 pub(crate) use self::tables::{csv, text};
 use crate::analysis::{Analyses, Analysis, Lines};
 use crate::project::Context;
@@ -72,7 +72,7 @@ impl StudyArgs {
     }
 }
 
-pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> Result<Findings> {
+pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> Result<Results> {
     let analysis = analyses.only_application()?;
     let passed = analysis.test_names(Origins::PASSED);
     if passed.is_empty() {
@@ -150,16 +150,16 @@ pub(crate) fn run(args: &StudyArgs, context: &Context, analyses: &Analyses) -> R
         seed: args.seed,
     };
     let is_reached = |fault: &str| is_reached(fault, &pool, analysis, analysis.lines.as_ref()?);
-    let mut findings = Findings::new(
+    let mut results = Results::new(
         &analysis.declared.name,
         &matrix,
         is_reached,
         &criteria,
         &design,
     );
-    findings.curve = curve.unwrap_or_default();
-    findings.notes.splice(0..0, notes);
-    Ok(findings)
+    results.curve = curve.unwrap_or_default();
+    results.notes.splice(0..0, notes);
+    Ok(results)
 }
 
 fn read_matrix(path: &Path, known_tests: &BTreeSet<&str>) -> Result<Matrix> {

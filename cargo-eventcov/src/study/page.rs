@@ -1,7 +1,7 @@
-//! A study's findings as one HTML page that needs no other file.
+//! A study's results as one HTML page that needs no other file.
 
-use super::findings::Findings;
 use super::plots::plots;
+use super::results::Results;
 use super::tables::{Table, tables};
 use crate::render::xml;
 
@@ -10,10 +10,10 @@ svg{max-width:100%;height:auto;margin-top:1.5rem}table{border-collapse:collapse;
 caption{text-align:left;font-weight:600}td,th{padding:.2rem .6rem;border-bottom:1px solid #ddd;text-align:right}\
 tr>:first-child{text-align:left}li{overflow-wrap:anywhere}";
 
-pub(crate) fn html(findings: &Findings) -> String {
+pub(crate) fn html(results: &Results) -> String {
     let title = xml::text(&format!(
         "Adequacy criteria compared on {}",
-        findings.application
+        results.application
     ));
     let mut parts = vec![format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
@@ -21,11 +21,11 @@ pub(crate) fn html(findings: &Findings) -> String {
          <title>{title}</title>\n<style>{STYLE}</style>\n<h1>{title}</h1>\n\
          <p>{} Levels are shares of what the whole pool covers. \
          A box spans the quartiles, with a bar at the median and whiskers to the extremes.</p>",
-        findings.summary()
+        results.summary()
     )];
-    parts.push(list(&findings.notes));
-    parts.extend(plots(findings).into_iter().map(|(_, svg)| svg));
-    parts.extend(tables(findings).iter().map(table));
+    parts.push(list(&results.notes));
+    parts.extend(plots(results).into_iter().map(|(_, svg)| svg));
+    parts.extend(tables(results).iter().map(table));
     let details = |label: &str, names: &[String]| {
         format!(
             "<details><summary>{} {}</summary>{}</details>",
@@ -35,9 +35,9 @@ pub(crate) fn html(findings: &Findings) -> String {
         )
     };
     parts.push("<h2>Faults</h2>".into());
-    parts.push(details("found", &findings.faults.found));
-    for criterion in &findings.criteria {
-        let unique: Vec<_> = findings.unique_to(criterion).cloned().collect();
+    parts.push(details("found", &results.faults.found));
+    for criterion in &results.criteria {
+        let unique: Vec<_> = results.unique_to(criterion).cloned().collect();
         if !unique.is_empty() {
             parts.push(details(
                 &format!("usually found only by {}", criterion.name),
@@ -46,7 +46,7 @@ pub(crate) fn html(findings: &Findings) -> String {
         }
     }
     parts.extend(
-        findings
+        results
             .faults
             .set_apart()
             .map(|(label, names)| details(label, names)),

@@ -1,7 +1,7 @@
-//! A study's findings as plots.
+//! A study's results as plots.
 
 use super::chart::{Axis, Chart};
-use super::findings::{Criterion, Findings};
+use super::results::{Criterion, Results};
 use crate::study::sampling::{Level, Spread};
 
 /// Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -12,22 +12,22 @@ const CONTROL: &str = "#555555";
 const CONTROL_LABEL: &str = "random, same size";
 
 /// Each plot as SVG, with a name for its file.
-pub(crate) fn plots(findings: &Findings) -> Vec<(&'static str, String)> {
+pub(crate) fn plots(results: &Results) -> Vec<(&'static str, String)> {
     let mut faults = boxes(
-        findings,
+        results,
         "Faults found by a suite",
         Axis::linear,
         "Faults",
         |level| level.faults,
     );
-    mark_controls(&mut faults, findings);
+    mark_controls(&mut faults, results);
     let mut plots = vec![
-        ("merit", merit(findings)),
+        ("merit", merit(results)),
         ("faults", faults),
         (
             "size",
             boxes(
-                findings,
+                results,
                 "Size of a suite",
                 Axis::logarithmic,
                 "Tests",
@@ -37,7 +37,7 @@ pub(crate) fn plots(findings: &Findings) -> Vec<(&'static str, String)> {
         (
             "rate",
             boxes(
-                findings,
+                results,
                 "Faults found for each test",
                 Axis::linear,
                 "Faults per test",
@@ -45,8 +45,8 @@ pub(crate) fn plots(findings: &Findings) -> Vec<(&'static str, String)> {
             ),
         ),
     ];
-    if !findings.curve.is_empty() {
-        plots.push(("curve", curve(findings)));
+    if !results.curve.is_empty() {
+        plots.push(("curve", curve(results)));
     }
     plots
         .into_iter()
@@ -55,24 +55,24 @@ pub(crate) fn plots(findings: &Findings) -> Vec<(&'static str, String)> {
 }
 
 /// The criteria that have results, each with its colour.
-fn coloured(findings: &Findings) -> impl Iterator<Item = (&Criterion, &'static str)> {
-    let criteria = findings
+fn coloured(results: &Results) -> impl Iterator<Item = (&Criterion, &'static str)> {
+    let criteria = results
         .criteria
         .iter()
         .filter(|criterion| !criterion.levels.is_empty());
     criteria.zip(COLOURS.into_iter().cycle())
 }
 
-fn greatest(findings: &Findings, value: impl Fn(&Level) -> f64) -> f64 {
-    findings
+fn greatest(results: &Results, value: impl Fn(&Level) -> f64) -> f64 {
+    results
         .rows()
         .map(|(_, level)| value(level))
         .fold(0.0, f64::max)
 }
 
 /// The middle and the half width of a criterion's box in the slot of a level.
-fn box_place(findings: &Findings, criterion: usize, slot: usize) -> (f64, f64) {
-    let room = 0.8 / coloured(findings).count() as f64;
+fn box_place(results: &Results, criterion: usize, slot: usize) -> (f64, f64) {
+    let room = 0.8 / coloured(results).count() as f64;
     (
         slot as f64 + 0.1 + room * (criterion as f64 + 0.5),
         room * 0.36,
@@ -80,13 +80,13 @@ fn box_place(findings: &Findings, criterion: usize, slot: usize) -> (f64, f64) {
 }
 
 fn boxes(
-    findings: &Findings,
+    results: &Results,
     title: &str,
     axis: fn(&str, f64) -> Axis,
     unit: &str,
     measure: fn(&Level) -> Spread,
 ) -> Chart {
-    let levels = coloured(findings)
+    let levels = coloured(results)
         .take(1)
         .flat_map(|(criterion, _)| &criterion.levels);
     let levels = Axis::slots(
@@ -96,12 +96,12 @@ fn boxes(
     let mut chart = Chart::new(
         title,
         levels,
-        axis(unit, greatest(findings, |level| measure(level).max)),
+        axis(unit, greatest(results, |level| measure(level).max)),
     );
-    for (index, (criterion, colour)) in coloured(findings).enumerate() {
+    for (index, (criterion, colour)) in coloured(results).enumerate() {
         chart.legend(colour, &criterion.name);
         for (slot, level) in criterion.levels.iter().enumerate() {
-            let (x, half) = box_place(findings, index, slot);
+            let (x, half) = box_place(results, index, slot);
             let Spread {
                 min,
                 q1,
@@ -121,12 +121,12 @@ fn boxes(
     chart
 }
 
-fn mark_controls(chart: &mut Chart, findings: &Findings) {
+fn mark_controls(chart: &mut Chart, results: &Results) {
     chart.legend(CONTROL, CONTROL_LABEL);
-    for (index, (criterion, _)) in coloured(findings).enumerate() {
+    for (index, (criterion, _)) in coloured(results).enumerate() {
         for (slot, level) in criterion.levels.iter().enumerate() {
             let (x, median) = (
-                box_place(findings, index, slot).0,
+                box_place(results, index, slot).0,
                 level.control_faults.median,
             );
             chart.dot(
@@ -139,20 +139,20 @@ fn mark_controls(chart: &mut Chart, findings: &Findings) {
 }
 
 /// A criterion has merit as far as it stands above the line of the random suites.
-fn merit(findings: &Findings) -> Chart {
+fn merit(results: &Results) -> Chart {
     let size = Axis::logarithmic(
         "Tests in a suite (mean)",
-        greatest(findings, |level| level.size.mean),
+        greatest(results, |level| level.size.mean),
     );
-    let faults = Axis::linear("Faults (mean)", findings.faults.found.len() as f64);
+    let faults = Axis::linear("Faults (mean)", results.faults.found.len() as f64);
     let mut chart = Chart::new("Faults found, by the size of the suite", size, faults);
-    let mut controls: Vec<_> = findings
+    let mut controls: Vec<_> = results
         .rows()
         .map(|(_, level)| (level.size.mean, level.control_faults.mean))
         .collect();
     controls.sort_by(|a, b| a.0.total_cmp(&b.0));
     chart.line(CONTROL, &controls);
-    for (criterion, colour) in coloured(findings) {
+    for (criterion, colour) in coloured(results) {
         chart.legend(colour, &criterion.name);
         let points: Vec<_> = criterion
             .levels
@@ -172,8 +172,8 @@ fn merit(findings: &Findings) -> Chart {
     chart
 }
 
-fn curve(findings: &Findings) -> Chart {
-    let lengths = findings
+fn curve(results: &Results) -> Chart {
+    let lengths = results
         .curve
         .iter()
         .map(|point| point.length.to_string())
@@ -187,13 +187,13 @@ fn curve(findings: &Findings) -> Chart {
         lengths,
         Axis::linear("Lines (%)", 100.0),
     );
-    let points: Vec<_> = findings
+    let points: Vec<_> = results
         .curve
         .iter()
         .map(|point| (point.length as f64 - 0.5, point.percent()))
         .collect();
     chart.line(COLOURS[0], &points);
-    for (point, place) in findings.curve.iter().zip(points) {
+    for (point, place) in results.curve.iter().zip(points) {
         chart.dot(
             COLOURS[0],
             place,

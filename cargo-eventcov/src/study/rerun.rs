@@ -15,7 +15,7 @@ use crate::project::settings::ExploreArgs;
 use crate::project::{Context, DeclaredApplication};
 use crate::record::explorer_input;
 use crate::record::runner::libtest;
-use crate::record::runs::{Verdict, code_changed};
+use crate::record::runs::{TestResult, code_changed};
 use crate::support::error::{Error, Result};
 use crate::support::{files, process};
 
@@ -131,18 +131,18 @@ impl<'a> Rerun<'a> {
         let longest = tests.iter().map(|test| test.len() + 3).max().unwrap_or(1);
         let mut passed = Vec::new();
         for batch in tests.chunks((COMMAND_LINE / longest).max(1)) {
-            let Some(verdicts) = self.run_batch(executable, batch, limit)? else {
+            let Some(results) = self.run_batch(executable, batch, limit)? else {
                 return Ok(None);
             };
-            for (test, mut verdict) in batch.iter().zip(verdicts) {
+            for (test, mut result) in batch.iter().zip(results) {
                 // A test that aborts takes the others of its process with it.
-                if verdict == Verdict::Unknown && batch.len() > 1 {
+                if result == TestResult::Unknown && batch.len() > 1 {
                     let Some(alone) = self.run_batch(executable, &[test], limit)? else {
                         return Ok(None);
                     };
-                    verdict = alone[0];
+                    result = alone[0];
                 }
-                passed.push(verdict == Verdict::Passed);
+                passed.push(result == TestResult::Passed);
             }
         }
         Ok(Some(passed))
@@ -153,7 +153,7 @@ impl<'a> Rerun<'a> {
         executable: &Executable,
         tests: &[&str],
         limit: Duration,
-    ) -> Result<Option<Vec<Verdict>>> {
+    ) -> Result<Option<Vec<TestResult>>> {
         let log = self.scratch.join("output.log");
         let output = File::create(&log).map_err(|error| Error::io("write", &log, &error))?;
         let mut command = self.command(executable);
@@ -169,7 +169,7 @@ impl<'a> Rerun<'a> {
         Ok(Some(
             tests
                 .iter()
-                .map(|test| output.verdict(test, status.success()))
+                .map(|test| output.result(test, status.success()))
                 .collect(),
         ))
     }

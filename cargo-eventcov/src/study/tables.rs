@@ -1,6 +1,6 @@
-//! A study's findings as tables: for people, and as CSV.
+//! A study's results as tables: for people, and as CSV.
 
-use super::findings::Findings;
+use super::results::Results;
 use super::sheet;
 use crate::render::text::style::BOLD;
 use crate::render::text::{Line, Page};
@@ -13,8 +13,8 @@ pub(super) struct Table {
     pub(super) rows: Vec<Vec<String>>,
 }
 
-pub(super) fn tables(findings: &Findings) -> Vec<Table> {
-    let mut tables = vec![suites(findings), usual_finds(findings), curve(findings)];
+pub(super) fn tables(results: &Results) -> Vec<Table> {
+    let mut tables = vec![suites(results), usual_finds(results), curve(results)];
     tables.retain(|table| table.rows.len() > 1);
     tables
 }
@@ -31,11 +31,11 @@ fn table<const N: usize>(
     }
 }
 
-fn suites(findings: &Findings) -> Table {
+fn suites(results: &Results) -> Table {
     let shown = |spread: &Spread, digits: usize| {
         format!("{:.digits$} ± {:.digits$}", spread.mean, spread.deviation)
     };
-    let rows = findings.rows().map(|(criterion, level)| {
+    let rows = results.rows().map(|(criterion, level)| {
         [
             criterion.name.clone(),
             format!("{}%", level.percent),
@@ -62,8 +62,8 @@ fn suites(findings: &Findings) -> Table {
     )
 }
 
-fn usual_finds(findings: &Findings) -> Table {
-    let rows = findings
+fn usual_finds(results: &Results) -> Table {
+    let rows = results
         .criteria
         .iter()
         .filter(|criterion| criterion.units > 0)
@@ -72,7 +72,7 @@ fn usual_finds(findings: &Findings) -> Table {
                 criterion.name.clone(),
                 criterion.units.to_string(),
                 criterion.usually_found.len().to_string(),
-                findings.unique_to(criterion).count().to_string(),
+                results.unique_to(criterion).count().to_string(),
             ]
         });
     let header = [
@@ -88,8 +88,8 @@ fn usual_finds(findings: &Findings) -> Table {
     )
 }
 
-fn curve(findings: &Findings) -> Table {
-    let rows = findings.curve.iter().map(|point| {
+fn curve(results: &Results) -> Table {
+    let rows = results.curve.iter().map(|point| {
         [
             point.length.to_string(),
             point.total.clone(),
@@ -115,20 +115,20 @@ fn curve(findings: &Findings) -> Table {
     )
 }
 
-pub(crate) fn text(findings: &Findings) -> String {
+pub(crate) fn text(results: &Results) -> String {
     /// How many faults of a group are named.
     const LISTED: usize = 5;
     let mut page = Page::default();
     page.heading(format!(
         "Adequacy criteria compared on {}",
-        findings.application
+        results.application
     ));
-    page.text(0, &Line::plain(findings.summary()));
-    for table in tables(findings) {
+    page.text(0, &Line::plain(results.summary()));
+    for table in tables(results) {
         page.heading(table.title);
         page.table(1, &table.rows);
     }
-    for (label, names) in findings.faults.set_apart() {
+    for (label, names) in results.faults.set_apart() {
         page.gap();
         page.text(
             0,
@@ -153,7 +153,7 @@ pub(crate) fn text(findings: &Findings) -> String {
 }
 
 /// A row for each criterion, level and measure.
-pub(crate) fn csv(findings: &Findings) -> String {
+pub(crate) fn csv(results: &Results) -> String {
     let header = [
         "criterion",
         "level",
@@ -166,7 +166,7 @@ pub(crate) fn csv(findings: &Findings) -> String {
         "q3",
         "max",
     ];
-    let rows = findings.rows().flat_map(|(criterion, level)| {
+    let rows = results.rows().flat_map(|(criterion, level)| {
         measures(level).map(|(measure, spread)| {
             let Spread {
                 mean,

@@ -33,7 +33,7 @@ pub(super) enum State {
 /// How many instances a test makes, by its source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Lives {
+pub enum InstanceCount {
     /// One.
     One,
     /// It may make several.
@@ -97,19 +97,19 @@ pub struct Split {
     pub is_doubtful: bool,
 }
 
-/// Splits a recording of a written test, unless it is of one instance. `lives` is `None` if the
+/// Splits a recording of a written test, unless it is of one instance. `count` is `None` if the
 /// source does not tell.
 pub fn split_by_instance(
     recording: &TraceRecording,
-    lives: Option<&Lives>,
+    count: Option<&InstanceCount>,
     assembly: &Assembly,
 ) -> Option<Split> {
     let is_drawn = |step: &Step| step.layer.is_some() || step.after.passes > 0;
     let is_drawn = recording.steps.iter().any(is_drawn);
-    let order = match lives {
-        Some(Lives::One) => return None,
-        Some(Lives::Several { order, .. }) if !is_drawn => order.as_ref(),
-        Some(Lives::Several {
+    let order = match count {
+        Some(InstanceCount::One) => return None,
+        Some(InstanceCount::Several { order, .. }) if !is_drawn => order.as_ref(),
+        Some(InstanceCount::Several {
             shares_context: true,
             ..
         }) => None,
@@ -117,8 +117,8 @@ pub fn split_by_instance(
         _ => None,
     };
     let starts_vary = matches!(
-        lives,
-        Some(Lives::Several {
+        count,
+        Some(InstanceCount::Several {
             starts_vary: true,
             ..
         })
@@ -132,7 +132,7 @@ pub fn split_by_instance(
         }),
         marked: step.marked,
     });
-    let (chains, is_doubtful) = chains(&Vec::from_iter(events), lives.is_some(), order);
+    let (chains, is_doubtful) = chains(&Vec::from_iter(events), count.is_some(), order);
     let part = |chain: &Vec<usize>| TraceRecording {
         thread: recording.thread.clone(),
         test: recording.test.clone(),

@@ -17,7 +17,7 @@ pub use assembly::{Assembly, AssemblyOptions};
 pub use declaration::{
     Choice, Declaration, EventDeclaration, Form, Gesture, Place, Role, Site, SiteKey,
 };
-pub use instances::{Lives, Order, Split, Symbol, split_by_instance};
+pub use instances::{InstanceCount, Order, Split, Symbol, split_by_instance};
 pub use lines::TraceError;
 pub use marker::{Marker, ProtocolError};
 pub use mismatches::Mismatches;

@@ -43,11 +43,11 @@ enum Format {
 #[derive(Debug, Serialize)]
 struct Checked<'a> {
     version: u32,
-    applications: &'a [Findings],
+    applications: &'a [CheckResult],
 }
 
 #[derive(Debug, Serialize)]
-struct Findings {
+struct CheckResult {
     name: String,
     events: usize,
     /// Errors first.
@@ -61,7 +61,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
         Err(error) if error.exit == Exit::NoAnnotations => {
             let workspace = Workspace::load(&args.model.cargo)?;
             let selected = workspace.selected();
-            let unannotated = selected.filter_map(|it| Findings::of_unannotated(&workspace, it));
+            let unannotated = selected.filter_map(|it| CheckResult::of_unannotated(&workspace, it));
             print(&Vec::from_iter(unannotated), &workspace.root, args.format)?;
             return Err(error);
         }
@@ -69,19 +69,19 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let all = declared
         .iter()
-        .map(|declared| Findings::of(declared, &context));
+        .map(|declared| CheckResult::of(declared, &context));
     let all = all.collect::<Result<Vec<_>>>()?;
     print(&all, &context.root, args.format)?;
     Ok(if all.iter().any(|findings| findings.errors() > 0) {
         Exit::BadInput
-    } else if args.deny_warnings && !all.iter().all(Findings::is_clean) {
+    } else if args.deny_warnings && !all.iter().all(CheckResult::is_clean) {
         Exit::GateFailed
     } else {
         Exit::Passed
     })
 }
 
-impl Findings {
+impl CheckResult {
     fn of(declared: &DeclaredApplication, context: &Context) -> Result<Self> {
         let mut diagnostics = declared.diagnostics.clone();
         if let Some(model) = declared.sound_model() {
@@ -158,7 +158,7 @@ impl Findings {
     }
 }
 
-fn print(applications: &[Findings], root: &Path, format: Format) -> Result<()> {
+fn print(applications: &[CheckResult], root: &Path, format: Format) -> Result<()> {
     match format {
         Format::Text => terminal::print(&text(applications, root)),
         Format::Json => {
@@ -173,7 +173,7 @@ fn print(applications: &[Findings], root: &Path, format: Format) -> Result<()> {
 }
 
 /// Applications that share a library share its findings, which are shown once.
-fn text(applications: &[Findings], root: &Path) -> String {
+fn text(applications: &[CheckResult], root: &Path) -> String {
     let mut sources = Sources::new(root);
     let (mut text, mut shown) = (String::new(), HashSet::new());
     let mut summary = Page::default();

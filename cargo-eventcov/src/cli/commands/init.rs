@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use crate::project::cargo::{CargoArgs, Workspace};
-use crate::project::init::{self, Change, Origin, Proposal};
+use crate::project::init::{self, Change, DependencySource, Proposal};
 use crate::render::text::style::{ACCENT, BAD, BOLD, GOOD};
 use crate::support::error::{Exit, Result};
 use crate::support::wording::counted;
@@ -40,12 +40,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let origin = match (&args.path, &args.git) {
-        (Some(folder), _) => Origin::in_checkout(folder)?,
-        (None, Some(url)) => Origin::Git {
+        (Some(folder), _) => DependencySource::in_checkout(folder)?,
+        (None, Some(url)) => DependencySource::Git {
             url: url.clone(),
             rev: args.rev.clone(),
         },
-        (None, None) => Origin::of_this_command(),
+        (None, None) => DependencySource::of_this_command(),
     };
     let workspace = Workspace::load(&args.cargo)?;
     let root = &workspace.root;

@@ -7,7 +7,7 @@ use cargo_metadata::{Package, Target, TargetKind};
 use crate::cli::recording::{RecordArgs, Recorder};
 use crate::project::Context;
 use crate::project::cargo::{CargoArgs, TRACES_VARIABLE, Warnings, Workspace};
-use crate::record::runs::{Binary, Harness, Keep, Process, Scope};
+use crate::record::runs::{Binary, Harness, Keep, Process, RunSelection};
 use crate::support::error::{Error, Exit, Result};
 use crate::support::{process, terminal};
 
@@ -56,7 +56,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
                 .help(format!("add `--features {}`", features.join(","))),
         })?;
 
-    let draft = recorder.draft(Scope::new(workspace, [Scope::SESSION.to_owned()]))?;
+    let draft = recorder.draft(RunSelection::new(
+        workspace,
+        [RunSelection::SESSION.to_owned()],
+    ))?;
     let mut session = Process::new(Binary::of(executable), Harness::Person);
     let folder = session.begin(&draft.processes())?;
     let mut command = build.launcher.command(workspace, executable);

@@ -12,7 +12,7 @@ use crate::project::applications::{self, Application};
 use crate::project::cargo::{Build, Selection, Warnings};
 use crate::project::settings::ExploreArgs;
 use crate::project::{Context, CriteriaArgs, DeclaredApplication};
-use crate::record::runs::{Draft, Keep, Scope, Store};
+use crate::record::runs::{Draft, Keep, RunSelection, Store};
 use crate::support::error::{Exit, Result};
 use crate::support::terminal;
 
@@ -73,7 +73,7 @@ impl<'a> Recorder<'a> {
         })
     }
 
-    pub(crate) fn draft(&self, scope: Scope) -> Result<Draft> {
+    pub(crate) fn draft(&self, scope: RunSelection) -> Result<Draft> {
         self.store
             .draft(&self.build, self.applications.clone(), scope)
     }

@@ -8,7 +8,7 @@ use crate::project::cargo::{
     Build, CargoArgs, TRACES_VARIABLE, TargetArgs, Warnings, Workspace, build_failed,
 };
 use crate::record::lines::{LineArgs, Measurement};
-use crate::record::runs::{Draft, Keep, Scope};
+use crate::record::runs::{Draft, Keep, RunSelection};
 use crate::record::{Bypassed, Environment, Pointers, explorer_input};
 use crate::support::error::{Error, Exit, Result};
 use crate::support::{process, terminal};
@@ -55,7 +55,7 @@ pub(crate) fn run_tests(
     let build = &recorder.build;
     let mut filters = tool.filters;
     filters.extend((tool.configured_filter)(build.workspace)?);
-    let draft = recorder.draft(Scope::new(build.workspace, filters))?;
+    let draft = recorder.draft(RunSelection::new(build.workspace, filters))?;
 
     let command = &mut tool.command;
     (tool.complete)(command, build, &draft)?;

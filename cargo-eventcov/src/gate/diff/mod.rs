@@ -35,7 +35,7 @@ struct Edits {
 }
 
 /// One way to read the diff's paths.
-struct Placement<'a> {
+struct PathBase<'a> {
     folder: &'a Path,
     /// They begin with `b/` or the like.
     prefixed: bool,
@@ -78,33 +78,33 @@ impl Diff {
             .filter(|change| !change.special)
             .partition(|change| change.deleted);
         let mut refusals = Vec::new();
-        for placement in placements(workspace) {
-            match placement.verify(&present, file) {
+        for base in path_bases(workspace) {
+            match base.verify(&present, file) {
                 Ok(mut diff) => {
-                    placement.verify_deleted(&deleted, file)?;
+                    base.verify_deleted(&deleted, file)?;
                     diff.add_binary(&binary, file, workspace);
                     return Ok(diff);
                 }
                 Err(refusal) => {
-                    let exists = |change: &&&FileDiff| placement.path(change).exists();
+                    let exists = |change: &&&FileDiff| base.path(change).exists();
                     refusals.push((present.iter().filter(exists).count(), refusal));
                 }
             }
         }
         // Where most of the files are is where the author meant them to be.
         let likeliest = refusals.into_iter().rev().max_by_key(|(found, _)| *found);
-        Err(likeliest.expect("the workspace itself is a placement").1)
+        Err(likeliest.expect("the workspace itself is a base").1)
     }
 
     /// Git calls source code binary too, if `.gitattributes` says so, and then hides its changes.
     fn add_binary(&mut self, changes: &[FileDiff<'_>], file: &Path, workspace: &Path) {
         // With no lines to compare, any reading of a path may be the right one.
-        for placement in placements(workspace) {
+        for base in path_bases(workspace) {
             for change in changes {
-                let Ok(path) = fs::canonicalize(placement.path(change)) else {
+                let Ok(path) = fs::canonicalize(base.path(change)) else {
                     continue;
                 };
-                let name = placement.name(change);
+                let name = base.name(change);
                 let cause = format!("`{name}` holds events, and the diff calls it binary");
                 let error = Error::input(cause)
                     .at(file, change.named_at)
@@ -140,17 +140,17 @@ impl Diff {
 }
 
 /// Paths are relative to the repository's root, or with `git diff --relative` to a folder in it.
-fn placements(workspace: &Path) -> Vec<Placement<'_>> {
+fn path_bases(workspace: &Path) -> Vec<PathBase<'_>> {
     let mut folders: Vec<&Path> = workspace.ancestors().collect();
     if let Some(repository) = git::repository_of(workspace) {
         folders.retain(|folder| folder.starts_with(repository) && *folder != repository);
         folders.insert(0, repository);
     }
-    let in_folder = |folder| [true, false].map(|prefixed| Placement { folder, prefixed });
+    let in_folder = |folder| [true, false].map(|prefixed| PathBase { folder, prefixed });
     folders.into_iter().flat_map(in_folder).collect()
 }
 
-impl Placement<'_> {
+impl PathBase<'_> {
     fn name<'a>(&self, change: &'a FileDiff<'_>) -> &'a str {
         match change.path.split_once('/') {
             Some((_, name)) if self.prefixed => name,

@@ -4,10 +4,13 @@ use eventcov_model::Diagnostic;
 use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 
 use super::callers::{self, Delegation};
-use super::functions::{Function, Site, helpers_option};
-use super::scope::Scope;
+use super::functions::{AuditedSite, Function, helpers_option};
+use super::scope::DeclaredScope;
 
-pub(super) fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = UnannotatedSite> {
+pub(super) fn sites(
+    function: &Function,
+    scope: &DeclaredScope,
+) -> impl Iterator<Item = UnannotatedSite> {
     function.sites.iter().map(move |site| UnannotatedSite {
         location: site.location.clone(),
         function: Some(function.position.path.clone()),
@@ -20,7 +23,7 @@ pub(super) fn sites(function: &Function, scope: &Scope) -> impl Iterator<Item = 
     })
 }
 
-fn cover(site: &Site, function: &Function, scope: &Scope) -> String {
+fn cover(site: &AuditedSite, function: &Function, scope: &DeclaredScope) -> String {
     let (name, helpers) = (&function.name, helpers_option(function.helpers()));
     match (site.obstacle, helpers) {
         _ if function.is_helper => format!(
@@ -44,7 +47,7 @@ fn cover(site: &Site, function: &Function, scope: &Scope) -> String {
 }
 
 /// `scopes` has the scope that each of the functions should declare.
-pub(super) fn warnings(functions: &[Function], scopes: &[Scope]) -> Vec<Diagnostic> {
+pub(super) fn warnings(functions: &[Function], scopes: &[DeclaredScope]) -> Vec<Diagnostic> {
     let scoped = functions.iter().zip(scopes);
     let mut warnings = Vec::from_iter(scoped.filter_map(|(it, scope)| missing_scope(it, scope)));
     let delegations = callers::delegations(functions);
@@ -53,7 +56,7 @@ pub(super) fn warnings(functions: &[Function], scopes: &[Scope]) -> Vec<Diagnost
 }
 
 /// A helper inherits nothing from its callers, so its events are in the wrong place.
-fn missing_scope(function: &Function, scope: &Scope) -> Option<Diagnostic> {
+fn missing_scope(function: &Function, scope: &DeclaredScope) -> Option<Diagnostic> {
     if function.events.is_empty() || *scope == function.scope {
         return None;
     }

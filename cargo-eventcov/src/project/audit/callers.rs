@@ -7,13 +7,13 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::functions::{Call, Container, Function};
-use super::scope::Scope;
+use super::scope::DeclaredScope;
 
 /// The scope that each function should declare.
-pub(crate) fn scopes(functions: &[Function]) -> Vec<Scope> {
+pub(crate) fn scopes(functions: &[Function]) -> Vec<DeclaredScope> {
     let callers = callers(functions);
     let own = |function: &Function| drawn_dialog(function).unwrap_or(function.scope.clone());
-    let mut scopes: Vec<Scope> = functions.iter().map(own).collect();
+    let mut scopes: Vec<DeclaredScope> = functions.iter().map(own).collect();
     // Each round carries scopes one call deeper. Mutual recursion must not go on for ever.
     const DEEPEST: usize = 16;
     for _ in 0..DEEPEST {
@@ -24,10 +24,10 @@ pub(crate) fn scopes(functions: &[Function]) -> Vec<Scope> {
             let (own, first) = (own(function), outer.next());
             let agreed = first.filter(|first| outer.all(|other| other == *first));
             let inherits =
-                |outer: &Scope| function.containers.is_empty() && own.falls_short_of(outer);
+                |outer: &DeclaredScope| function.containers.is_empty() && own.falls_short_of(outer);
             agreed.filter(inherits).unwrap_or(own)
         };
-        let next: Vec<Scope> = functions.iter().zip(&callers).map(inherit).collect();
+        let next: Vec<DeclaredScope> = functions.iter().zip(&callers).map(inherit).collect();
         if next == scopes {
             break;
         }
@@ -107,7 +107,7 @@ pub(super) fn callers(functions: &[Function]) -> Vec<Vec<(usize, &Call)>> {
 }
 
 /// A function that has no annotation yet, and draws one `Modal` and nothing else, is that dialog.
-fn drawn_dialog(function: &Function) -> Option<Scope> {
+fn drawn_dialog(function: &Function) -> Option<DeclaredScope> {
     let [modal] = function.containers.as_slice() else {
         return None;
     };
@@ -119,7 +119,7 @@ fn drawn_dialog(function: &Function) -> Option<Scope> {
         && holds_all
         && modal.kind == "Modal"
         && modal.holds_sites;
-    is_dialog.then(|| Scope::dialog(dialog_name(modal, function)))
+    is_dialog.then(|| DeclaredScope::dialog(dialog_name(modal, function)))
 }
 
 /// `AddBook`, from the container's title or id, or else from the function that shows it.

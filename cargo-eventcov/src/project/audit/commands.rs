@@ -9,7 +9,7 @@ use syn::{Attribute, Expr, Ident};
 
 use super::attributes::{derives, excuses_event, is_test_only, last_name, places_event};
 use super::functions::{Code, locate};
-use super::scope::Scope;
+use super::scope::DeclaredScope;
 
 /// Any other derive may make variants that the source never names, as one that parses does.
 #[rustfmt::skip]
@@ -55,7 +55,7 @@ impl Commands {
 }
 
 /// Such a command adds pairs that no user can perform. `scopes` are those of the functions.
-pub(super) fn misplaced(code: &Code, scopes: &[Scope]) -> Vec<Diagnostic> {
+pub(super) fn misplaced(code: &Code, scopes: &[DeclaredScope]) -> Vec<Diagnostic> {
     let mut scope_at = HashMap::new();
     for (function, scope) in code.functions.iter().zip(scopes) {
         for call in &function.calls {

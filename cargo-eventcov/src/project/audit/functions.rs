@@ -11,8 +11,8 @@ use proc_macro2::{LineColumn, Span};
 use super::commands::Commands;
 use super::definitions::{self, Definition};
 use super::modules::{Module, Reader, Unread};
-use super::outline::{self, Position};
-use super::scope::Scope;
+use super::outline::{self, Surroundings};
+use super::scope::DeclaredScope;
 use crate::support::files;
 
 /// The parser recurses, and a main thread on Windows has only 1 MiB.
@@ -24,7 +24,7 @@ pub(crate) struct Function {
     pub(crate) file: PathBuf,
     /// Of its name.
     pub(crate) location: Location,
-    pub(crate) position: Position,
+    pub(crate) position: Surroundings,
     pub(crate) is_component: bool,
     pub(crate) is_handler: bool,
     /// It reads a click or a key for its callers, and each call is an event.
@@ -33,13 +33,13 @@ pub(crate) struct Function {
     pub(super) reads_input: bool,
     pub(super) relay: Option<syntax::Relay>,
     /// The scope that annotations give its body.
-    pub(crate) scope: Scope,
+    pub(crate) scope: DeclaredScope,
     /// The sites that are events.
     pub(crate) events: Vec<Event>,
     /// The fixed list that it returns.
     pub(super) choices: Option<syntax::Choices>,
     /// The sites that are none.
-    pub(crate) sites: Vec<Site>,
+    pub(crate) sites: Vec<AuditedSite>,
     /// The modals, windows and viewports that it shows without declaring a scope.
     pub(crate) containers: Vec<Container>,
     pub(crate) calls: Vec<Call>,
@@ -58,7 +58,7 @@ impl Function {
     }
 
     /// The arguments of the `#[component]` that would give it this scope.
-    pub(crate) fn arguments(&self, scope: &Scope) -> String {
+    pub(crate) fn arguments(&self, scope: &DeclaredScope) -> String {
         if self.is_wrapper() {
             "container".to_owned()
         } else {
@@ -78,7 +78,7 @@ pub(crate) fn helpers_option<'a>(helpers: impl Iterator<Item = &'a str>) -> Opti
 pub(crate) struct Event {
     pub(super) location: Location,
     pub(super) name: String,
-    pub(super) scope: Scope,
+    pub(super) scope: DeclaredScope,
     pub(super) is_named: bool,
     pub(super) label: Option<String>,
     pub(super) effect: String,
@@ -87,7 +87,7 @@ pub(crate) struct Event {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Site {
+pub(crate) struct AuditedSite {
     pub(crate) location: Location,
     pub(crate) name: String,
     /// Why `#[component]` cannot find it, if it cannot.
@@ -121,7 +121,7 @@ pub(crate) struct Call {
     pub(crate) is_covered: bool,
     /// The first text among its arguments.
     pub(crate) text: Option<String>,
-    pub(crate) scope: Scope,
+    pub(crate) scope: DeclaredScope,
     pub(crate) container: Option<usize>,
 }
 
@@ -177,9 +177,9 @@ fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
     let convert = |found: syntax::Function| {
         let position = positions.get(&found.name.span().start()).cloned();
         // The survey also sees into `event!`, where the outline does not.
-        let position = position.unwrap_or_else(|| Position {
+        let position = position.unwrap_or_else(|| Surroundings {
             path: found.name.to_string(),
-            ..Position::default()
+            ..Surroundings::default()
         });
         function(found, position, module.file.clone(), &name)
     };
@@ -196,7 +196,7 @@ pub(super) fn locate(file: &str, span: Span) -> Location {
 
 fn function(
     found: syntax::Function,
-    position: Position,
+    position: Surroundings,
     file: PathBuf,
     file_name: &str,
 ) -> Function {
@@ -207,7 +207,7 @@ fn function(
         let around = (0..bodies.len()).filter(|&index| bodies[index].contains(&span.start()));
         around.max_by_key(|&index| bodies[index].start)
     };
-    let site = |span, name, obstacle| Site {
+    let site = |span, name, obstacle| AuditedSite {
         location: locate(span),
         name,
         obstacle,
@@ -220,12 +220,12 @@ fn function(
     let uncovered = found.uncovered.into_iter();
     let passed_over = found.passed_over.into_iter();
     let mut sites: Vec<_> = uncovered
-        .map(|found| Site {
+        .map(|found| AuditedSite {
             is_any_key: found.is_any_key,
             is_indirect: found.is_indirect,
             ..site(found.span, found.name, None)
         })
-        .chain(passed_over.map(|found| Site {
+        .chain(passed_over.map(|found| AuditedSite {
             is_indirect: found.is_indirect,
             callee: found.callee,
             ..site(found.span, found.spelling, Some(found.reason))
@@ -245,12 +245,12 @@ fn function(
         is_covered: call.is_covered,
         text: call.text,
         container: container_of(call.name.span()),
-        scope: Scope::of(call.place, call.in_window),
+        scope: DeclaredScope::of(call.place, call.in_window),
     };
     let event = |found: syntax::Covered| Event {
         location: locate(found.span),
         name: found.name,
-        scope: Scope::of(found.place, false),
+        scope: DeclaredScope::of(found.place, false),
         is_named: found.is_named,
         label: found.label,
         effect: found.effect,
@@ -267,7 +267,7 @@ fn function(
         is_helper: false,
         reads_input: found.reads_input,
         relay: found.relay,
-        scope: Scope::of(found.place, false),
+        scope: DeclaredScope::of(found.place, false),
         events: found.events.into_iter().map(event).collect(),
         choices: found.choices,
         sites,

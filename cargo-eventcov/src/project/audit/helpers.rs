@@ -3,7 +3,7 @@
 use eventcov_syntax::Relay;
 
 use super::callers::unique;
-use super::functions::{Function, Site};
+use super::functions::{AuditedSite, Function};
 
 /// Marks the helpers, and makes a site of each of their calls that no annotation covers.
 pub(crate) fn find_helpers(functions: &mut [Function]) {
@@ -57,11 +57,11 @@ fn with_relays(reader: usize, named: &[usize], functions: &[Function]) -> Vec<us
 fn add_sites(function: &mut Function, helpers: &[String]) {
     let calls = function.calls.iter();
     let uncovered = calls.filter(|call| !call.is_covered && helpers.contains(&call.name));
-    let is_call = |site: &Site| uncovered.clone().any(|call| call.location == site.location);
+    let is_call = |site: &AuditedSite| uncovered.clone().any(|call| call.location == site.location);
     function
         .sites
         .retain(|site| !site.is_indirect || !is_call(site));
-    function.sites.extend(uncovered.map(|call| Site {
+    function.sites.extend(uncovered.map(|call| AuditedSite {
         location: call.location.clone(),
         name: eventcov_syntax::slug(call.text.as_ref().unwrap_or(&call.name)),
         obstacle: None,

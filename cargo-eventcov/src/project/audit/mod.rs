@@ -31,7 +31,7 @@ pub(crate) use self::functions::{Code, Function, helpers_option};
 pub(crate) use self::helpers::find_helpers;
 use self::merged::Merged;
 pub(crate) use self::modules::{Module, Reader};
-pub(crate) use self::scope::Scope;
+pub(crate) use self::scope::DeclaredScope;
 use crate::project::cargo::{Workspace, is_library};
 
 /// What an application's source holds beside its events. It is stored with each run.

@@ -46,15 +46,15 @@ impl Reader {
     /// The files of the crate at `root` that no earlier call gave, each before its submodules.
     pub(crate) fn read(&mut self, root: &Path) -> Vec<Result<Module, Unread>> {
         let mut found = Vec::new();
-        let mut pending = vec![(root.to_owned(), Scope::beside(root, Vec::new()))];
-        while let Some((file, scope)) = pending.pop() {
+        let mut pending = vec![(root.to_owned(), Folders::beside(root, Vec::new()))];
+        while let Some((file, folders)) = pending.pop() {
             if !self
                 .seen
                 .insert(fs::canonicalize(&file).unwrap_or(file.clone()))
             {
                 continue;
             }
-            let module = match parse(files::normalize(&file), scope.path.clone()) {
+            let module = match parse(files::normalize(&file), folders.path.clone()) {
                 Ok(module) if !self.with_tests && is_test_only(&module.syntax.attrs) => continue,
                 Ok(module) => module,
                 Err(unread) => {
@@ -64,7 +64,7 @@ impl Reader {
             };
             let mut search = Search {
                 file: &module.file,
-                scope,
+                folders,
                 conditional: false,
                 with_tests: self.with_tests,
                 children: Vec::new(),
@@ -93,7 +93,7 @@ fn parse(file: PathBuf, path: Vec<String>) -> Result<Module, Unread> {
 
 /// Where the submodules of a module are looked for.
 #[derive(Clone)]
-struct Scope {
+struct Folders {
     path: Vec<String>,
     /// What a `#[path]` is relative to.
     folder: PathBuf,
@@ -101,7 +101,7 @@ struct Scope {
     submodules: PathBuf,
 }
 
-impl Scope {
+impl Folders {
     fn in_folder(folder: PathBuf, path: Vec<String>) -> Self {
         Self {
             path,
@@ -118,11 +118,11 @@ impl Scope {
 /// Finds the files that one file names.
 struct Search<'a> {
     file: &'a Path,
-    scope: Scope,
+    folders: Folders,
     /// Under a `cfg`, or in a macro's input, a module's file need not exist.
     conditional: bool,
     with_tests: bool,
-    children: Vec<(PathBuf, Scope)>,
+    children: Vec<(PathBuf, Folders)>,
     missing: Vec<Unread>,
 }
 
@@ -131,14 +131,14 @@ impl Search<'_> {
         let given = attributes::paths(&module.attrs);
         let mut candidates: Vec<_> = given
             .iter()
-            .map(|given| self.scope.folder.join(given))
-            .map(|file| (file.clone(), Scope::beside(&file, path.clone())))
+            .map(|given| self.folders.folder.join(given))
+            .map(|file| (file.clone(), Folders::beside(&file, path.clone())))
             .collect();
         if !module.attrs.iter().any(|attr| attr.path().is_ident("path")) {
-            let folder = self.scope.submodules.join(name);
-            let nested = Scope::in_folder(folder.clone(), path);
-            let flat = Scope {
-                folder: self.scope.submodules.clone(),
+            let folder = self.folders.submodules.join(name);
+            let nested = Folders::in_folder(folder.clone(), path);
+            let flat = Folders {
+                folder: self.folders.submodules.clone(),
                 ..nested.clone()
             };
             candidates.push((folder.with_extension("rs"), flat));
@@ -161,21 +161,21 @@ impl<'ast> Visit<'ast> for Search<'_> {
         if !self.with_tests && is_test_only(&module.attrs) {
             return;
         }
-        let outer = (self.scope.clone(), self.conditional);
+        let outer = (self.folders.clone(), self.conditional);
         self.conditional |= module.attrs.iter().any(|attr| attr.path().is_ident("cfg"));
         let name = module.ident.unraw().to_string();
-        let path = [self.scope.path.as_slice(), std::slice::from_ref(&name)].concat();
+        let path = [self.folders.path.as_slice(), std::slice::from_ref(&name)].concat();
         if module.content.is_some() {
             let folder = match attributes::paths(&module.attrs).first() {
-                Some(given) => self.scope.folder.join(given),
-                None => self.scope.submodules.join(name),
+                Some(given) => self.folders.folder.join(given),
+                None => self.folders.submodules.join(name),
             };
-            self.scope = Scope::in_folder(folder, path);
+            self.folders = Folders::in_folder(folder, path);
             syn::visit::visit_item_mod(self, module);
         } else {
             self.outline_module(module, &name, path);
         }
-        (self.scope, self.conditional) = outer;
+        (self.folders, self.conditional) = outer;
     }
 
     fn visit_item_macro(&mut self, item: &'ast syn::ItemMacro) {
@@ -186,8 +186,8 @@ impl<'ast> Visit<'ast> for Search<'_> {
             // Any other argument names a file that a build script writes.
             if let Ok(name) = item.mac.parse_body::<syn::LitStr>() {
                 let file = self.file.with_file_name(name.value());
-                let scope = Scope::beside(&file, self.scope.path.clone());
-                self.children.push((file, scope));
+                let folders = Folders::beside(&file, self.folders.path.clone());
+                self.children.push((file, folders));
             }
             return;
         }

@@ -12,7 +12,7 @@ use super::modules::items_in;
 
 /// Where a function stands.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Position {
+pub(crate) struct Surroundings {
     /// Its modules, its type and its name.
     pub(crate) path: String,
     /// Its first token after its attributes. A macro's body has none.
@@ -27,7 +27,10 @@ pub(crate) struct Position {
 /// Gives the position of each function by that of its name, and makes the file fit for the survey:
 /// without test code, with the items in macro calls laid open, and without `cfg_attr` around
 /// annotations.
-pub(super) fn prepare(file: &mut syn::File, path: Vec<String>) -> HashMap<LineColumn, Position> {
+pub(super) fn prepare(
+    file: &mut syn::File,
+    path: Vec<String>,
+) -> HashMap<LineColumn, Surroundings> {
     let mut outline = Outline {
         path,
         impl_start: None,
@@ -40,7 +43,7 @@ pub(super) fn prepare(file: &mut syn::File, path: Vec<String>) -> HashMap<LineCo
 struct Outline {
     path: Vec<String>,
     impl_start: Option<LineColumn>,
-    positions: HashMap<LineColumn, Position>,
+    positions: HashMap<LineColumn, Surroundings>,
 }
 
 impl Outline {
@@ -57,10 +60,10 @@ impl Outline {
         self.impl_start = outer;
     }
 
-    fn note(&mut self, name: &syn::Ident, position: Position) {
+    fn note(&mut self, name: &syn::Ident, position: Surroundings) {
         let path = format!("{}::{name}", self.path.join("::"));
         let entry = self.positions.entry(name.span().start());
-        entry.or_insert(Position { path, ..position });
+        entry.or_insert(Surroundings { path, ..position });
     }
 
     fn function(
@@ -70,14 +73,14 @@ impl Outline {
         name: &syn::Ident,
         body: &mut syn::Block,
     ) {
-        let position = Position {
+        let position = Surroundings {
             takes_closure: mentions(head.clone(), &["Fn", "FnMut", "FnOnce"]),
             start: start(head),
             impl_start: self.impl_start,
             is_unplaced_handler: attributes
                 .iter()
                 .any(|it| last_name(it.path()) == "handler" && !places_event(it)),
-            ..Position::default()
+            ..Surroundings::default()
         };
         self.note(name, position);
         self.inside(name.to_string(), None, |outline| {
@@ -104,7 +107,7 @@ impl Outline {
                 let Some(name) = call.ident.as_ref().or(called) else {
                     continue;
                 };
-                self.note(name, Position::default());
+                self.note(name, Surroundings::default());
                 let tokens = &call.mac.tokens;
                 open.push(syn::parse_quote!(fn #name() { body! { #tokens } }));
             }

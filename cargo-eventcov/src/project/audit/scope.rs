@@ -5,8 +5,8 @@ use eventcov_syntax::Place;
 const DEFAULT_COMPONENT: &str = "Main";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Scope {
-    owner: Owner,
+pub(crate) struct DeclaredScope {
+    owner: Holder,
     /// The menus and windows around it, outermost first.
     within: Vec<String>,
     /// The innermost of those is a window.
@@ -14,20 +14,20 @@ pub(crate) struct Scope {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-enum Owner {
+enum Holder {
     #[default]
     Main,
     Component(String),
     Part(String),
 }
 
-impl Scope {
+impl DeclaredScope {
     pub(super) fn of(place: Place, in_window: bool) -> Self {
         let component = place.component.filter(|name| name != DEFAULT_COMPONENT);
         let owner = place
             .part
-            .map(Owner::Part)
-            .or(component.map(Owner::Component));
+            .map(Holder::Part)
+            .or(component.map(Holder::Component));
         Self {
             owner: owner.unwrap_or_default(),
             in_window: in_window && !place.within.is_empty(),
@@ -37,7 +37,7 @@ impl Scope {
 
     pub(super) fn dialog(name: String) -> Self {
         Self {
-            owner: Owner::Component(name),
+            owner: Holder::Component(name),
             ..Self::default()
         }
     }
@@ -50,7 +50,7 @@ impl Scope {
     pub(super) fn falls_short_of(&self, outer: &Self) -> bool {
         self.within.is_empty()
             && match (&self.owner, &outer.owner) {
-                (Owner::Main, Owner::Component(_) | Owner::Part(_)) => true,
+                (Holder::Main, Holder::Component(_) | Holder::Part(_)) => true,
                 (own, other) => own == other && !outer.within.is_empty(),
             }
     }
@@ -71,9 +71,9 @@ impl Scope {
     /// The arguments of `#[component]`.
     pub(super) fn as_component(&self) -> String {
         let owner = match &self.owner {
-            Owner::Main => format!("{DEFAULT_COMPONENT:?}"),
-            Owner::Component(name) => format!("{name:?}"),
-            Owner::Part(name) => format!("part = {name:?}"),
+            Holder::Main => format!("{DEFAULT_COMPONENT:?}"),
+            Holder::Component(name) => format!("{name:?}"),
+            Holder::Part(name) => format!("part = {name:?}"),
         };
         match self.within.as_slice() {
             [] => owner,
@@ -84,9 +84,9 @@ impl Scope {
     /// The options of an event, which cannot name a part.
     pub(super) fn as_event(&self) -> Option<String> {
         let mut options = match &self.owner {
-            Owner::Main => Vec::new(),
-            Owner::Component(name) => vec![format!("component = {name:?}")],
-            Owner::Part(_) => return None,
+            Holder::Main => Vec::new(),
+            Holder::Component(name) => vec![format!("component = {name:?}")],
+            Holder::Part(_) => return None,
         };
         if !self.within.is_empty() {
             options.push(format!("within = {:?}", self.within.join(".")));
@@ -100,9 +100,9 @@ impl Scope {
             _ if !self.within.is_empty() => {
                 format!("the {} `{}`", self.kind(), self.within.join("."))
             }
-            Owner::Main => format!("`{DEFAULT_COMPONENT}`"),
-            Owner::Component(name) => format!("the dialog `{name}`"),
-            Owner::Part(name) => format!("the part `{name}`"),
+            Holder::Main => format!("`{DEFAULT_COMPONENT}`"),
+            Holder::Component(name) => format!("the dialog `{name}`"),
+            Holder::Part(name) => format!("the part `{name}`"),
         }
     }
 

@@ -19,7 +19,7 @@ pub(crate) use self::args::{CargoArgs, TargetArgs, switches, valued};
 pub(crate) use self::artifacts::{Executable, Warnings, build_failed};
 pub(crate) use self::build::Build;
 pub(crate) use self::platform::{
-    ORDERS_VARIABLE, Platform, RUNNER_ARGUMENT, RunnerSetting, through,
+    Platform, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting, through,
 };
 pub(crate) use self::registries::{Answer, Stamp, holds_recording_tests};
 pub(crate) use self::selection::Selection;

@@ -13,7 +13,7 @@ use crate::support::files;
 /// The first argument that makes the command a runner.
 pub(crate) const RUNNER_ARGUMENT: &str = "__runner";
 /// Names the file that holds what the command tells its runners.
-pub(crate) const ORDERS_VARIABLE: &str = "EVENTCOV_RUNNER";
+pub(crate) const RUNNER_VARIABLE: &str = "EVENTCOV_RUNNER";
 
 /// The target that is built for, and how its executables are started.
 #[derive(Debug)]
@@ -169,11 +169,11 @@ impl Platform {
 /// The runner that ours stands in for, in a shell that has the variables of `show-env`.
 fn users_runner() -> Option<Vec<String>> {
     #[derive(serde::Deserialize)]
-    struct Orders {
+    struct RunnerInput {
         runner: Vec<String>,
     }
-    let path = std::env::var_os(ORDERS_VARIABLE)?;
-    Some(files::read_json::<Orders>(path.as_ref()).ok()?.runner)
+    let path = std::env::var_os(RUNNER_VARIABLE)?;
+    Some(files::read_json::<RunnerInput>(path.as_ref()).ok()?.runner)
 }
 
 /// Starts an executable through a runner, or by itself if that is empty.

@@ -6,14 +6,14 @@ use proc_macro2::LineColumn;
 
 use super::spelling::Spelling;
 use super::{Change, Proposal};
-use crate::project::audit::{Function, Scope, helpers_option};
+use crate::project::audit::{DeclaredScope, Function, helpers_option};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
 /// `scopes` has the scope of each of the functions.
 pub(super) fn propose(
     functions: &[Function],
-    scopes: &[Scope],
+    scopes: &[DeclaredScope],
     spelling: &Spelling,
     proposal: &mut Proposal,
 ) -> Result<Vec<Change>> {
@@ -46,7 +46,7 @@ fn wants_one(function: &Function) -> bool {
 }
 
 fn attributes(
-    functions: &[(&Function, &Scope)],
+    functions: &[(&Function, &DeclaredScope)],
     spelling: &Spelling,
 ) -> BTreeMap<LineColumn, String> {
     let components = components(functions)
@@ -75,7 +75,7 @@ fn attributes(
 /// One attribute serves a whole impl, if most of its functions that draw would have the same.
 /// Those of the others override it.
 fn components<'a>(
-    functions: &[(&'a Function, &Scope)],
+    functions: &[(&'a Function, &DeclaredScope)],
 ) -> BTreeMap<LineColumn, (String, Vec<&'a str>)> {
     let mut places = BTreeMap::new();
     for &(function, scope) in functions.iter().filter(|(function, _)| wants_one(function)) {
@@ -92,7 +92,7 @@ fn components<'a>(
             .filter(|(sibling, scope)| sibling.arguments(scope) == arguments)
             .count();
         // An attribute that names no component would inherit the impl's scope.
-        let can_override = |(sibling, scope): &(&Function, &Scope)| {
+        let can_override = |(sibling, scope): &(&Function, &DeclaredScope)| {
             let own = sibling.arguments(scope);
             own == arguments || own.starts_with('"')
         };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
 use super::change::Change;
-use super::origin::Origin;
+use super::origin::DependencySource;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 
@@ -16,7 +16,7 @@ const NAME: &str = "eventcov";
 pub(super) fn add_dependency(
     root: &Path,
     manifests: &[&Path],
-    origin: &Origin,
+    origin: &DependencySource,
 ) -> Result<Vec<Change>> {
     if manifests.is_empty() {
         return Ok(Vec::new());
@@ -92,7 +92,7 @@ mod tests {
         for (index, text) in manifests.iter().enumerate() {
             files::write_atomic(&path(index), text).unwrap();
         }
-        let origin = Origin::Git {
+        let origin = DependencySource::Git {
             url: "u".into(),
             rev: None,
         };

@@ -13,7 +13,7 @@ use cargo_metadata::{DependencyKind, Package};
 use eventcov_model::Diagnostic;
 
 pub(crate) use self::change::Change;
-pub(crate) use self::origin::Origin;
+pub(crate) use self::origin::DependencySource;
 use self::spelling::Spelling;
 use crate::project::audit::{self, Auditor, Function};
 use crate::project::cargo::{Workspace, folder, is_library};
@@ -33,7 +33,7 @@ pub(crate) struct Proposal {
 }
 
 /// For the selected packages, and the workspace's packages that they use.
-pub(crate) fn propose(workspace: &Workspace, origin: &Origin) -> Result<Proposal> {
+pub(crate) fn propose(workspace: &Workspace, origin: &DependencySource) -> Result<Proposal> {
     let mut packages = workspace.closure(workspace.selected(), |_, dependency| {
         dependency.kind == DependencyKind::Normal
     });

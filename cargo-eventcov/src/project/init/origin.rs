@@ -12,13 +12,13 @@ use crate::support::files;
 const RUNTIME_FOLDER: &str = "coverage-runtime";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Origin {
+pub(crate) enum DependencySource {
     Registry,
     Path(PathBuf),
     Git { url: String, rev: Option<String> },
 }
 
-impl Origin {
+impl DependencySource {
     /// The place that this command came from, so that the two are of one release.
     pub(crate) fn of_this_command() -> Self {
         let checkout = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -102,8 +102,9 @@ mod tests {
 
     #[test]
     fn the_dependency_follows_the_command() {
-        let spelled = |origin: Origin| origin.dependency(Path::new("/home/me/app")).to_string();
-        let installed = |source| spelled(Origin::of_source(source).unwrap());
+        let spelled =
+            |origin: DependencySource| origin.dependency(Path::new("/home/me/app")).to_string();
+        let installed = |source| spelled(DependencySource::of_source(source).unwrap());
         assert_eq!(
             installed("git+https://example.org/eventcov?branch=next#0a1b"),
             r#"{ git = "https://example.org/eventcov", rev = "0a1b" }"#
@@ -112,7 +113,7 @@ mod tests {
             installed("registry+https://example.org/index"),
             concat!('"', env!("CARGO_PKG_VERSION"), '"')
         );
-        let path = |path: &str| spelled(Origin::Path(path.into()));
+        let path = |path: &str| spelled(DependencySource::Path(path.into()));
         assert_eq!(path("/home/me/ec/rt"), r#"{ path = "../ec/rt" }"#);
         assert_eq!(path("/opt/ec/rt"), r#"{ path = "/opt/ec/rt" }"#);
     }

@@ -7,7 +7,7 @@ use eventcov_model::annotations::Symbol;
 use syn::visit::Visit;
 use syn::{FnArg, Type};
 
-use super::index::{Function, Index, Role, owned_types};
+use super::index::{Function, FunctionKind, Index, owned_types};
 use super::summary::{Start, Summary};
 use super::walk::Walk;
 
@@ -44,7 +44,7 @@ impl<'a> Summaries<'a> {
             summary = Summary::new_instance(at).then(summary);
             summary.start = Start::Variables;
         }
-        if let Role::Test {
+        if let FunctionKind::Test {
             has_cases: true, ..
         } = function.role
         {
@@ -58,7 +58,7 @@ impl<'a> Summaries<'a> {
     pub(super) fn method(&mut self, name: &str, at: &Location) -> Summary {
         let methods = self.index.named(name).filter(|(_, it)| it.is_method());
         let (handlers, others): (Vec<_>, Vec<_>) =
-            methods.partition(|(_, it)| it.role == Role::Handler);
+            methods.partition(|(_, it)| it.role == FunctionKind::Handler);
         let mut call = |functions: Vec<_>| self.any_of(functions.into_iter(), at);
         match (call(handlers), call(others)) {
             (Some(handler), Some(other)) if other.has_events() => handler.or(other),
@@ -121,8 +121,8 @@ impl<'a> Summaries<'a> {
     fn of_function(&mut self, number: usize) -> Summary {
         let function = &self.index.functions[number];
         match function.role {
-            Role::Handler => return Summary::of(Symbol::Handler(function.name.clone())),
-            Role::Component => return Summary::any_events(),
+            FunctionKind::Handler => return Summary::of(Symbol::Handler(function.name.clone())),
+            FunctionKind::Component => return Summary::any_events(),
             _ if self.depth == DEEPEST => return Summary::default(),
             _ => {}
         }

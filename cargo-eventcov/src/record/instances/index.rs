@@ -36,11 +36,11 @@ pub(super) struct Function<'a> {
     /// A test in a macro has none that Rust could parse.
     pub(super) signature: Option<&'a Signature>,
     pub(super) body: Cow<'a, Block>,
-    pub(super) role: Role,
+    pub(super) role: FunctionKind,
 }
 
 #[derive(PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum FunctionKind {
     Plain,
     Handler,
     Component,
@@ -80,7 +80,7 @@ impl<'a> Index<'a> {
     pub(super) fn tests(&self) -> impl Iterator<Item = (usize, &str)> {
         let functions = self.functions.iter().enumerate();
         functions.filter_map(|(number, function)| match &function.role {
-            Role::Test { path, .. } => Some((number, path.as_str())),
+            FunctionKind::Test { path, .. } => Some((number, path.as_str())),
             _ => None,
         })
     }
@@ -130,17 +130,17 @@ impl<'a> Gather<'_, 'a> {
         let mut names = attrs.iter().map(|attribute| last_name(attribute.path()));
         let has_cases = find(attrs, &PROPERTY_TESTS).is_some();
         let role = if handler.is_some() {
-            Role::Handler
+            FunctionKind::Handler
         } else if has_cases || names.any(|name| name.contains("test")) {
             self.test(&signature.ident, has_cases)
         } else if component.is_some() {
-            Role::Component
+            FunctionKind::Component
         } else {
-            Role::Plain
+            FunctionKind::Plain
         };
         let mut fires = Fires(false);
         fires.visit_block(body);
-        if (fires.0 || matches!(role, Role::Handler | Role::Component))
+        if (fires.0 || matches!(role, FunctionKind::Handler | FunctionKind::Component))
             && let Some(state) = self.state(signature)
         {
             let is_dialog = handler.into_iter().chain(component).any(names_a_dialog);
@@ -166,13 +166,13 @@ impl<'a> Gather<'_, 'a> {
         })
     }
 
-    fn test(&self, name: &syn::Ident, has_cases: bool) -> Role {
+    fn test(&self, name: &syn::Ident, has_cases: bool) -> FunctionKind {
         if !self.has_tests {
-            return Role::Plain;
+            return FunctionKind::Plain;
         }
         let path = [self.path.as_slice(), &[name.unraw().to_string()]].concat();
         let path = path.join("::");
-        Role::Test { path, has_cases }
+        FunctionKind::Test { path, has_cases }
     }
 
     fn add(
@@ -180,10 +180,10 @@ impl<'a> Gather<'_, 'a> {
         name: &syn::Ident,
         signature: Option<&'a Signature>,
         body: Cow<'a, Block>,
-        role: Role,
+        role: FunctionKind,
     ) {
         let (index, name) = (&mut *self.index, name.unraw().to_string());
-        if !matches!(role, Role::Test { .. }) {
+        if !matches!(role, FunctionKind::Test { .. }) {
             let namesakes = index.by_name.entry(name.clone()).or_default();
             namesakes.push(index.functions.len());
         }

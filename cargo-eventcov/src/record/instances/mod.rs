@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use cargo_metadata::DependencyKind;
-use eventcov_model::annotations::Lives;
+use eventcov_model::annotations::InstanceCount;
 use serde::{Deserialize, Serialize};
 
 use self::calls::Summaries;
@@ -25,7 +25,7 @@ use crate::project::cargo::{Build, Executable, library};
 
 /// By test binary, and then by the path of the test's function. It is stored with each run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Instances(BTreeMap<String, BTreeMap<String, Lives>>);
+pub(crate) struct Instances(BTreeMap<String, BTreeMap<String, InstanceCount>>);
 
 impl Instances {
     pub(crate) fn of(build: &Build<'_>) -> Self {
@@ -48,7 +48,7 @@ impl Instances {
     }
 
     /// The cases of a parameterised test have its function's path in front of their names.
-    pub(crate) fn of_test(&self, binary: &str, test: &str) -> Option<&Lives> {
+    pub(crate) fn of_test(&self, binary: &str, test: &str) -> Option<&InstanceCount> {
         let tests = self.0.get(binary)?;
         std::iter::successors(Some(test), |path| Some(path.rsplit_once("::")?.0))
             .find_map(|path| tests.get(path))
@@ -72,7 +72,7 @@ fn roots<'a>(executable: &Executable, build: &Build<'a>) -> Vec<&'a Path> {
     targets.map(|it| it.src_path.as_std_path()).collect()
 }
 
-fn of_tests(index: &Index<'_>) -> BTreeMap<String, Lives> {
+fn of_tests(index: &Index<'_>) -> BTreeMap<String, InstanceCount> {
     let mut by_type = Vec::from_iter(index.states().map(|name| Summaries::new(index, name)));
     let tests = index.tests().filter_map(|(test, path)| {
         let made = by_type.iter_mut().map(|it| (it.state, it.of_test(test)));
@@ -92,12 +92,12 @@ fn of_tests(index: &Index<'_>) -> BTreeMap<String, Lives> {
         let (several, once): (Vec<_>, Vec<_>) = wholes
             .map(|(_, summary)| summary)
             .partition(|summary| summary.is_several());
-        let lives = match several.into_iter().min_by_key(|it| it.made_at.first()) {
-            Some(summary) => summary.lives(once.is_empty()),
+        let instance_count = match several.into_iter().min_by_key(|it| it.made_at.first()) {
+            Some(summary) => summary.instance_count(once.is_empty()),
             None if once.is_empty() => return None,
-            None => Lives::One,
+            None => InstanceCount::One,
         };
-        Some((path.to_owned(), lives))
+        Some((path.to_owned(), instance_count))
     });
     tests.collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use eventcov_model::Location;
-use eventcov_model::annotations::{Lives, Order, Symbol};
+use eventcov_model::annotations::{InstanceCount, Order, Symbol};
 
 /// The code as a regular expression of symbols, of which only the ends and the pairs are kept.
 #[derive(Clone, Debug, Default)]
@@ -122,7 +122,7 @@ impl Summary {
     }
 
     /// Unless the type `is_whole` application, a new one of it may or may not begin an instance.
-    pub(super) fn lives(&self, is_whole: bool) -> Lives {
+    pub(super) fn instance_count(&self, is_whole: bool) -> InstanceCount {
         let mut pairs = self.pairs.clone();
         if !is_whole {
             let before = pairs.iter().filter(|(_, it)| *it == Symbol::New);
@@ -131,7 +131,7 @@ impl Summary {
             let after = after.map(|(_, it)| it.clone()).collect();
             pairs.extend(product(&before, &after));
         }
-        Lives::Several {
+        InstanceCount::Several {
             made_at: self.made_at.iter().cloned().collect(),
             order: (!self.overlaps).then_some(Order(pairs)),
             starts_vary: match self.start {

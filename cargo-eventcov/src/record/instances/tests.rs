@@ -17,7 +17,7 @@ const APPLICATION: &str = r#"
     fn endless(app: &mut App) { endless(app) }
 "#;
 
-fn lives(test: &str) -> Option<Lives> {
+fn instance_count(test: &str) -> Option<InstanceCount> {
     let module = Module {
         file: "/root/lib.rs".into(),
         path: Vec::new(),
@@ -26,14 +26,14 @@ fn lives(test: &str) -> Option<Lives> {
     of_tests(&Index::new(&[&[module]], Path::new("/root"))).remove("t")
 }
 
-fn of_body(body: &str) -> Option<Lives> {
-    lives(&format!("#[test] fn t() {{ {body} }}"))
+fn of_body(body: &str) -> Option<InstanceCount> {
+    instance_count(&format!("#[test] fn t() {{ {body} }}"))
 }
 
 /// The pairs of symbols, in which `+` is a new instance, or `None` if the instances overlap.
-fn order(lives: Option<Lives>) -> Option<String> {
-    let Some(Lives::Several { order, .. }) = lives else {
-        panic!("{lives:?} is not several");
+fn order(instance_count: Option<InstanceCount>) -> Option<String> {
+    let Some(InstanceCount::Several { order, .. }) = instance_count else {
+        panic!("{instance_count:?} is not several");
     };
     let letter = |symbol: &Symbol| match symbol {
         Symbol::New => "+".to_owned(),
@@ -57,7 +57,7 @@ fn ordinary_tests_have_one_instance() {
         "let mut app = App::read().unwrap_or_else(|_| App::load()); app.a();",
         "thread::spawn(|| { let mut app = App::load(); app.a(); app.b() });",
     ] {
-        assert_eq!(of_body(body), Some(Lives::One), "{body}");
+        assert_eq!(of_body(body), Some(InstanceCount::One), "{body}");
     }
     assert_eq!(of_body("foreign::start().a();"), None);
 }
@@ -76,7 +76,7 @@ fn the_order_follows_loops_and_their_exits() {
         let body = format!("for step in steps {{ let mut app = App::load(); {rest} }}");
         assert_eq!(order(of_body(&body)).unwrap(), expected, "{rest}");
     }
-    let given = lives("#[quickcheck] fn t(mut app: App) { app.a(); app.b(); }");
+    let given = instance_count("#[quickcheck] fn t(mut app: App) { app.a(); app.b(); }");
     assert_eq!(order(given).unwrap(), "+a ab b+");
 }
 
@@ -96,10 +96,10 @@ fn instances_that_overlap_have_no_order() {
 #[test]
 fn a_loop_shares_a_context_unless_it_makes_one() {
     let shares = |body: &str| {
-        let lives = of_body(&format!("for _ in 0..2 {{ {body} }}"));
+        let instance_count = of_body(&format!("for _ in 0..2 {{ {body} }}"));
         matches!(
-            lives,
-            Some(Lives::Several {
+            instance_count,
+            Some(InstanceCount::Several {
                 shares_context: true,
                 ..
             })
@@ -121,7 +121,7 @@ fn a_loop_shares_a_context_unless_it_makes_one() {
 
 #[test]
 fn a_case_belongs_to_the_function_in_front_of_its_name() {
-    let tests = [("tests::t".to_owned(), Lives::One)].into();
+    let tests = [("tests::t".to_owned(), InstanceCount::One)].into();
     let instances = Instances([("app".to_owned(), tests)].into());
     assert!(instances.of_test("app", "tests::t::case_1").is_some());
     assert!(instances.of_test("app", "tests::two").is_none());

@@ -1,8 +1,8 @@
-//! Reads the verdicts from what Rust's standard test harness prints.
+//! Reads the results from what Rust's standard test harness prints.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::record::runs::Verdict;
+use crate::record::runs::TestResult;
 
 /// No line that matters is longer, and a test may print without end.
 const MAX_LINE: usize = 1 << 16;
@@ -16,7 +16,7 @@ pub(crate) struct Output {
     /// How many tests it said that it would run.
     started: Option<usize>,
     /// From lines such as `test name ... ok`, which `--quiet` leaves out and `--no-capture` breaks.
-    announced: BTreeMap<String, Verdict>,
+    announced: BTreeMap<String, TestResult>,
     /// The names under the last `failures:`.
     listed: BTreeSet<String>,
     /// How many tests failed, if the last line so far is the summary.
@@ -59,13 +59,13 @@ impl Output {
             .and_then(|rest| rest.split_once(" ... "))
         {
             let name = name.trim_end_matches(" - should panic").trim_end();
-            let verdict = match result.split(" <").next() {
-                Some("ok") => Verdict::Passed,
-                Some("FAILED") => Verdict::Failed,
+            let result = match result.split(" <").next() {
+                Some("ok") => TestResult::Passed,
+                Some("FAILED") => TestResult::Failed,
                 _ => return,
             };
             // A later line of this shape is in some failed test's own output.
-            self.announced.entry(name.to_owned()).or_insert(verdict);
+            self.announced.entry(name.to_owned()).or_insert(result);
             self.summary = None;
         } else if let Some(count) = announced_count(line) {
             self.started.get_or_insert(count);
@@ -92,22 +92,22 @@ impl Output {
         self.ended_early() || self.summary.is_some_and(|failed| failed > 0)
     }
 
-    /// The verdict on one of the binary's tests. `succeeded` is the process's own.
-    pub(crate) fn verdict(&self, test: &str, succeeded: bool) -> Verdict {
+    /// The result of one of the binary's tests. `succeeded` is the process's own.
+    pub(crate) fn result(&self, test: &str, succeeded: bool) -> TestResult {
         match self.summary {
-            _ if succeeded && !self.contradicts_success() => Verdict::Passed,
+            _ if succeeded && !self.contradicts_success() => TestResult::Passed,
             Some(failed) if failed > 0 && failed == self.listed.len() => {
                 if self.listed.contains(test) {
-                    Verdict::Failed
+                    TestResult::Failed
                 } else {
-                    Verdict::Passed
+                    TestResult::Passed
                 }
             }
             _ => self
                 .announced
                 .get(test)
                 .copied()
-                .unwrap_or(Verdict::Unknown),
+                .unwrap_or(TestResult::Unknown),
         }
     }
 }
@@ -199,16 +199,16 @@ pub(crate) fn filters(args: &[String]) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::Verdict::*;
+    use super::TestResult::*;
     use super::*;
 
-    fn verdicts(printed: &str, succeeded: bool) -> [Verdict; 3] {
+    fn results(printed: &str, succeeded: bool) -> [TestResult; 3] {
         let mut output = Output::default();
         printed
             .as_bytes()
             .chunks(7)
             .for_each(|chunk| output.take(chunk));
-        ["a", "m::b", "c"].map(|test| output.verdict(test, succeeded))
+        ["a", "m::b", "c"].map(|test| output.result(test, succeeded))
     }
 
     #[test]
@@ -216,7 +216,7 @@ mod tests {
         let printed = "running 3 tests\n.F.\nfailures:\n\n---- m::b stdout ----\ntest m::b ... ok\n\
                        failures:\n    a\ntest result: FAILED. 0 passed; 1 failed; 0 ignored\n\n\
                        failures:\n    m::b\n\ntest result: FAILED. 2 passed; 1 failed; 0 ignored\n";
-        assert_eq!(verdicts(printed, false), [Passed, Failed, Passed]);
+        assert_eq!(results(printed, false), [Passed, Failed, Passed]);
     }
 
     #[test]
@@ -224,25 +224,25 @@ mod tests {
         let printed = "running 3 tests\r\ntest a - should panic ... \x1b[32mok\x1b(B\x1b[m\r\n\
                        test m::b ... FAILED\ntest c ... ";
         for succeeded in [false, true] {
-            assert_eq!(verdicts(printed, succeeded), [Passed, Failed, Unknown]);
+            assert_eq!(results(printed, succeeded), [Passed, Failed, Unknown]);
         }
     }
 
     #[test]
     fn a_shuffled_run_that_ends_early_has_not_passed() {
         let printed = "\nrunning 3 tests (shuffle seed: 7)\ntest a ... ok\n";
-        assert_eq!(verdicts(printed, true), [Passed, Unknown, Unknown]);
+        assert_eq!(results(printed, true), [Passed, Unknown, Unknown]);
     }
 
     #[test]
     fn the_summary_of_a_harness_that_a_test_ran_is_not_the_binarys() {
         let outer = "running 3 tests\ntest a ... ok\n\nrunning 1 test\n";
         let passed = format!("{outer}test result: ok. 1 passed; 0 failed; 0 ignored\n");
-        assert_eq!(verdicts(&passed, true), [Passed, Unknown, Unknown]);
+        assert_eq!(results(&passed, true), [Passed, Unknown, Unknown]);
         let failed = format!("{outer}failures:\n    x\ntest result: FAILED. 0 passed; 1 failed\n");
-        assert_eq!(verdicts(&failed, false), [Passed, Unknown, Unknown]);
+        assert_eq!(results(&failed, false), [Passed, Unknown, Unknown]);
         let whole = format!("{passed}test result: ok. 2 passed; 0 failed; 1 ignored; 0 measured\n");
-        assert_eq!(verdicts(&whole, true), [Passed; 3]);
+        assert_eq!(results(&whole, true), [Passed; 3]);
     }
 
     #[test]
@@ -262,7 +262,7 @@ mod tests {
                 let lines = text.lines().enumerate();
                 String::from_iter(lines.map(|(at, line)| format!("{}{line}\n", mark(at))))
             };
-            assert_eq!(verdicts(&marked(printed), true), [Failed, Passed, Passed]);
+            assert_eq!(results(&marked(printed), true), [Failed, Passed, Passed]);
             assert_eq!(
                 Vec::from_iter(listed_tests(&marked(listing))),
                 ["a", "m::b"]
@@ -280,7 +280,7 @@ mod tests {
     #[test]
     fn another_format_leaves_only_the_exit_code() {
         let printed = "{ \"type\": \"suite\", \"event\": \"started\" }\n";
-        assert_eq!(verdicts(printed, true), [Passed; 3]);
-        assert_eq!(verdicts(printed, false), [Unknown; 3]);
+        assert_eq!(results(printed, true), [Passed; 3]);
+        assert_eq!(results(printed, false), [Unknown; 3]);
     }
 }

@@ -16,10 +16,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::libtest::filters as libtest_filters;
 use crate::project::cargo::{
-    self, Answer, Build, ORDERS_VARIABLE, RUNNER_ARGUMENT, Stamp, TRACES_VARIABLE,
+    self, Answer, Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, Stamp, TRACES_VARIABLE,
 };
 use crate::record::lines;
-use crate::record::runs::{Binary, Harness, Process, Verdict};
+use crate::record::runs::{Binary, Harness, Process, TestResult};
 use crate::support::error::{Error, Result};
 use crate::support::{files, process, terminal};
 
@@ -28,7 +28,7 @@ pub(crate) const CHANGED: &str = "changed";
 
 /// What the command tells its runners.
 #[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Orders {
+pub(crate) struct RunnerInput {
     /// Where the processes' folders go.
     folder: PathBuf,
     /// The user's own runner.
@@ -51,7 +51,7 @@ struct Known {
     checksum: Option<String>,
 }
 
-impl Orders {
+impl RunnerInput {
     pub(crate) fn new(build: &Build<'_>, folder: &Path) -> Result<Self> {
         let platform = &build.launcher.platform;
         let variable = platform.runner_variable();
@@ -101,7 +101,7 @@ impl Orders {
             (name, None) => command.env_remove(name),
         };
         // Empty means off, where a missing variable would be taken for a cleared environment.
-        command.env_remove(ORDERS_VARIABLE).env(TRACES_VARIABLE, "");
+        command.env_remove(RUNNER_VARIABLE).env(TRACES_VARIABLE, "");
         command
     }
 }
@@ -119,23 +119,23 @@ pub(crate) fn main(args: &[OsString]) -> ! {
 }
 
 fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
-    let (Some(orders), [executable, args @ ..]) = (env::var_os(ORDERS_VARIABLE), args) else {
+    let (Some(input), [executable, args @ ..]) = (env::var_os(RUNNER_VARIABLE), args) else {
         return Err(
             Error::input("cargo-eventcov is set as cargo's runner, outside a run").help(
                 "unset CARGO_TARGET_*_RUNNER, or set all that `cargo eventcov show-env` prints",
             ),
         );
     };
-    let orders: Orders = files::read_json(Path::new(&orders))?;
+    let input: RunnerInput = files::read_json(Path::new(&input))?;
     let executable = Path::new(executable);
-    let known = orders.binaries.get(&file_name(executable));
+    let known = input.binaries.get(&file_name(executable));
     let (binary, libtest) = known.map_or_else(
         || unlisted(executable),
         |it| (it.binary.clone(), it.libtest),
     );
-    let mut command = orders.command(executable);
+    let mut command = input.command(executable);
     command.args(args);
-    let is_carrier = orders.carrier.as_ref() == Some(&binary.package);
+    let is_carrier = input.carrier.as_ref() == Some(&binary.package);
     // rustdoc expects some doctests to fail, so those cannot be skipped.
     if is_carrier && !binary.is_doctest() {
         return Ok(None);
@@ -147,40 +147,40 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
     let mut record = Process::new(binary, Harness::Other);
     if let Some(test) = nextest_test(args) {
         record.harness = Harness::Nextest;
-        record.tests.insert(test, Verdict::Unknown);
+        record.tests.insert(test, TestResult::Unknown);
     } else if libtest {
         record.harness = Harness::Libtest;
     }
-    let folder = record.begin(&orders.folder)?;
+    let folder = record.begin(&input.folder)?;
     if let Some(known) = known {
-        orders.note_change(known, executable, &folder)?;
+        input.note_change(known, executable, &folder)?;
     }
     command.env(TRACES_VARIABLE, &folder);
     let started = Instant::now();
     let status = if record.harness == Harness::Libtest {
         let (status, output) = watch(&mut command, args)?;
         record.succeeded = status.success() && !output.contradicts_success();
-        for test in libtest::listed_tests(&list(&orders, executable)?) {
+        for test in libtest::listed_tests(&list(&input, executable)?) {
             record
                 .tests
-                .insert(test.to_owned(), output.verdict(test, status.success()));
+                .insert(test.to_owned(), output.result(test, status.success()));
         }
         status
     } else {
         let status = process::wait(&mut process::spawn(&mut command)?)?;
         record.succeeded = status.success();
-        let verdict = if status.success() {
-            Verdict::Passed
+        let result = if status.success() {
+            TestResult::Passed
         } else {
-            Verdict::Failed
+            TestResult::Failed
         };
-        record.tests.values_mut().for_each(|only| *only = verdict);
+        record.tests.values_mut().for_each(|only| *only = result);
         status
     };
     record.milliseconds = started.elapsed().as_millis() as u64;
     record.end(&folder)?;
     if known.is_some() {
-        lines::run_each_test(&record.binary.id, || orders.command(executable), args)?;
+        lines::run_each_test(&record.binary.id, || input.command(executable), args)?;
     }
     Ok(Some(status))
 }
@@ -205,12 +205,12 @@ fn nextest_test(args: &[OsString]) -> Option<String> {
 }
 
 /// The output of `--list`, which says which threads are tests.
-fn list(orders: &Orders, executable: &Path) -> Result<String> {
-    let mut command = orders.command(executable);
+fn list(input: &RunnerInput, executable: &Path) -> Result<String> {
+    let mut command = input.command(executable);
     command.arg("--list").stdin(Stdio::null());
     let output = process::output(command.stdout(Stdio::piped()))?;
     // Without their names, the tests would earn no pairs.
-    let is_hidden = output.stdout.is_empty() && !orders.runner.is_empty();
+    let is_hidden = output.stdout.is_empty() && !input.runner.is_empty();
     if !output.status.success() || is_hidden {
         return Err(
             Error::input(format!("cannot list the tests ({})", output.status))

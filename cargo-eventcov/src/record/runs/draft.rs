@@ -6,8 +6,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::store::Owner;
-use super::{Inputs, Run, Scope, UNKNOWN, VERSION, checksum, source_checksum};
+use super::store::WorkspaceId;
+use super::{Inputs, Run, RunSelection, UNKNOWN, VERSION, checksum, source_checksum};
 use crate::project::applications::Application;
 use crate::project::cargo::{Build, Executable};
 use crate::record::instances::Instances;
@@ -21,7 +21,7 @@ const PROCESSES: &str = "run";
 pub(crate) struct Draft {
     /// Holds the run's folder, and what its processes need only while they run.
     pub(crate) folder: PathBuf,
-    scope: Scope,
+    scope: RunSelection,
     applications: Vec<Application>,
     test_binaries: BTreeSet<String>,
     sources: BTreeMap<String, String>,
@@ -35,7 +35,7 @@ impl Draft {
         folder: PathBuf,
         build: &Build<'_>,
         applications: Vec<Application>,
-        scope: Scope,
+        scope: RunSelection,
     ) -> Result<Self> {
         files::remove_folder(&folder)?;
         Self::reset(&folder)?;
@@ -88,7 +88,7 @@ impl Draft {
     }
 
     /// Turns what was recorded into a run folder, unless it is damaged.
-    pub(super) fn seal(&self, owner: &Owner, passed: bool, deferred: bool) -> Result<Run> {
+    pub(super) fn seal(&self, owner: &WorkspaceId, passed: bool, deferred: bool) -> Result<Run> {
         let mut run = Run {
             version: VERSION,
             id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),

@@ -6,7 +6,7 @@
 mod draft;
 mod freshness;
 mod process;
-mod scope;
+mod selection;
 mod store;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,8 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draft::Draft;
 use self::freshness::Inputs;
-pub(crate) use self::process::{Binary, Harness, Process, Verdict};
-pub(crate) use self::scope::Scope;
+pub(crate) use self::process::{Binary, Harness, Process, TestResult};
+pub(crate) use self::selection::RunSelection;
 pub(crate) use self::store::{Keep, Store};
 use crate::project::applications::Application;
 use crate::record::instances::Instances;
@@ -36,7 +36,7 @@ pub(crate) struct Run {
     version: u64,
     /// Tells a copy of this run from another run.
     id: String,
-    pub(crate) scope: Scope,
+    pub(crate) scope: RunSelection,
     /// No test failed.
     pub(crate) passed: bool,
     /// It was made with `--no-report`.

@@ -25,7 +25,7 @@ pub(crate) struct Process {
     pub(crate) succeeded: bool,
     pub(crate) milliseconds: u64,
     /// The tests that it holds, each of which names its thread.
-    pub(crate) tests: BTreeMap<String, Verdict>,
+    pub(crate) tests: BTreeMap<String, TestResult>,
     /// The checksum of each trace, by file name.
     traces: BTreeMap<String, String>,
 }
@@ -59,7 +59,7 @@ pub(crate) enum Harness {
 /// How a test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Verdict {
+pub(crate) enum TestResult {
     /// If it ran, it passed.
     Passed,
     Failed,
@@ -213,10 +213,10 @@ pub(super) fn outcome_of(folders: &[PathBuf]) -> Result<Option<bool>> {
         let test =
             (process.harness == Harness::Nextest).then(|| process.tests.keys().next().cloned());
         let attempt = test.is_none().then_some(folder);
-        let verdict = passed
+        let result = passed
             .entry((process.binary.id.clone(), test, attempt))
             .or_insert(false);
-        *verdict |= process.succeeded || process.binary.is_doctest();
+        *result |= process.succeeded || process.binary.is_doctest();
     }
     Ok(records.then(|| passed.values().all(|&passed| passed)))
 }

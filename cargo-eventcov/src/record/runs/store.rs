@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use eventcov_model::Diagnostic;
 
 use super::freshness::relative;
-use super::{Draft, Run, Scope, checksum};
+use super::{Draft, Run, RunSelection, checksum};
 use crate::project::applications::Application;
 use crate::project::cargo::{Build, Workspace};
 use crate::support::error::{Error, Exit, Result};
@@ -29,20 +29,20 @@ const LOCK: &str = ".lock";
 #[derive(Debug)]
 pub(crate) struct Store {
     folder: PathBuf,
-    owner: Owner,
+    owner: WorkspaceId,
     _lock: Option<File>,
 }
 
 /// The workspace whose runs are wanted.
 #[derive(Debug)]
-pub(super) struct Owner {
+pub(super) struct WorkspaceId {
     /// It stays the same when a project moves together with its target folder.
     pub(super) id: String,
     pub(super) root: PathBuf,
     packages: BTreeSet<String>,
 }
 
-impl Owner {
+impl WorkspaceId {
     fn of(workspace: &Workspace) -> Self {
         let [root, output] = [&workspace.root, &workspace.output].map(|it| files::resolve(it));
         let packages = workspace.packages.iter();
@@ -93,7 +93,7 @@ impl Store {
         }
         Ok(Self {
             folder: workspace.output.clone(),
-            owner: Owner::of(workspace),
+            owner: WorkspaceId::of(workspace),
             _lock: Some(lock),
         })
     }
@@ -103,7 +103,7 @@ impl Store {
         let opened = workspace.output.is_dir().then(|| Self::open(workspace));
         opened.and_then(Result::ok).unwrap_or_else(|| Self {
             folder: workspace.output.clone(),
-            owner: Owner::of(workspace),
+            owner: WorkspaceId::of(workspace),
             _lock: None,
         })
     }
@@ -149,7 +149,7 @@ impl Store {
         &self,
         build: &Build<'_>,
         applications: Vec<Application>,
-        scope: Scope,
+        scope: RunSelection,
     ) -> Result<Draft> {
         let folder = self.folder.join(DRAFT);
         process::remove_on_interruption(&folder);
@@ -167,7 +167,7 @@ impl Store {
         build: &Build<'_>,
         applications: Vec<Application>,
     ) -> Result<Draft> {
-        let scope = Scope::new(build.workspace, [Scope::EXTERNAL.to_owned()]);
+        let scope = RunSelection::new(build.workspace, [RunSelection::EXTERNAL.to_owned()]);
         let draft = Draft::create(self.external(), build, applications, scope)?;
         files::write_json(&self.external().join("draft.json"), &draft)?;
         Ok(draft)

@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use eventcov_model::{EventId, Model};
+use eventcov_model::{EventId, Model, Scope};
 
-use super::data::Scope;
-
-type ModelScope = eventcov_model::Scope;
+use super::data::ScopeView;
 
 /// The events of a scope are neighbours here, which groups the matrix and keeps its rows short.
 pub(super) struct Catalog<'a> {
@@ -14,7 +12,7 @@ pub(super) struct Catalog<'a> {
     /// The root comes first.
     pub(super) components: Vec<&'a str>,
     /// Those that hold events.
-    pub(super) scopes: Vec<Scope>,
+    pub(super) scopes: Vec<ScopeView>,
     pub(super) events: Vec<EventId>,
     /// By the model's index of the event.
     positions: Vec<usize>,
@@ -40,7 +38,7 @@ impl<'a> Catalog<'a> {
             let mut path: Vec<_> = model.scopes_around(event).collect();
             path.reverse();
             let order = path.iter().map(|&scope| match scope {
-                ModelScope::Menu(menu) => (Some(ranks[menu.index()]), scope),
+                Scope::Menu(menu) => (Some(ranks[menu.index()]), scope),
                 _ => (None, scope),
             });
             // Menus come before windows.
@@ -64,7 +62,7 @@ impl<'a> Catalog<'a> {
         catalog
     }
 
-    fn add_scope(&mut self, component: usize, path: &[ModelScope], events: Vec<EventId>) {
+    fn add_scope(&mut self, component: usize, path: &[Scope], events: Vec<EventId>) {
         let first = self.events.len();
         for event in events {
             self.positions[event.index()] = self.events.len();
@@ -73,11 +71,11 @@ impl<'a> Catalog<'a> {
         }
         let inner = path.iter().skip(usize::from(path.len() > 1));
         let titles: Vec<_> = inner.map(|&scope| title(self.model, scope)).collect();
-        self.scopes.push(Scope {
+        self.scopes.push(ScopeView {
             title: titles.join(" › "),
             kind: match path.last() {
-                Some(ModelScope::Menu(_)) => "menu",
-                Some(ModelScope::Window(_)) => "window",
+                Some(Scope::Menu(_)) => "menu",
+                Some(Scope::Window(_)) => "window",
                 _ if component == 0 => "root",
                 _ => "dialog",
             },
@@ -116,25 +114,25 @@ pub(super) fn name(model: &Model, event: EventId) -> &str {
     label.unwrap_or_else(|| within(model, model.id(event), model.scopes_around(event)))
 }
 
-fn title(model: &Model, scope: ModelScope) -> &str {
+fn title(model: &Model, scope: Scope) -> &str {
     match scope {
-        ModelScope::Component(component) => &model.component(component).name,
-        ModelScope::Menu(menu) => name(model, menu),
-        ModelScope::Window(window) => {
+        Scope::Component(component) => &model.component(component).name,
+        Scope::Menu(menu) => name(model, menu),
+        Scope::Window(window) => {
             let window = model.window(window);
-            let around = [window.parent, ModelScope::Component(window.component)];
+            let around = [window.parent, Scope::Component(window.component)];
             within(model, &window.name, around)
         }
     }
 }
 
 /// An id without the innermost of the scopes that it begins with.
-fn within<'a>(model: &Model, id: &'a str, around: impl IntoIterator<Item = ModelScope>) -> &'a str {
+fn within<'a>(model: &Model, id: &'a str, around: impl IntoIterator<Item = Scope>) -> &'a str {
     let rest = around.into_iter().find_map(|scope| {
         let prefix = match scope {
-            ModelScope::Component(component) => &model.component(component).name,
-            ModelScope::Window(window) => &model.window(window).name,
-            ModelScope::Menu(menu) => model.id(menu),
+            Scope::Component(component) => &model.component(component).name,
+            Scope::Window(window) => &model.window(window).name,
+            Scope::Menu(menu) => model.id(menu),
         };
         id.strip_prefix(prefix)?.strip_prefix('.')
     });

@@ -15,13 +15,13 @@ pub(super) type Tests = Vec<usize>;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Page {
     pub(super) version: &'static str,
-    pub(super) verdict: Verdict,
+    pub(super) verdict: Banner,
     pub(super) counts_generated: bool,
     pub(super) applications: Vec<Application>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Verdict {
+pub(super) struct Banner {
     pub(super) state: &'static str,
     pub(super) headline: String,
 }
@@ -39,7 +39,7 @@ pub(super) struct Application {
     pub(super) graph: Graph,
     pub(super) gaps: Vec<Gap>,
     pub(super) components: Vec<Component>,
-    pub(super) scopes: Vec<Scope>,
+    pub(super) scopes: Vec<ScopeView>,
     pub(super) events: Vec<Event>,
     pub(super) tests: Vec<Test>,
     pub(super) findings: Vec<Section>,
@@ -138,7 +138,7 @@ pub(super) struct Component {
 }
 
 #[derive(Clone, Serialize)]
-pub(super) struct Scope {
+pub(super) struct ScopeView {
     pub(super) title: String,
     pub(super) kind: &'static str,
     pub(super) component: usize,

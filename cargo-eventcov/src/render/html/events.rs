@@ -4,8 +4,8 @@ use eventcov_model::{ApplicationReport, Coverage, Origins};
 
 use super::catalog::{self, Catalog};
 use super::data::{Event, Pairs, Skeleton};
-use super::roster::Roster;
 use super::sources::Sources;
+use super::test_list::TestList;
 use super::{pairs, steps};
 use crate::render::skeleton;
 
@@ -15,7 +15,7 @@ pub(super) fn describe(
     coverage: &Coverage,
     report: &ApplicationReport,
     catalog: &Catalog<'_>,
-    roster: &Roster,
+    test_list: &TestList,
     sources: &mut Sources<'_>,
 ) -> Vec<Event> {
     let flow = coverage.flow();
@@ -34,7 +34,7 @@ pub(super) fn describe(
             scope: catalog.scope_of(position),
             count: performed.count(Origins::WRITTEN),
             generated_count: performed.count(Origins::GENERATED | Origins::RANDOM),
-            tests: roster.naming(&performed, MOST_TESTS_OF_AN_EVENT),
+            tests: test_list.naming(&performed, MOST_TESTS_OF_AN_EVENT),
             pairs,
             excluded,
             skipped: flow.skips(id),
@@ -43,7 +43,7 @@ pub(super) fn describe(
             source: event.location().map(|location| sources.around(location)),
         }
     };
-    let pairs = pairs::of_each_event(coverage, report, catalog, roster);
+    let pairs = pairs::of_each_event(coverage, report, catalog, test_list);
     pairs.into_iter().enumerate().map(event).collect()
 }
 

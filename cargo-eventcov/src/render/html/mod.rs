@@ -13,17 +13,17 @@ mod overview;
 mod page;
 mod pairs;
 mod pictures;
-mod roster;
 mod sources;
 mod steps;
+mod test_list;
 
 use eventcov_model::{ApplicationReport, Report};
 
 pub(crate) use self::args::HtmlArgs;
 use self::catalog::Catalog;
-use self::pictures::{Album, Roll, Sightings};
-use self::roster::Roster;
+use self::pictures::{LocatedEvents, ShownPictures, StoredPictures};
 use self::sources::Sources;
+use self::test_list::TestList;
 use crate::analysis::{Analyses, Analysis};
 use crate::gate::Verdict;
 use crate::project::Context;
@@ -44,12 +44,12 @@ pub(crate) fn render(
         .runs
         .iter()
         .map(|run| run.folder.join(PICTURES_FOLDER));
-    let roll = with_pictures.then(|| Roll::read(folders));
+    let stored = with_pictures.then(|| StoredPictures::read(folders));
     let has_source = !analyses.runs.is_empty();
     let mut sources = Sources::new(has_source.then_some(&context.root));
     let applications =
         (analyses.applications.iter().zip(&report.applications)).map(|(analysis, report)| {
-            application(analysis, report, verdict, roll.as_ref(), &mut sources)
+            application(analysis, report, verdict, stored.as_ref(), &mut sources)
         });
     Ok(page::assemble(&data::Page {
         version: env!("CARGO_PKG_VERSION"),
@@ -59,39 +59,39 @@ pub(crate) fn render(
     }))
 }
 
-fn summarise(verdict: Option<&Verdict>, tests_passed: bool) -> data::Verdict {
+fn summarise(verdict: Option<&Verdict>, tests_passed: bool) -> data::Banner {
     let (state, headline) = match verdict.filter(|verdict| !verdict.gates.is_empty()) {
         Some(verdict) if verdict.passed => ("passed", verdict.headline()),
         Some(verdict) => ("failed", verdict.headline()),
         None if tests_passed => ("none", "no threshold or baseline was given".to_owned()),
         None => ("failed", "not every test passed".to_owned()),
     };
-    data::Verdict { state, headline }
+    data::Banner { state, headline }
 }
 
 fn application(
     analysis: &Analysis,
     report: &ApplicationReport,
     verdict: Option<&Verdict>,
-    roll: Option<&Roll>,
+    stored: Option<&StoredPictures>,
     sources: &mut Sources<'_>,
 ) -> data::Application {
     let coverage = &analysis.coverage;
     let (model, assembly) = (coverage.model(), analysis.declared.assembly());
-    let sightings = roll
+    let located = stored
         .zip(assembly)
-        .map(|(roll, assembly)| roll.sight(assembly, model));
-    let drawn = sightings.as_ref().map(Sightings::drawing_order);
+        .map(|(stored, assembly)| stored.locate(assembly, model));
+    let drawn = located.as_ref().map(LocatedEvents::drawing_order);
     let catalog = Catalog::new(model, &drawn.unwrap_or_default());
-    let roster = Roster::new(coverage, &catalog);
+    let test_list = TestList::new(coverage, &catalog);
     let mut changes = verdict.iter().flat_map(|verdict| &verdict.changes);
     let changes = changes.find(|changes| changes.application == report.name);
 
     let mut scopes = catalog.scopes.clone();
-    let album = match sightings {
-        Some(sightings) => sightings.illustrate(&mut scopes, &catalog),
-        None if assembly.is_some() => Album::empty("Pictures are turned off."),
-        None => Album::empty("A report from a model file has no pictures."),
+    let shown = match located {
+        Some(located) => located.illustrate(&mut scopes, &catalog),
+        None if assembly.is_some() => ShownPictures::empty("Pictures are turned off."),
+        None => ShownPictures::empty("A report from a model file has no pictures."),
     };
     data::Application {
         name: report.name.clone(),
@@ -105,11 +105,11 @@ fn application(
         gaps: overview::gaps(report, &catalog),
         components: overview::components(report, &catalog),
         scopes,
-        events: events::describe(coverage, report, &catalog, &roster, sources),
-        tests: roster.tests,
-        findings: findings::sections(report, album.problems),
-        images: album.images,
-        pictures_note: album.note,
+        events: events::describe(coverage, report, &catalog, &test_list, sources),
+        tests: test_list.tests,
+        findings: findings::sections(report, shown.problems),
+        images: shown.images,
+        pictures_note: shown.note,
         skeleton: events::skeleton(),
     }
 }

@@ -6,7 +6,7 @@ use eventcov_model::{ApplicationReport, Coverage, Criteria, EventId, Flow, Origi
 
 use super::catalog::Catalog;
 use super::data::{Pairs, Tally};
-use super::roster::Roster;
+use super::test_list::TestList;
 
 const MOST_TESTS_OF_A_PAIR: usize = 20;
 /// How many numbers go into naming the tests of pairs. Pairs that written tests cover come first.
@@ -29,7 +29,7 @@ pub(super) fn of_each_event(
     coverage: &Coverage,
     report: &ApplicationReport,
     catalog: &Catalog<'_>,
-    roster: &Roster,
+    test_list: &TestList,
 ) -> Vec<Pairs> {
     let flow = coverage.flow();
     let criteria = Criteria {
@@ -58,7 +58,7 @@ pub(super) fn of_each_event(
             let [first, next] = [0, 1].map(|step| catalog.position(events[step]));
             known[first].push((next, state));
             if room > 0 {
-                let tests = roster.naming(&performed, MOST_TESTS_OF_A_PAIR);
+                let tests = test_list.naming(&performed, MOST_TESTS_OF_A_PAIR);
                 room = room.saturating_sub(1 + tests.len());
                 pairs[first].pair_tests.insert(next, tests);
             }

@@ -26,13 +26,13 @@ pub(super) struct Mutant {
 
 #[derive(Debug, Deserialize)]
 struct Span {
-    start: Place,
-    end: Place,
+    start: LineColumn,
+    end: LineColumn,
 }
 
 /// Lines and characters count from 1.
 #[derive(Clone, Copy, Debug, Deserialize)]
-struct Place {
+struct LineColumn {
     line: u32,
     column: usize,
 }
@@ -95,7 +95,7 @@ impl Mutant {
 
     /// The file's mutated text, unless the file has changed beyond the span's reach.
     pub(super) fn apply(&self, source: &str) -> Option<String> {
-        let offset = |place: Place| {
+        let offset = |place: LineColumn| {
             let before: usize = source
                 .split_inclusive('\n')
                 .take(place.line.checked_sub(1)? as usize)
@@ -123,7 +123,7 @@ mod tests {
 
     #[test]
     fn columns_count_characters_and_later_lines_keep_their_numbers() {
-        let place = |line, column| Place { line, column };
+        let place = |line, column| LineColumn { line, column };
         let mutant = |start, end| Mutant {
             name: String::new(),
             file: String::new(),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::drafts::{Draft, Drafts, Scope};
+use super::drafts::{Drafts, IdPrefix, UnresolvedEvent};
 use super::placements::Placements;
 use super::problems::Problems;
 use super::sites::Sites;
@@ -28,7 +28,7 @@ impl Containers {
         let mut windows = Vec::new();
         // Outer events come first, so a header knows whether it is in a menu.
         for draft in &drafts.events {
-            let Draft { scope, options, .. } = draft;
+            let UnresolvedEvent { scope, options, .. } = draft;
             if options.opens_menu || options.header && containers.is_in_menu(scope) {
                 containers.menus.insert(draft.id(), scope.container());
             } else if options.header {
@@ -82,7 +82,7 @@ impl Containers {
     /// The menu or window that a scope is directly in, after checking that it exists.
     pub(super) fn around(
         &self,
-        scope: &Scope,
+        scope: &IdPrefix,
         site: &Site,
         problems: &mut Problems,
     ) -> Option<String> {
@@ -97,7 +97,7 @@ impl Containers {
     }
 
     /// The innermost window around a scope, through any menus.
-    pub(super) fn window_around(&self, scope: &Scope) -> Option<String> {
+    pub(super) fn window_around(&self, scope: &IdPrefix) -> Option<String> {
         let mut id = scope.container()?;
         while let Some(outer) = self.menus.get(&id) {
             id = outer.clone()?;
@@ -108,7 +108,7 @@ impl Containers {
     /// The window that `shows` names.
     pub(super) fn shown(
         &self,
-        scope: &Scope,
+        scope: &IdPrefix,
         path: &str,
         site: &Site,
         problems: &mut Problems,
@@ -130,7 +130,7 @@ impl Containers {
         self.windows.into_values().collect()
     }
 
-    fn is_in_menu(&self, scope: &Scope) -> bool {
+    fn is_in_menu(&self, scope: &IdPrefix) -> bool {
         scope.container().is_some_and(|id| self.is_menu(&id))
     }
 }

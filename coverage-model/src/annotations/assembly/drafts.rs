@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::components::ComponentNames;
-use super::namesakes::tell_apart;
+use super::disambiguation::tell_apart;
 use super::placements::Placements;
 use super::problems::Problems;
 use super::sites::Sites;
@@ -11,14 +11,14 @@ use crate::annotations::{EventDeclaration, Role};
 
 /// The part of an id before the name.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Scope {
+pub(super) struct IdPrefix {
     pub(super) component: String,
     pub(super) path: Vec<String>,
     /// How much of the path names the menu or window around it. The rest is `uses` names.
     container: usize,
 }
 
-impl Scope {
+impl IdPrefix {
     /// The id of something directly in this scope.
     pub(super) fn id(&self, name: &str) -> String {
         format!("{}.{name}", self.prefix(self.path.len()))
@@ -54,8 +54,8 @@ impl Scope {
 
 /// An event whose references are not resolved yet.
 #[derive(Debug)]
-pub(super) struct Draft {
-    pub(super) scope: Scope,
+pub(super) struct UnresolvedEvent {
+    pub(super) scope: IdPrefix,
     /// What its sites say together, with its final name.
     pub(super) options: EventDeclaration,
     /// The placements that fire it, each with its label in `each`.
@@ -64,7 +64,7 @@ pub(super) struct Draft {
     pub(super) numbered_from: Option<String>,
 }
 
-impl Draft {
+impl UnresolvedEvent {
     pub(super) fn id(&self) -> String {
         self.scope.id(&self.options.name)
     }
@@ -72,8 +72,8 @@ impl Draft {
 
 pub(super) struct Drafts {
     /// By placement.
-    pub(super) scopes: Vec<Scope>,
-    pub(super) events: Vec<Draft>,
+    pub(super) scopes: Vec<IdPrefix>,
+    pub(super) events: Vec<UnresolvedEvent>,
 }
 
 impl Drafts {
@@ -90,17 +90,17 @@ impl Drafts {
             levels.entry(placement.depth).or_default().push(at);
         }
         let mut drafts = Self {
-            scopes: vec![Scope::default(); list.len()],
+            scopes: vec![IdPrefix::default(); list.len()],
             events: Vec::new(),
         };
         let mut names: Vec<Option<String>> = vec![None; list.len()];
         for level in levels.into_values() {
-            let mut by_scope = BTreeMap::<Scope, Vec<usize>>::new();
+            let mut by_scope = BTreeMap::<IdPrefix, Vec<usize>>::new();
             for at in level {
                 let mut scope = match list[at].anchor {
-                    None => Scope {
+                    None => IdPrefix {
                         component: components.of(&sites[list[at].site]),
-                        ..Scope::default()
+                        ..IdPrefix::default()
                     },
                     Some(anchor) => {
                         let mut scope = drafts.scopes[anchor].clone();
@@ -142,13 +142,13 @@ impl Drafts {
 
 /// Placements are one event only if their authors gave them one name, or they are one site.
 fn gather(
-    scope: &Scope,
+    scope: &IdPrefix,
     members: &[usize],
     sites: &Sites,
     placements: &Placements,
     problems: &mut Problems,
-) -> Vec<Draft> {
-    let mut events: Vec<Draft> = Vec::new();
+) -> Vec<UnresolvedEvent> {
+    let mut events: Vec<UnresolvedEvent> = Vec::new();
     let mut known = BTreeMap::new();
     for &at in members {
         let site = placements.list[at].site;
@@ -179,7 +179,7 @@ fn gather(
                     problems.disagreement(&sites[site], first, &event.id(), option);
                 }
             } else {
-                events.push(Draft {
+                events.push(UnresolvedEvent {
                     scope: scope.clone(),
                     options,
                     members: Vec::new(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::components::ComponentNames;
 use super::containers::Containers;
-use super::drafts::{Draft, Drafts, Scope};
+use super::drafts::{Drafts, IdPrefix, UnresolvedEvent};
 use super::placements::Placements;
 use super::problems::Problems;
 use super::sites::Sites;
@@ -48,8 +48,8 @@ impl<'a> Resolver<'a> {
         events
     }
 
-    fn event(&mut self, draft: &Draft) -> Event {
-        let Draft {
+    fn event(&mut self, draft: &UnresolvedEvent) -> Event {
+        let UnresolvedEvent {
             scope,
             options,
             members,
@@ -159,7 +159,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn make_dismiss(&mut self, entry: &mut EventEntry, scope: &Scope, site: &Site) {
+    fn make_dismiss(&mut self, entry: &mut EventEntry, scope: &IdPrefix, site: &Site) {
         if !self.is_dismissable(scope) {
             self.problems.nothing_to_dismiss(site);
         } else if self.containers.window_around(scope).is_some() {
@@ -169,7 +169,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn is_dismissable(&self, scope: &Scope) -> bool {
+    fn is_dismissable(&self, scope: &IdPrefix) -> bool {
         scope.component != self.root || self.containers.window_around(scope).is_some()
     }
 

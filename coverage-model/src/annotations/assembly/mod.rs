@@ -2,9 +2,9 @@
 
 mod components;
 mod containers;
+mod disambiguation;
 mod drafts;
 mod events;
-mod namesakes;
 mod placements;
 mod problems;
 mod sites;
@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use self::components::ComponentNames;
 use self::containers::Containers;
-use self::drafts::{Draft, Drafts};
+use self::drafts::{Drafts, UnresolvedEvent};
 use self::events::Resolver;
 use self::placements::Placements;
 use self::problems::Problems;
@@ -147,7 +147,7 @@ impl Assembly {
             diagnostics: problems.finish(),
             skipped,
             forwards: forwards.into_values().collect(),
-            numbered: numbered.map(Draft::id).collect(),
+            numbered: numbered.map(UnresolvedEvent::id).collect(),
             sites,
             placements,
             fires,

@@ -6,7 +6,7 @@ use eventcov_model::annotations::{Assembly, Form, Role};
 use eventcov_model::{EventId, Model};
 
 use super::super::catalog;
-use super::film::{Bounds, Click, Film, Widget};
+use super::picture_file::{Bounds, Click, PictureFile, Widget};
 
 /// An event's widget in one picture.
 #[derive(PartialEq)]
@@ -15,9 +15,9 @@ pub(super) struct Outline {
     pub(super) rect: Bounds,
 }
 
-/// The outlines of each film.
+/// The outlines of each picture.
 pub(super) fn find(
-    films: &[&Film],
+    pictures: &[&PictureFile],
     clicks: &[Click],
     assembly: &Assembly,
     model: &Model,
@@ -26,7 +26,7 @@ pub(super) fn find(
     for click in clicks.iter().filter(|click| !is_key(click, assembly)) {
         clicks_on.entry(click.id).or_default().push(click);
     }
-    let events_of = |widget: &Widget, film: &Film| -> Vec<&str> {
+    let events_of = |widget: &Widget, picture: &PictureFile| -> Vec<&str> {
         if let Some(site) = widget.site {
             // The text says which of a site's `each` this is.
             let mut labels = widget.texts.iter().map(|text| Some(&**text)).chain([None]);
@@ -35,14 +35,14 @@ pub(super) fn find(
         }
         // An `Id` may be another widget's on another screen, but hardly in the same place.
         let clicks = clicks_on.get(&widget.id).into_iter().flatten();
-        (clicks.filter(|click| click.screen == film.screen || click.rect == widget.rect))
+        (clicks.filter(|click| click.screen == picture.screen || click.rect == widget.rect))
             .filter_map(|click| assembly.event_of(click.site, click.label.as_deref(), &click.uses))
             .collect()
     };
-    let outlines_in = |film: &&Film| {
+    let outlines_in = |picture: &&PictureFile| {
         let mut outlines = Vec::new();
-        for widget in &film.widgets {
-            for event in events_of(widget, film)
+        for widget in &picture.widgets {
+            for event in events_of(widget, picture)
                 .iter()
                 .filter_map(|id| model.find_event(id))
             {
@@ -54,10 +54,10 @@ pub(super) fn find(
         }
         outlines
     };
-    let mut outlines: Vec<_> = films.iter().map(outlines_in).collect();
+    let mut outlines: Vec<_> = pictures.iter().map(outlines_in).collect();
     let found: BTreeSet<_> = outlines.iter().flatten().map(|it| it.event).collect();
-    for (film, outlines) in films.iter().zip(&mut outlines) {
-        add_namesakes(film, outlines, &found, model);
+    for (picture, outlines) in pictures.iter().zip(&mut outlines) {
+        add_by_label(picture, outlines, &found, model);
     }
     outlines
 }
@@ -70,8 +70,8 @@ fn is_key(click: &Click, assembly: &Assembly) -> bool {
 
 /// No click shows where a handler is that never ran. If a picture of its scope has exactly one
 /// spare widget with its name, that is taken to be it.
-fn add_namesakes(
-    film: &Film,
+fn add_by_label(
+    picture: &PictureFile,
     outlines: &mut Vec<Outline>,
     found: &BTreeSet<EventId>,
     model: &Model,
@@ -81,7 +81,7 @@ fn add_namesakes(
         text.to_lowercase().replace('_', " ")
     };
     let is_taken = |widget: &Widget| outlines.iter().any(|it| it.rect == widget.rect);
-    let spare: Vec<_> = (film.widgets.iter())
+    let spare: Vec<_> = (picture.widgets.iter())
         .filter(|widget| widget.site.is_none() && !is_taken(widget))
         .filter_map(|widget| Some((words(widget.texts.first()?), widget.rect)))
         .collect();

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::film::{Atlas, Film, Mesh, Vertex};
+use super::picture_file::{Atlas, Mesh, PictureFile, Vertex};
 
 /// Positions are snapped to this fraction of a pixel, so that neighbours share edges exactly.
 const SUBPIXELS: i64 = 256;
@@ -20,18 +20,18 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    /// Gives `None` if the film is damaged.
-    pub(super) fn of(film: &Film) -> Option<Self> {
-        let size = film.size()?;
-        let (meshes, atlas) = film.decode()?;
-        let [red, green, blue, _] = film.backdrop;
+    /// Gives `None` if the picture is damaged.
+    pub(super) fn of(picture: &PictureFile) -> Option<Self> {
+        let size = picture.size()?;
+        let (meshes, atlas) = picture.decode()?;
+        let [red, green, blue, _] = picture.backdrop;
         let mut canvas = Self {
             size,
             pixels: vec![[red, green, blue]; size[0] * size[1]],
         };
-        let origin = film.pixel_view();
+        let origin = picture.pixel_view();
         let to_pixels = |point: [f32; 2]| {
-            array::from_fn(|axis| point[axis] * film.pixels_per_point - origin[axis])
+            array::from_fn(|axis| point[axis] * picture.pixels_per_point - origin[axis])
         };
         for mesh in &meshes {
             canvas.paint(mesh, &atlas, to_pixels);

@@ -1,6 +1,6 @@
 // The pictures of a component, its menus and its windows, with their events outlined.
 
-/** @import { PairState, Rect, Scope, View } from "./types.js" */
+/** @import { PairState, Rect, ScopeView, View } from "./types.js" */
 import { chosenComponent } from "./components.js";
 import { app, eventNamed, followers, isShown, stateOf } from "./data.js";
 import { h, isolated } from "./dom.js";
@@ -60,7 +60,7 @@ function showFollowers(view, caption, key) {
   key.replaceChildren(legend(states ? FOLLOWER_STATES : EVENT_STATES));
 }
 
-/** @param {Scope} scope */
+/** @param {ScopeView} scope */
 function scopeCard(scope) {
   const states = scope.events.map((index) => stateOf(app().events[index]));
   const counting = states.filter((state) => state !== "excluded");
@@ -90,8 +90,8 @@ function scopeCard(scope) {
 }
 
 /**
- * @param {Scope} scope
- * @param {NonNullable<Scope["picture"]>} picture
+ * @param {ScopeView} scope
+ * @param {NonNullable<ScopeView["picture"]>} picture
  */
 function picture(scope, { image, outlines }) {
   const { url, size } = app().images[image];

@@ -21,7 +21,7 @@
  * @property {Graph} graph
  * @property {Gap[]} gaps
  * @property {Component[]} components
- * @property {Scope[]} scopes
+ * @property {ScopeView[]} scopes
  * @property {UiEvent[]} events
  * @property {Test[]} tests
  * @property {Section[]} findings
@@ -58,7 +58,7 @@
 
 /**
  * A component's own events, or those of one of its menus or windows.
- * @typedef {object} Scope
+ * @typedef {object} ScopeView
  * @property {string} title
  * @property {"root" | "dialog" | "menu" | "window"} kind
  * @property {number} component

@@ -12,26 +12,28 @@ const MOST_STEPS: usize = 300_000;
 const MOST_STEPS_OF_A_TEST: usize = 2_000;
 const MOST_COVERED_ALONE: usize = 100_000;
 
-pub(super) struct Roster {
+pub(super) struct TestList {
     pub(super) tests: Vec<Test>,
     /// The test of each recording.
     positions: Vec<usize>,
 }
 
-impl Roster {
+impl TestList {
     pub(super) fn new(coverage: &Coverage, catalog: &Catalog<'_>) -> Self {
         let mut recordings: Vec<_> = coverage.recordings().iter().enumerate().collect();
         recordings.sort_by_key(|&(_, it)| (is_generated(it.origin), &it.test));
-        let mut roster = Self {
+        let mut test_list = Self {
             tests: Vec::new(),
             positions: vec![0; recordings.len()],
         };
         let mut by_name = HashMap::new();
         let mut room = MOST_STEPS;
         for (index, recording) in recordings {
-            let position = *by_name.entry(&recording.test).or_insert(roster.tests.len());
-            if position == roster.tests.len() {
-                roster.tests.push(Test {
+            let position = *by_name
+                .entry(&recording.test)
+                .or_insert(test_list.tests.len());
+            if position == test_list.tests.len() {
+                test_list.tests.push(Test {
                     name: recording.test.clone(),
                     origin: recording.origin,
                     failed: false,
@@ -41,8 +43,8 @@ impl Roster {
                     alone_total: 0,
                 });
             }
-            roster.positions[index] = position;
-            let test = &mut roster.tests[position];
+            test_list.positions[index] = position;
+            let test = &mut test_list.tests[position];
             let listed = MOST_STEPS_OF_A_TEST.saturating_sub(test.steps).min(room);
             let listed = &recording.events[..listed.min(recording.events.len())];
             room -= listed.len();
@@ -51,8 +53,8 @@ impl Roster {
             test.steps += recording.events.len();
             test.failed |= recording.failed;
         }
-        roster.credit_sole_coverage(coverage, catalog);
-        roster
+        test_list.credit_sole_coverage(coverage, catalog);
+        test_list
     }
 
     /// The tests that passed and hold something: their number, and the first `most` of them.

@@ -23,7 +23,7 @@ pub(super) type Rgba = [u8; 4];
 
 /// One layer of one frame, with the layers behind it.
 #[derive(Debug, Deserialize)]
-pub(super) struct Film {
+pub(super) struct PictureFile {
     pub(super) view: Bounds,
     pub(super) pixels_per_point: f32,
     pub(super) backdrop: Rgba,
@@ -34,7 +34,7 @@ pub(super) struct Film {
     atlas_size: [usize; 2],
     #[serde(rename = "meshes")]
     mesh_heads: Vec<MeshHead>,
-    /// Decoded only for the films that the report shows.
+    /// Decoded only for the pictures that the report shows.
     #[serde(skip)]
     body: Vec<u8>,
 }
@@ -95,9 +95,9 @@ impl Click {
     }
 }
 
-impl Film {
+impl PictureFile {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        read(path, "picture").map(|(film, body)| Self { body, ..film })
+        read(path, "picture").map(|(picture, body)| Self { body, ..picture })
     }
 
     /// Its width and height in pixels, unless they make no sense.

@@ -7,7 +7,7 @@ use crate::study::incidence::Incidence;
 use crate::study::sampling::{Design, Faults, Level, Outcome, TooSmall, study};
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Findings {
+pub(crate) struct Results {
     /// Always true: any release may change this format.
     unstable: bool,
     pub(super) application: String,
@@ -102,7 +102,7 @@ impl FaultGroups {
     }
 }
 
-impl Findings {
+impl Results {
     /// Each criterion lists the matrix's tests, in the same order.
     pub(super) fn new(
         application: &str,

@@ -11,7 +11,7 @@ const PARTITION: &str = "--partition=";
 
 /// The packages, features and tests of a run, spelled the same on every machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Scope {
+pub(crate) struct RunSelection {
     pub(crate) packages: BTreeSet<String>,
     /// Names of features, and `--all-features` or `--no-default-features`.
     pub(crate) features: BTreeSet<String>,
@@ -19,7 +19,7 @@ pub(crate) struct Scope {
     pub(crate) filters: BTreeSet<String>,
 }
 
-impl Scope {
+impl RunSelection {
     /// Stands among the filters of a run that holds a person's session.
     pub(crate) const SESSION: &str = "(a session of `cargo eventcov run`)";
     /// Stands for the filters of tests that were started by hand, which are not known.
@@ -112,8 +112,8 @@ fn adds_tests(filter: &str) -> bool {
         "--bench",
         "--all-targets",
     ];
-    filter == Scope::SESSION
-        || filter == Scope::EXTERNAL
+    filter == RunSelection::SESSION
+        || filter == RunSelection::EXTERNAL
         || flags.iter().any(|flag| filter.starts_with(flag))
 }
 
@@ -122,12 +122,15 @@ mod tests {
     use super::*;
 
     fn merged(runs: &[&[&str]]) -> Vec<String> {
-        let scope = |filters: &&[&str]| Scope {
+        let scope = |filters: &&[&str]| RunSelection {
             filters: filters.iter().map(|&filter| filter.to_owned()).collect(),
-            ..Scope::default()
+            ..RunSelection::default()
         };
         let scopes: Vec<_> = runs.iter().map(scope).collect();
-        Scope::merge(&scopes, false).filters.into_iter().collect()
+        RunSelection::merge(&scopes, false)
+            .filters
+            .into_iter()
+            .collect()
     }
 
     #[test]
@@ -144,8 +147,8 @@ mod tests {
     #[test]
     fn a_whole_run_includes_filtered_ones_but_no_session() {
         assert_eq!(
-            merged(&[&["undo"], &[], &[Scope::SESSION]]),
-            [Scope::SESSION]
+            merged(&[&["undo"], &[], &[RunSelection::SESSION]]),
+            [RunSelection::SESSION]
         );
     }
 }

@@ -2,36 +2,34 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::drafts::Draft;
+use super::drafts::UnresolvedEvent;
 
-/// The first of these among namesakes adds nothing, so that a button or a field keeps its id when
-/// it gains a second gesture.
+/// Among events of one name, the first of these adds nothing, so that a button or a field keeps its
+/// id when it gains a second gesture.
 const PLAIN_GESTURES: [&str; 2] = ["click", "change"];
 
 /// Renames the events of one scope until all differ. Those that need a number are marked.
-pub(super) fn tell_apart(drafts: &mut [Draft]) {
+pub(super) fn tell_apart(drafts: &mut [UnresolvedEvent]) {
     rename(drafts, false);
     rename(drafts, true);
 }
 
 /// Renames either the direct events, which take no notice of the others, or the indirect ones.
-fn rename(drafts: &mut [Draft], indirect: bool) {
-    for namesakes in namesakes(drafts, indirect) {
-        let lists: Vec<_> = namesakes
+fn rename(drafts: &mut [UnresolvedEvent], indirect: bool) {
+    for alike in by_name(drafts, indirect) {
+        let lists: Vec<_> = alike
             .iter()
             .map(|&at| &drafts[at].options.distinctions[..])
             .collect();
         let suffixes: Vec<_> = (0..lists.len()).map(|own| suffix(&lists, own)).collect();
-        let is_claimed = namesakes
-            .iter()
-            .any(|&at| keeps_name(&drafts[at], indirect));
+        let is_claimed = alike.iter().any(|&at| keeps_name(&drafts[at], indirect));
         let plain = PLAIN_GESTURES.into_iter().find(|plain| {
             !is_claimed
                 && lists
                     .iter()
                     .any(|list| list.iter().any(|word| word == plain))
         });
-        for (at, suffix) in namesakes.into_iter().zip(suffixes) {
+        for (at, suffix) in alike.into_iter().zip(suffixes) {
             let keeps_name = keeps_name(&drafts[at], indirect);
             let options = &mut drafts[at].options;
             if let Some(suffix) = suffix.filter(|suffix| Some(suffix.as_str()) != plain)
@@ -46,9 +44,9 @@ fn rename(drafts: &mut [Draft], indirect: bool) {
         .iter()
         .map(|draft| draft.options.name.clone())
         .collect();
-    for mut namesakes in namesakes(drafts, indirect) {
-        namesakes.sort_by_key(|&at| !keeps_name(&drafts[at], indirect));
-        for &at in &namesakes[1..] {
+    for mut alike in by_name(drafts, indirect) {
+        alike.sort_by_key(|&at| !keeps_name(&drafts[at], indirect));
+        for &at in &alike[1..] {
             let draft = &mut drafts[at];
             let mut numbered = (2_usize..).map(|number| format!("{}_{number}", draft.options.name));
             if let Some(free) = numbered.find(|name| taken.insert(name.clone())) {
@@ -58,11 +56,11 @@ fn rename(drafts: &mut [Draft], indirect: bool) {
     }
 }
 
-fn keeps_name(draft: &Draft, indirect: bool) -> bool {
+fn keeps_name(draft: &UnresolvedEvent, indirect: bool) -> bool {
     draft.options.named || draft.options.indirect != indirect
 }
 
-fn namesakes(drafts: &[Draft], with_indirect: bool) -> Vec<Vec<usize>> {
+fn by_name(drafts: &[UnresolvedEvent], with_indirect: bool) -> Vec<Vec<usize>> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for (at, draft) in drafts.iter().enumerate() {
         if with_indirect || !draft.options.indirect {
@@ -71,7 +69,7 @@ fn namesakes(drafts: &[Draft], with_indirect: bool) -> Vec<Vec<usize>> {
     }
     by_name
         .into_values()
-        .filter(|namesakes| namesakes.len() > 1)
+        .filter(|alike| alike.len() > 1)
         .collect()
 }
 
