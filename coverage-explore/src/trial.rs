@@ -33,7 +33,7 @@ pub(crate) fn run(subject: &Subject, name: &str, task: &Task) -> Result<Completi
         return Err("this test was not started by `cargo eventcov`, so nothing is recorded".into());
     }
     let mut findings = Findings {
-        version: Findings::VERSION,
+        version: Findings::FORMAT.version,
         application: subject.name.clone(),
         test: name.to_owned(),
         ..Findings::default()

@@ -1,6 +1,7 @@
 //! `#[derive(Events)]` and `dispatch!`.
 
-use eventcov_syntax::{Found, Role};
+use eventcov_protocol::declaration::Role;
+use eventcov_syntax::Found;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Expr};
@@ -23,7 +24,7 @@ pub(crate) fn derive(input: &DeriveInput) -> TokenStream {
     let arms = variants.iter().enumerate().filter_map(|(site, variant)| {
         // `label` may name the variant's fields.
         let has_label = match &tables.site(site).role {
-            Role::Event(event) => event.options.label.is_some(),
+            Role::Event(_) => tables.site(site).label.is_some(),
             Role::Forwards => false,
             _ => return None,
         };

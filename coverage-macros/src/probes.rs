@@ -4,9 +4,7 @@
 //! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back. A
 //! block around the code is harmless too, since this crate's edition is 2021.
 
-use eventcov_syntax::{
-    attributes_mut, Awaits, Check, Probe, ProbeKind, Role, Subject, Test, Witness,
-};
+use eventcov_syntax::{attributes_mut, Awaits, Check, Probe, ProbeKind, Subject, Test, Witness};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, ToTokens};
 use syn::visit::Visit;
@@ -281,10 +279,7 @@ impl Tables {
     }
 
     fn label(&self, index: usize) -> Option<TokenStream> {
-        let Role::Event(event) = &self.site(index).role else {
-            return None;
-        };
-        let (site, label) = (self.reference(index), event.options.label.as_ref()?);
+        let (site, label) = (self.reference(index), self.site(index).label.as_ref()?);
         Some(quote!(::eventcov::__private::label(#site, &(#label))))
     }
 

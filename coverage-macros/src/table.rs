@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 
-use eventcov_syntax::{Anchor, Event, Form, Gesture, Probe, ProbeKind, Role, Site};
+use eventcov_protocol::declaration::{EventDeclaration, Form, Role};
+use eventcov_protocol::json::Json;
+use eventcov_protocol::{Cause, Gesture, SiteKey};
+use eventcov_syntax::{Anchor, Probe, ProbeKind, Site};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 
@@ -17,7 +20,7 @@ pub(crate) struct Tables {
 
 struct Entry {
     site: Site,
-    key: u64,
+    key: SiteKey,
     json: String,
     /// Its position in its table.
     index: usize,
@@ -35,16 +38,17 @@ impl Tables {
     pub(crate) fn new(found: Vec<Site>) -> Self {
         let mut sites: Vec<Entry> = Vec::new();
         let mut tables = HashMap::<_, Table>::new();
+        let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
         for site in found {
             let parent = site.place.parent.map(|parent| sites[parent].key);
-            let json = declaration::json(&site, parent);
+            let declaration = declaration::of(&site, parent);
             let table = tables.entry(site.body).or_default();
-            let (key, index) = (declaration::key(&json), table.sites.len());
+            let (key, index) = (declaration.key(&package), table.sites.len());
             table.sites.push(sites.len());
             sites.push(Entry {
                 site,
                 key,
-                json,
+                json: declaration.to_json(),
                 index,
             });
         }
@@ -58,7 +62,7 @@ impl Tables {
         let is_silent = matches!(site.role, Role::Skip { .. } | Role::Forwards);
         // Only the user's input makes a `skip` worth a look. It may stand on a timer.
         let may_be_widget = matches!(probe.kind, ProbeKind::Owns | ProbeKind::Value { .. });
-        if matches!(site.role, Role::Skip { .. }) && cause(site) == "Call" && !may_be_widget {
+        if matches!(site.role, Role::Skip { .. }) && cause(site) == Cause::Call && !may_be_widget {
             return Ok(false);
         }
         let table = self.tables.entry(site.body).or_default();
@@ -107,32 +111,30 @@ impl Tables {
             let Entry {
                 site, key, json, ..
             } = &self.sites[site];
-            let (cfg, firing) = (&site.cfg, format_ident!("{}", format!("{:?}", site.firing)));
+            let (cfg, firing) = (&site.cfg, variant(site.firing));
             let compiled = if cfg.is_empty() {
                 quote!(true)
             } else {
                 quote!(#(::core::cfg!(#cfg))&&*)
             };
-            let role = match site.role {
+            let meaning = match site.role {
                 Role::Skip { .. } => quote!(Skip),
-                Role::Forwards
-                    if event(site).is_some_and(|it| it.header || it.options.opens_menu) =>
-                {
+                Role::Forwards if event(site).is_some_and(|it| it.header || it.opens_menu) => {
                     quote!(Reveals)
                 }
                 Role::Forwards => quote!(Forwards),
                 _ => quote!(Event),
             };
-            let options = event(site).map(|event| &event.options);
+            let options = event(site);
             let shortcut = options
                 .and_then(|it| it.shortcut.as_deref())
                 .unwrap_or_default();
             let each = options.iter().flat_map(|it| &it.each).map(|it| &it.label);
-            let (cause, may_draw) = (format_ident!("{}", cause(site)), site.may_draw);
+            let (cause, may_draw) = (variant(cause(site)), site.may_draw);
             quote!(::eventcov::__private::Site {
                 compiled: #compiled,
                 key: #key,
-                role: ::eventcov::__private::Role::#role,
+                meaning: ::eventcov::__private::Meaning::#meaning,
                 firing: ::eventcov::__private::Firing::#firing,
                 cause: ::eventcov::__private::Cause::#cause,
                 shortcut: #shortcut,
@@ -152,31 +154,27 @@ impl Tables {
 }
 
 /// The event of a site, or the one that it would have without `skip` or `forwards`.
-fn event(site: &Site) -> Option<&Event> {
+fn event(site: &Site) -> Option<&EventDeclaration> {
     match &site.role {
         Role::Event(event) => Some(event),
         _ => site.silenced.as_deref(),
     }
 }
 
-/// The variant of the runtime's `Cause`.
-fn cause(site: &Site) -> String {
+fn cause(site: &Site) -> Cause {
     let Some(event) = event(site) else {
-        return "Any".to_owned();
+        return Cause::Any;
     };
-    let is_by_hand = match event.form {
-        Form::Handler | Form::Command => return "Call".to_owned(),
-        Form::Expression | Form::Statement => event.spelling == "event",
-        Form::Widget | Form::Key => false,
-    };
-    let name = match event.options.on {
-        None if is_by_hand => "Call",
-        Some(Gesture::Key) if event.spelling == "key_released" => "KeyRelease",
-        Some(Gesture::Key | Gesture::KeyDown) => "Key",
-        Some(gesture) if gesture.has_input_of_its_own() => return format!("{gesture:?}"),
-        _ => "Any",
-    };
-    name.to_owned()
+    match (event.form, event.on) {
+        (Form::Handler | Form::Command, _) => Cause::Call,
+        (Form::Expression | Form::Statement, None) if site.spelling == "event" => Cause::Call,
+        (_, Some(Gesture::Key)) if site.spelling == "key_released" => Cause::KeyRelease,
+        (_, on) => on.map_or(Cause::Any, Gesture::cause),
+    }
+}
+
+fn variant(value: impl std::fmt::Debug) -> Ident {
+    format_ident!("{}", format!("{value:?}"))
 }
 
 /// A variable that the user's code cannot see.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use eventcov_protocol::version::UnknownVersion;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +32,12 @@ pub struct Diagnostic {
     pub location: Option<Location>,
     /// What to do about it.
     pub fix: String,
+}
+
+impl From<UnknownVersion> for Diagnostic {
+    fn from(error: UnknownVersion) -> Self {
+        Self::error(error.to_string(), UnknownVersion::HELP)
+    }
 }
 
 impl Diagnostic {

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+pub use eventcov_protocol::trace::Origin;
 
 use crate::EventId;
 
@@ -34,34 +33,6 @@ impl Recording {
             ..Self::default()
         }
     }
-}
-
-/// Who chose the events of a recording.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-)]
-#[serde(rename_all = "kebab-case")]
-pub enum Origin {
-    /// The author of a test.
-    #[default]
-    Written,
-    /// The planner.
-    Generated,
-    /// A random walk.
-    Random,
-    /// A person who used the application.
-    Manual,
 }
 
 /// Which recordings a question about coverage counts. Combine them with `|`.

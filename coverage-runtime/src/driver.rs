@@ -2,6 +2,8 @@
 //!
 //! It exists while recording is off too, doing nothing, so that no crate has to turn recording on.
 
+pub use eventcov_protocol::trace::{Occurrence, Origin};
+
 /// A widget as egui reported it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Widget {
@@ -15,17 +17,6 @@ pub struct Widget {
     pub rect: [f32; 4],
     /// It accepts input.
     pub enabled: bool,
-}
-
-/// A site's firing, with what tells its events apart.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Occurrence {
-    /// The site's key.
-    pub site: u64,
-    /// The label that fired, if known.
-    pub label: Option<String>,
-    /// The keys of the `uses` scopes around it, outermost first.
-    pub uses: Vec<u64>,
 }
 
 /// An annotated widget on screen.
@@ -48,17 +39,6 @@ pub struct Performed {
     pub widget: Option<Widget>,
     /// It is a double click that takes the place of the event before it.
     pub replaces: bool,
-}
-
-/// Who made a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
-    /// A person.
-    Written,
-    /// A plan.
-    Generated,
-    /// A random walk.
-    Random,
 }
 
 /// Evaluates to what the thread's recorder gives, or to the default while nothing records.

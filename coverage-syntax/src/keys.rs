@@ -1,11 +1,12 @@
 //! The keys and shortcuts that code reads.
 
+use eventcov_protocol::Gesture;
 use syn::{Expr, ExprMethodCall};
 
 use crate::bindings::{Bindings, Term};
 use crate::modifiers;
 use crate::names::{identifier, slug, telling};
-use crate::site::{Gesture, Witness};
+use crate::site::Witness;
 use crate::sources::is_egui;
 use crate::tree::{callee, is_place, path_end, referent};
 
@@ -18,7 +19,7 @@ pub(crate) struct KeyRead {
     /// The name of the constant or variable that holds them otherwise.
     pub(crate) identifier: Option<String>,
     pub(crate) witness: Option<Witness>,
-    /// See [`Event::indirect`](crate::Event::indirect).
+    /// See [`indirect`](eventcov_protocol::declaration::EventDeclaration::indirect).
     pub(crate) is_indirect: bool,
     /// More than the name of its type says that it is egui's.
     pub(crate) is_evident: bool,

@@ -34,12 +34,9 @@ pub use markers::{
 };
 pub use members::locks;
 pub use names::slug;
-pub use options::{Choice, EventOptions, ScopeOptions};
+pub use options::{EventOptions, ScopeOptions};
 pub use relay::Relay;
-pub use site::{
-    Anchor, Check, Event, Firing, Form, Gesture, Place, Probe, ProbeKind, Role, Site, Subject,
-    Test, Witness,
-};
+pub use site::{Anchor, Check, Place, Probe, ProbeKind, Site, Subject, Test, Witness};
 pub use survey::{
     Call, Callee, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey,
 };

@@ -2,7 +2,8 @@
 //!
 //! Only what is harmless, or an event, is named here. The audit lists every other member.
 
-use crate::site::Gesture;
+use eventcov_protocol::Gesture;
+
 use crate::sources::Source;
 
 /// What it means to use a method or a field.

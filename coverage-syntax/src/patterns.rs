@@ -1,12 +1,12 @@
 //! The keys and the variants of `egui::Event` that a pattern matches.
 
+use eventcov_protocol::Gesture;
 use syn::parse::{Parse, ParseStream};
 use syn::{BinOp, Expr, Ident, Member, Pat, Token};
 
 use crate::keys::{self, KeyRead};
 use crate::members::{self, Use};
 use crate::names::string;
-use crate::site::Gesture;
 use crate::sources::{Source, is_egui};
 use crate::tree::{conjuncts, path_end, referent, variable};
 

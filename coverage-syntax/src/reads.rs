@@ -1,8 +1,9 @@
 //! How egui spells the methods of `Response`, from 0.31 on.
 
+use eventcov_protocol::Gesture;
 use syn::{Expr, ExprMethodCall};
 
-use crate::site::{Gesture, Test};
+use crate::site::Test;
 use crate::tree::{bare, path_end};
 
 /// A method of `Response` that tells of a gesture.
@@ -20,7 +21,7 @@ impl Read {
     pub(crate) fn of(gesture: Gesture) -> Self {
         Self {
             gesture,
-            test: Some(gesture.test()),
+            test: Some(Test::for_gesture(gesture)),
             is_weak: false,
             is_indirect: false,
         }

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use eventcov_protocol::{Firing, Gesture};
 use syn::visit::{self, Visit};
 use syn::{BinOp, Block, Expr, ExprMethodCall, Ident, Pat, ReturnType, Signature};
 
-use crate::site::{Firing, Gesture};
 use crate::tree::{bare, boolean, callee, conjuncts, tail, variable};
 use crate::{keys, members, reads};
 

@@ -1,9 +1,9 @@
 //! What the finder reports: the sites, and the probes that would observe them.
 
+use eventcov_protocol::declaration::{self, EventDeclaration, Role};
+use eventcov_protocol::{Firing, Gesture};
 use proc_macro2::{Span, TokenStream};
 use syn::{Block, Expr};
-
-use crate::options::EventOptions;
 
 /// A place in the source that declares something to the model.
 #[derive(Clone)]
@@ -26,214 +26,20 @@ pub struct Site {
     pub place: Place,
     /// What it declares.
     pub role: Role,
+    /// The method or widget that gave its event away, such as `clicked` or `checkbox`.
+    pub spelling: String,
+    /// The code that says which of its `each` fired.
+    pub label: Option<Expr>,
     /// How its firings make up gestures.
     pub firing: Firing,
     /// The event that it would be without `skip` or `forwards`.
-    pub silenced: Option<Box<Event>>,
+    pub silenced: Option<Box<EventDeclaration>>,
     /// It is annotated code that is handed something to draw on.
     pub may_draw: bool,
 }
 
-/// Where in the interface a site stands.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Place {
-    /// The component, unless that is the default or a part.
-    pub component: Option<String>,
-    /// The reusable widget.
-    pub part: Option<String>,
-    /// The menus and windows around it, outermost first.
-    pub within: Vec<String>,
-    /// The index of the menu or header whose closure holds it directly.
-    pub parent: Option<usize>,
-}
-
-/// What a site is to the model. The variants are those of the registry.
-#[derive(Clone)]
-#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
-pub enum Role {
-    Event(Box<Event>),
-    Dismiss,
-    Component {
-        unprompted: bool,
-    },
-    Window {
-        name: String,
-        open_at_start: bool,
-    },
-    Uses {
-        part: String,
-        name: String,
-    },
-    Forwards,
-    Skip {
-        name: String,
-        reason: String,
-    },
-    Unscoped {
-        container: &'static str,
-        title: Option<String>,
-    },
-}
-
-/// What the code and the author say of an event.
-#[derive(Clone, Default)]
-pub struct Event {
-    /// The last part of the id.
-    pub name: String,
-    /// Suffixes that may tell it from an equal id, best first.
-    pub distinctions: Vec<String>,
-    /// The widget's label, if that is a literal.
-    pub label: Option<String>,
-    /// The kind of code that it stands on.
-    pub form: Form,
-    /// The method or widget that gave it away, such as `clicked` or `checkbox`.
-    pub spelling: String,
-    /// It is neither a widget on a `ui` nor a plain read of a click or a key, but for example a
-    /// guard clause, a `matches!` or the wheel. It gives way to an annotation on the code that it
-    /// triggers, and to another event of its name.
-    pub indirect: bool,
-    /// It is a collapsing header.
-    pub header: bool,
-    /// The header is open at first.
-    pub open_at_start: bool,
-    /// The author's options, over what the code shows of `on`, `shortcut` and `opens_menu`.
-    pub options: EventOptions,
-}
-
-/// The kind of code that an event stands on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
-pub enum Form {
-    #[default]
-    Handler,
-    Command,
-    Expression,
-    Widget,
-    Key,
-    Statement,
-}
-
-/// What a user does to perform an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "`eventcov-model` documents the registry")]
-pub enum Gesture {
-    Click,
-    DoubleClick,
-    TripleClick,
-    SecondaryClick,
-    MiddleClick,
-    Change,
-    Drag,
-    Focus,
-    LostFocus,
-    Key,
-    KeyDown,
-    Text,
-    Copy,
-    Cut,
-    Paste,
-    Wheel,
-    Zoom,
-    DropFiles,
-    Drop,
-}
-
-impl Gesture {
-    /// The gestures that `on` takes.
-    pub(crate) const OF_OPTION: [Self; 17] = [
-        Self::Click,
-        Self::DoubleClick,
-        Self::TripleClick,
-        Self::SecondaryClick,
-        Self::MiddleClick,
-        Self::Change,
-        Self::Drag,
-        Self::Focus,
-        Self::LostFocus,
-        Self::Text,
-        Self::Copy,
-        Self::Cut,
-        Self::Paste,
-        Self::Wheel,
-        Self::Zoom,
-        Self::DropFiles,
-        Self::Drop,
-    ];
-
-    /// Its spelling in `on` and in the registry.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Click => "click",
-            Self::DoubleClick => "double-click",
-            Self::TripleClick => "triple-click",
-            Self::SecondaryClick => "secondary-click",
-            Self::MiddleClick => "middle-click",
-            Self::Change => "change",
-            Self::Drag => "drag",
-            Self::Focus => "focus",
-            Self::LostFocus => "lost-focus",
-            Self::Key => "key",
-            Self::KeyDown => "key-down",
-            Self::Text => "text",
-            Self::Copy => "copy",
-            Self::Cut => "cut",
-            Self::Paste => "paste",
-            Self::Wheel => "wheel",
-            Self::Zoom => "zoom",
-            Self::DropFiles => "drop-files",
-            Self::Drop => "drop",
-        }
-    }
-
-    /// Whether it is made with something other than the pointer's buttons and plain keys.
-    pub fn has_input_of_its_own(self) -> bool {
-        use Gesture::*;
-        matches!(
-            self,
-            Focus | LostFocus | Text | Copy | Cut | Paste | Wheel | Zoom | DropFiles | Drop
-        )
-    }
-
-    pub(crate) fn firing(self) -> Firing {
-        match self {
-            Self::Click | Self::SecondaryClick | Self::MiddleClick | Self::Key => Firing::Once,
-            Self::Copy | Self::Cut | Self::Paste | Self::DropFiles | Self::Drop => Firing::Once,
-            Self::DoubleClick | Self::TripleClick => Firing::DoubleClick,
-            Self::Change | Self::Drag | Self::Text | Self::Wheel | Self::Zoom => Firing::Run,
-            Self::Focus | Self::LostFocus => Firing::Focus,
-            Self::KeyDown => Firing::Held,
-        }
-    }
-
-    pub(crate) fn test(self) -> Test {
-        Test::of(match self {
-            Self::Click | Self::Key | Self::KeyDown => &["clicked"],
-            Self::DoubleClick => &["double_clicked"],
-            Self::TripleClick => &["triple_clicked"],
-            Self::SecondaryClick => &["secondary_clicked"],
-            Self::MiddleClick => &["middle_clicked"],
-            Self::Change => &["changed"],
-            Self::Drag => &["dragged", "drag_stopped"],
-            Self::Focus => &["gained_focus"],
-            Self::LostFocus => &["lost_focus"],
-            // A response only says where such input would go. The recorder knows whether any came.
-            Self::Text | Self::Copy | Self::Cut | Self::Paste => &["has_focus"],
-            Self::Wheel | Self::Zoom | Self::DropFiles | Self::Drop => &["contains_pointer"],
-        })
-    }
-}
-
-/// How the firings of a site make up gestures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the runtime documents its type of this name")]
-pub enum Firing {
-    Once,
-    DoubleClick,
-    Run,
-    Held,
-    Focus,
-    Dismiss,
-}
+/// Where in the interface a site stands. Its parent is an index into the sites.
+pub type Place = declaration::Place<usize>;
 
 /// Names a node of a syntax tree, for as long as the node does not move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -362,6 +168,10 @@ impl Test {
     pub(crate) fn of(methods: &'static [&'static str]) -> Self {
         let button = None;
         Self { methods, button }
+    }
+
+    pub(crate) fn for_gesture(gesture: Gesture) -> Self {
+        Self::of(gesture.response_methods())
     }
 }
 

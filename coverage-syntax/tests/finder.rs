@@ -1,6 +1,7 @@
 //! Which sites the finder sees in a function, and what it calls them.
 
-use eventcov_syntax::{Expose, Found, Function, ProbeKind, Relay, Role, survey};
+use eventcov_protocol::declaration::Role;
+use eventcov_syntax::{Expose, Found, Function, ProbeKind, Relay, survey};
 use syn::visit_mut::VisitMut;
 
 /// The sites of a component's body: events by their path, the others in brackets.

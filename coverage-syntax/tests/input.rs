@@ -1,6 +1,7 @@
 //! Every use of input is an event, is harmless, or is listed.
 
-use eventcov_syntax::{Expose, Found, Role, survey};
+use eventcov_protocol::declaration::Role;
+use eventcov_syntax::{Expose, Found, survey};
 use syn::visit_mut::VisitMut;
 
 /// The events of a component's body, each with its gesture and keys, and after `|` what is listed.
@@ -13,8 +14,8 @@ fn found(imports: &str, body: &str) -> String {
     assert!(found.errors.is_empty(), "{body}: {}", found.errors[0]);
     let events = found.sites.iter().filter_map(|site| match &site.role {
         Role::Event(event) => {
-            let gesture = event.options.on.map(|gesture| gesture.name());
-            let how = event.options.shortcut.as_deref().or(gesture);
+            let gesture = event.on.map(|gesture| gesture.name());
+            let how = event.shortcut.as_deref().or(gesture);
             Some(format!("{}({})", event.name, how.unwrap_or_default()))
         }
         _ => None,

@@ -36,7 +36,7 @@ pub fn repository() -> &'static Path {
 /// The `cargo-eventcov` executable, built from the current source.
 pub fn executable() -> &'static Path {
     // Naming a test makes cargo choose the same features as for us, and rebuild no dependency.
-    static EXECUTABLE: LazyLock<PathBuf> = LazyLock::new(|| build("--test=command_line"));
+    static EXECUTABLE: LazyLock<PathBuf> = LazyLock::new(|| build("--test=end_to_end"));
     &EXECUTABLE
 }
 

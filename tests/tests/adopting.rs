@@ -74,10 +74,17 @@ fn a_dialog_that_was_left_out_is_named_wherever_the_run_is_reported() {
     let run = project.keep_run("kept");
     let elsewhere = Project::empty("elsewhere");
     (elsewhere
-        .eventcov(["report".as_ref(), run.as_os_str()])
+        .eventcov([
+            "report".as_ref(),
+            "--show-missing".as_ref(),
+            run.as_os_str(),
+        ])
         .exits(0))
-    .stdout_has(", 3 unannotated sites\n")
-    .stdout_has("shelf::add_book::AddBook::show");
+    // The source shows three sites, and egui two kinds of control at the call.
+    .stdout_has(", 5 unannotated sites\n")
+    .stdout_has("shelf::add_book::AddBook::show")
+    .stdout_has("button from show")
+    .stdout_has("text input from show");
 }
 
 #[test]

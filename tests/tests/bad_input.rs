@@ -60,26 +60,19 @@ fn a_build_error_or_a_wrong_model_keeps_the_last_run() {
 }
 
 #[test]
-fn a_runtime_of_another_release() {
+fn a_runtime_of_a_later_release() {
     let project = Project::new("faults");
     project.write("tests/faults.rs", "");
     project.write("src/lib.rs", "");
-    for (protocol, age, next_step) in [
-        (0, "too old", "cargo add"),
-        (99, "too new", "cargo install"),
-    ] {
-        let marker = format!("eventcov-runtime/{protocol}/linkme/{protocol}.0.0;");
-        project.write(
-            "src/main.rs",
-            format!("fn main() {{ println!({marker:?}); }}"),
-        );
-        project
-            .run("")
-            .exits(2)
-            .stderr_has(age)
-            .stderr_has("Cargo.toml")
-            .stderr_has(next_step);
-    }
+    let marker = "eventcov-runtime/99/linkme/99.0.0;";
+    project.write(
+        "src/main.rs",
+        format!("fn main() {{ println!({marker:?}); }}"),
+    );
+    (project.run("").exits(2))
+        .stderr_has("eventcov 99.0.0 is too new")
+        .stderr_has("Cargo.toml")
+        .stderr_has("cargo install");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The command and its libraries work when they are installed, away from this checkout.
 //!
 //! Each test builds the command afresh, so they run only with
-//! `cargo test --test install -- --ignored`. The git test takes the last commit.
+//! `cargo test --test end_to_end -- install:: --ignored`. The git test takes the last commit.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -144,11 +144,11 @@ fn a_damaged_run_folder_is_refused_with_the_place() {
     damaged("run.json", &|text| {
         text.replacen("\"version\":1", "\"version\":2", 1)
     })
-    .stderr_has("too new");
+    .stderr_has("has version 2, and");
     damaged("run.json", &|text| {
         text.replacen("\"version\":1", "\"version\":0", 1)
     })
-    .stderr_has("too old");
+    .stderr_has("has version 0, and");
     project.run("report run").exits(0);
 
     let trace = file_ending_in(&run, ".trace");

@@ -3,7 +3,7 @@
 use eventcov_model::exploration::Findings;
 
 use crate::record::runs::Run;
-use crate::support::error::{Result, check_version};
+use crate::support::error::{Error, Result};
 use crate::support::files;
 
 /// What the generated tests of the runs found in an application.
@@ -17,7 +17,9 @@ pub(super) fn findings(runs: &[Run], application: &str) -> Result<Vec<Findings>>
         for path in run.attachments(Findings::EXTENSION)? {
             let text = files::read_text(&path)?;
             let Header { version } = files::parse_json(&text, &path)?;
-            check_version("this file of findings", version, Findings::VERSION.into())
+            Findings::FORMAT
+                .check(version)
+                .map_err(Error::from)
                 .map_err(|error| error.in_file(&path))?;
             findings.push(files::parse_json::<Findings>(&text, &path)?);
         }

@@ -125,7 +125,7 @@ impl Observations {
         mismatches: &mut Mismatches<'_>,
     ) {
         mismatches.observe_process(trace);
-        for entry in trace.controls.iter().filter_map(|it| it.entry(assembly)) {
+        for entry in trace.controls.iter().filter_map(|it| assembly.unowned(it)) {
             let key = (entry.location.clone(), entry.name.clone());
             self.evidence.controls.insert(key, entry);
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use eventcov_model::{ModelFile, Origins};
 
-use super::baseline::{Baseline, Conditions, Snapshot, VERSION, damaged};
+use super::baseline::{Baseline, Conditions, FORMAT, Snapshot, damaged};
 use super::comparison::Comparison;
 use super::tested::Tested;
 use super::{Failure, Gate, GateArgs, Status, Verdict, demands, edits};
@@ -188,7 +188,7 @@ impl<'a> Ratchet<'a> {
             (tested.report.name.clone(), snapshot)
         };
         Baseline {
-            version: VERSION,
+            version: FORMAT.version.into(),
             conditions,
             applications: applications.iter().map(named).collect(),
         }

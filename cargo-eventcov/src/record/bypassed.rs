@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use eventcov_model::annotations::parse_trace;
+use eventcov_protocol::variables;
 
-use crate::project::cargo::{Build, TRACES_VARIABLE};
+use crate::project::cargo::Build;
 use crate::record::runner::libtest::listed_tests;
 use crate::record::runs::Draft;
 use crate::support::error::{Error, Result};
@@ -59,7 +60,7 @@ fn test_names(build: &Build<'_>) -> Result<BTreeSet<String>> {
     let mut names = BTreeSet::new();
     for (executable, _) in build.all_executables().filter(|(_, it)| it.libtest) {
         let mut command = build.launcher.command(build.workspace, executable);
-        command.arg("--list").env(TRACES_VARIABLE, "");
+        command.arg("--list").env(variables::TRACES, "");
         let output = process::output(command.stdin(Stdio::null()).stdout(Stdio::piped()))?;
         names.extend(listed_tests(&String::from_utf8_lossy(&output.stdout)).map(str::to_owned));
     }

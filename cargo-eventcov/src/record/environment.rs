@@ -5,17 +5,14 @@ use std::fs;
 use std::path::PathBuf;
 
 use eventcov_model::exploration::Briefing;
+use eventcov_protocol::variables;
 
-use crate::project::cargo::{
-    Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting, TRACES_VARIABLE,
-};
+use crate::project::cargo::{Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting};
 use crate::record::runner::RunnerInput;
 use crate::record::runs::Draft;
 use crate::support::error::{Error, Result};
 use crate::support::{files, logging, process, terminal};
 
-/// Names the folder in which test processes store pictures.
-const PICTURES_VARIABLE: &str = "EVENTCOV_PICTURES";
 /// That folder, in a run folder.
 pub(crate) const PICTURES_FOLDER: &str = "pictures";
 
@@ -36,9 +33,8 @@ impl Environment {
         let mut variables = vec![
             (RUNNER_VARIABLE.to_owned(), input.into()),
             (Briefing::VARIABLE.to_owned(), model.into()),
-            (TRACES_VARIABLE.to_owned(), draft.unknown_processes().into()),
             (
-                PICTURES_VARIABLE.to_owned(),
+                variables::PICTURES.to_owned(),
                 draft.processes().join(PICTURES_FOLDER).into(),
             ),
             (

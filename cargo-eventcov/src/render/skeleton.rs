@@ -4,8 +4,8 @@
 //! and `egui_kittest` are dependencies. What the model does not know is marked `TODO`, and fails
 //! until it is filled in.
 
-use eventcov_model::annotations::Gesture;
 use eventcov_model::{EventEntry, Kind};
+use eventcov_protocol::{Chord, Gesture};
 
 /// What a user does, such as `click "Save"` or `press Ctrl+S`.
 pub(crate) fn describe(event: &EventEntry) -> String {
@@ -22,24 +22,7 @@ pub(crate) fn describe(event: &EventEntry) -> String {
         .map_or_else(|| event.id.clone(), |label| format!("\"{label}\""));
     let verb = match event.on {
         _ if event.kind == Kind::MenuOpen => "open the menu",
-        Some(Gesture::Click) => "click",
-        Some(Gesture::DoubleClick) => "double-click",
-        Some(Gesture::TripleClick) => "triple-click",
-        Some(Gesture::SecondaryClick) => "right-click",
-        Some(Gesture::MiddleClick) => "middle-click",
-        Some(Gesture::Change) => "change",
-        Some(Gesture::Drag) => "drag",
-        Some(Gesture::Focus) => "focus",
-        Some(Gesture::LostFocus) => "focus and leave",
-        Some(Gesture::Key | Gesture::KeyDown) => "press the key of",
-        Some(Gesture::Text) => "type text for",
-        Some(Gesture::Copy) => "copy for",
-        Some(Gesture::Cut) => "cut for",
-        Some(Gesture::Paste) => "paste text for",
-        Some(Gesture::Wheel) => "turn the wheel for",
-        Some(Gesture::Zoom) => "zoom for",
-        Some(Gesture::DropFiles) => "drop a file for",
-        Some(Gesture::Drop) => "drag something onto",
+        Some(gesture) => gesture.verb(),
         None if event.label.is_some() => "click",
         None => "perform",
     };
@@ -171,17 +154,12 @@ fn actions(event: &EventEntry) -> Vec<String> {
 }
 
 fn key_press(chord: &str) -> String {
-    let (mut modifiers, mut key) = (Vec::new(), chord.trim());
-    while let Some((name, rest)) = key.split_once('+') {
-        modifiers.push(match name.trim().to_ascii_lowercase().as_str() {
-            "ctrl" | "control" => "egui::Modifiers::CTRL | egui::Modifiers::COMMAND",
-            "cmd" | "command" => "egui::Modifiers::COMMAND",
-            "shift" => "egui::Modifiers::SHIFT",
-            "alt" | "option" => "egui::Modifiers::ALT",
-            _ => break,
-        });
-        key = rest.trim_start();
-    }
+    let Chord { modifiers, key } = Chord::parse(chord);
+    let modifiers = Vec::from_iter(
+        modifiers
+            .constants()
+            .map(|it| format!("egui::Modifiers::{it}")),
+    );
     const VARIANTS: [&str; 6] = ["Escape", "Enter", "Tab", "Space", "Backspace", "Delete"];
     let key = match key.as_bytes() {
         [letter] if letter.is_ascii_alphabetic() => format!("egui::Key::{}", key.to_uppercase()),
@@ -232,8 +210,8 @@ mod tests {
             "harness.key_press_modifiers(egui::Modifiers::ALT, egui::Key::S);"
         );
         assert_eq!(
-            key_press("Cmd++"),
-            r#"harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::from_name("+").unwrap());"#
+            key_press("Shift++"),
+            r#"harness.key_press_modifiers(egui::Modifiers::SHIFT, egui::Key::from_name("+").unwrap());"#
         );
     }
 }

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use eventcov_model::report::ReportOptions;
 use eventcov_model::{EventId, Flow, Recording, sequences_line};
+use eventcov_protocol::variables;
 
 use super::results::CurvePoint;
 use crate::analysis::Analyses;
@@ -20,8 +21,6 @@ use crate::support::error::{Error, Result};
 use crate::support::wording::counted;
 use crate::support::{files, terminal};
 
-/// Makes the explorer perform the sequences of a file, each as a test.
-const REPLAY_VARIABLE: &str = "EVENTCOV_REPLAY";
 /// The most sequences of one length that a sample is drawn from.
 const MAX_SEQUENCES: u64 = 100_000_000;
 
@@ -182,7 +181,7 @@ impl<'a> Replay<'a> {
         files::write_atomic(&path, lines.collect::<String>())?;
         self.rerun
             .variables
-            .insert(REPLAY_VARIABLE.into(), path.to_string_lossy().into());
+            .insert(variables::REPLAY.into(), path.to_string_lossy().into());
         Ok(recordings
             .into_iter()
             .map(|recording| recording.test)

@@ -7,10 +7,11 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use eventcov_model::exploration::Briefing;
+use eventcov_protocol::variables;
 
 use crate::analysis::Analyses;
 use crate::project::applications::{self, Application};
-use crate::project::cargo::{Build, CargoArgs, Executable, TRACES_VARIABLE, folder};
+use crate::project::cargo::{Build, CargoArgs, Executable, folder};
 use crate::project::settings::ExploreArgs;
 use crate::project::{Context, DeclaredApplication};
 use crate::record::explorer_input;
@@ -83,7 +84,7 @@ impl<'a> Rerun<'a> {
         }
         let model = scratch.join("briefing.json");
         files::write_json(&model, &briefing)?;
-        let variables = [(TRACES_VARIABLE, scratch), (Briefing::VARIABLE, &model)];
+        let variables = [(variables::TRACES, scratch), (Briefing::VARIABLE, &model)];
         let variables =
             variables.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned()));
         Ok(Self {

@@ -5,6 +5,8 @@ use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
+use eventcov_protocol::version::UnknownVersion;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// How the command ends. The numbers are part of its public interface.
@@ -119,18 +121,8 @@ impl From<eventcov_model::Diagnostic> for Error {
     }
 }
 
-/// Refuses a stored format that this release does not read.
-pub(crate) fn check_version(what: &str, found: u64, supported: u64) -> Result<()> {
-    let refusal = |age| {
-        Error::input(format!(
-            "{what} is too {age}: it has version {found}, and this release reads {supported}"
-        ))
-    };
-    match found.cmp(&supported) {
-        std::cmp::Ordering::Equal => Ok(()),
-        std::cmp::Ordering::Less => Err(refusal("old").help("make it again with this release")),
-        std::cmp::Ordering::Greater => {
-            Err(refusal("new").help("upgrade with `cargo install cargo-eventcov`"))
-        }
+impl From<UnknownVersion> for Error {
+    fn from(error: UnknownVersion) -> Self {
+        Self::input(error).help(UnknownVersion::HELP)
     }
 }

@@ -1,40 +1,18 @@
 //! The controls that egui showed and no site owns.
 
-use serde::Deserialize;
+use eventcov_protocol::trace::UnownedControl;
 
-use super::{Assembly, SiteKey};
+use super::Assembly;
 use crate::Location;
 use crate::report::{UnannotatedKind, UnannotatedSite};
 
-/// The controls of one kind in one place.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-pub struct UnownedControl {
-    /// The annotated code that was running when they were drawn.
-    code: Option<Code>,
-    /// If none was, the site that was drawn next to them.
-    near: Option<SiteKey>,
-    /// Such as "button".
-    kind: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-struct Code {
-    package: String,
-    file: String,
-    line: u32,
-    column: u32,
-    function: String,
-    /// Empty for the function as a whole.
-    callee: String,
-}
-
-impl UnownedControl {
-    /// Its entry in the report, unless it is of another application.
-    pub fn entry(&self, assembly: &Assembly) -> Option<UnannotatedSite> {
-        let kind = &self.kind;
-        let (location, function, name, fix) = match &self.code {
+impl Assembly {
+    /// The entry of such controls in the report, unless they are of another application.
+    pub fn unowned(&self, control: &UnownedControl) -> Option<UnannotatedSite> {
+        let kind = &control.kind;
+        let (location, function, name, fix) = match &control.code {
             Some(code) => {
-                let file = assembly.file_name(&code.package, &code.file)?;
+                let file = self.file_name(&code.package, &code.file)?;
                 let location = Location {
                     column: Some(code.column),
                     ..Location::new(file, code.line)
@@ -51,7 +29,7 @@ impl UnownedControl {
                 (location, Some(code.function.clone()), name, fix)
             }
             None => {
-                let site = assembly.site(self.near?)?;
+                let site = self.site(control.near?)?;
                 let fix = "put `#[component]` on the function that draws it, which is not this one";
                 let (function, name) =
                     (site.declaration.function.clone(), format!("{kind} nearby"));

@@ -6,29 +6,11 @@
 
 use std::collections::BTreeSet;
 
+use eventcov_protocol::trace::State;
 use serde::{Deserialize, Serialize};
 
 use super::{Assembly, Form, Role, Step, TraceRecording};
 use crate::Location;
-
-/// How a handler found its state, compared with how earlier ones left theirs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum State {
-    /// As it was left, and as no instance has begun. It says how many steps ago, if all the steps
-    /// since were on values of its type.
-    Kept(Option<usize>),
-    /// Likewise, on evidence that a new instance could give only if it began unlike the first.
-    Near(Option<usize>),
-    /// As it was left, but a new instance would look the same.
-    Alike,
-    /// In the same place, with other changes, where what handlers had changed proves nothing.
-    Edited,
-    /// Nothing that handlers had changed is left, and some is back as it began.
-    Reset,
-    /// Anything else.
-    Different,
-}
 
 /// How many instances a test makes, by its source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

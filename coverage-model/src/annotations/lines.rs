@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use eventcov_protocol::version::{Format, UnknownVersion};
 use serde::de::DeserializeOwned;
 use thiserror::Error;
-
-use super::Marker;
 
 /// A registry or trace that cannot be read.
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -28,30 +27,26 @@ impl TraceError {
 
 /// Checks the header, and gives each line after it with its number.
 pub(super) fn records<'a, T: DeserializeOwned>(
-    format: &'static str,
+    format: Format,
     bytes: &'a [u8],
 ) -> Result<impl Iterator<Item = Result<(usize, T), TraceError>> + use<'a, T>, TraceError> {
+    let name = format.name;
     let mut lines = bytes.split_inclusive(|&byte| byte == b'\n').zip(1..);
     let Some((header, _)) = lines.next() else {
         return Err(TraceError::new(
             1,
-            format!("the {format} is empty; was the disk full?"),
+            format!("the {name} is empty; was the disk full?"),
         ));
     };
     let header: BTreeMap<String, u32> = serde_json::from_slice(header).unwrap_or_default();
-    let refusal = match header.get(format) {
-        Some(1..=Marker::PROTOCOL) => None,
-        Some(&version) if version > Marker::PROTOCOL => Some(format!(
-            "{format} version {version} is too new; update cargo-eventcov"
-        )),
-        Some(version) => Some(format!(
-            "{format} version {version} is too old; update the eventcov dependency"
-        )),
-        None => Some(format!("this is not an eventcov {format}")),
+    let Some(&version) = header.get(name) else {
+        return Err(TraceError::new(
+            1,
+            format!("this is not an eventcov {name}"),
+        ));
     };
-    if let Some(message) = refusal {
-        return Err(TraceError::new(1, message));
-    }
+    let unknown = |error| TraceError::new(1, format!("{error}; {}", UnknownVersion::HELP));
+    format.check(version).map_err(unknown)?;
     Ok(
         lines.map(move |(line, number)| match serde_json::from_slice(line) {
             Ok(record) => Ok((number, record)),
@@ -62,7 +57,7 @@ pub(super) fn records<'a, T: DeserializeOwned>(
                     .map_or(&*full, |(cause, _)| cause);
                 Err(TraceError::new(
                     number,
-                    format!("the {format} is damaged: {cause}"),
+                    format!("the {name} is damaged: {cause}"),
                 ))
             }
         }),

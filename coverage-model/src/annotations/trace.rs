@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use eventcov_protocol::trace::{Aftermath, FORMAT, Occurrence, Record, Step, UnownedControl};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
-use super::controls::UnownedControl;
-use super::instances::State;
 use super::lines::records;
 use super::{SiteKey, TraceError};
 use crate::Origin;
@@ -51,102 +49,6 @@ pub struct NamedTest {
     pub passed: bool,
 }
 
-/// A site's firing, with what tells its events apart.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
-pub struct Occurrence {
-    /// The site.
-    pub site: SiteKey,
-    /// The label that fired, if known.
-    #[serde(default)]
-    pub label: Option<String>,
-    /// The `uses` scopes around it, outermost first.
-    #[serde(default)]
-    pub uses: Vec<SiteKey>,
-}
-
-/// One gesture, with what egui showed of where it happened.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Step {
-    recording: u64,
-    pub(super) event: Occurrence,
-    /// The events that ran as part of it.
-    #[serde(default)]
-    pub(super) inside: Vec<Occurrence>,
-    /// The less specific sites that fired for the same input.
-    #[serde(default)]
-    pub(super) also: Vec<Occurrence>,
-    /// The `forwards` that led to it.
-    #[serde(default)]
-    pub through: Vec<SiteKey>,
-    /// The user did something that is no event between it and the step before.
-    #[serde(default)]
-    pub(super) breaks: bool,
-    /// Its widget's layer, unless it has no widget.
-    pub(super) layer: Option<u64>,
-    /// The top modal layer at the time.
-    pub(super) modal: Option<u64>,
-    /// The menu whose popup held its widget.
-    pub(super) menu: Option<SiteKey>,
-    /// How its handler found the application's state.
-    pub(super) state: Option<State>,
-    /// The test has called `new_recording` by now.
-    #[serde(default)]
-    pub(super) marked: bool,
-    #[serde(default)]
-    replaces: bool,
-    #[serde(skip)]
-    pub(super) after: Aftermath,
-}
-
-/// The passes between an event and the next.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Aftermath {
-    pub(super) passes: u64,
-    /// The sorted sites of each distinct screen, the final one last.
-    pub(super) screens: Vec<Arc<[SiteKey]>>,
-    /// The top modal layer in the final pass.
-    pub(super) modal: Option<u64>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Record {
-    Test {
-        id: u64,
-        name: String,
-        origin: Origin,
-    },
-    Verdict {
-        test: u64,
-        passed: bool,
-    },
-    Recording {
-        id: u64,
-        thread: Option<String>,
-        test: Option<u64>,
-    },
-    Step(Step),
-    /// A handler that ran a pass after the last step, for the same input.
-    Late {
-        recording: u64,
-        event: Occurrence,
-    },
-    Screen {
-        id: u64,
-        sites: Vec<SiteKey>,
-    },
-    After {
-        recording: u64,
-        passes: u64,
-        screens: Vec<u64>,
-        modal: Option<u64>,
-    },
-    End(u64),
-    Foreign(SiteKey),
-    Control(UnownedControl),
-    Unlisted(Occurrence),
-}
-
 /// Reads a trace file.
 pub fn parse_trace(bytes: &[u8]) -> Result<Trace, TraceError> {
     let whole = bytes
@@ -155,7 +57,7 @@ pub fn parse_trace(bytes: &[u8]) -> Result<Trace, TraceError> {
         .map_or(bytes.len(), |end| end + 1);
     let mut reader = Reader::default();
     let mut last_line = 1;
-    for record in records("trace", &bytes[..whole])? {
+    for record in records(FORMAT, &bytes[..whole])? {
         let (line, record) = record?;
         last_line = line;
         reader.take(record).ok_or_else(|| {

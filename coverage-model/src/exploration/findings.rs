@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Write as _};
 
+use eventcov_protocol::version::Format;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +12,7 @@ use crate::exact_pattern;
 /// What one generated test found. It leaves this as JSON beside its traces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Findings {
-    /// The version of the format: [`Self::VERSION`].
+    /// The version of the format: [`Self::FORMAT`].
     pub version: u32,
     /// The application's name.
     pub application: String,
@@ -30,8 +31,11 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The version of this format.
-    pub const VERSION: u32 = 1;
+    /// The format, with the version that this release writes.
+    pub const FORMAT: Format = Format {
+        name: "file of findings",
+        version: 1,
+    };
     /// The extension of the files.
     pub const EXTENSION: &str = "explored";
 }

@@ -38,7 +38,7 @@ impl Matched {
         let patterns = exclusions.iter().flat_map(|it| it.target.patterns());
         check_work(patterns.map(|pattern| matching_work(pattern, ids, bytes)))?;
 
-        let resolve = |exclusion: &Exclusion| {
+        let resolve = |exclusion: &Exclusion| -> Result<Self, Diagnostic> {
             let matching = |pattern| {
                 matching(model, pattern).map_err(|error| error.at(exclusion.location.clone()))
             };

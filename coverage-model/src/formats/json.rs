@@ -1,20 +1,19 @@
 //! What the JSON formats share: errors that name their place, and notice of misspelt fields.
 
+use eventcov_protocol::version::Format;
 use serde::Deserialize;
 
-use super::check_version;
 use crate::diagnostic::brief;
 use crate::{Diagnostic, Location, did_you_mean};
 
 /// A JSON format that people and other tools write.
-pub(super) struct Format {
-    pub(super) name: &'static str,
-    pub(super) version: u32,
+pub(super) struct JsonFormat {
+    pub(super) format: Format,
     /// What to do about text that is not in this format.
     pub(super) fix: &'static str,
 }
 
-impl Format {
+impl JsonFormat {
     /// Parses `text`, which begins at line `first_line` of `file`.
     pub(super) fn parse<'a, T: Deserialize<'a>>(
         &self,
@@ -29,9 +28,9 @@ impl Format {
         serde_json::from_str(text).map_err(|error| {
             // A later version may look quite different, and should be refused for its version.
             if let Ok(Versioned { version }) = serde_json::from_str(text)
-                && let Err(error) = check_version(self.name, version, self.version)
+                && let Err(error) = self.format.check(version)
             {
-                return error.at(Location::new(file, first_line));
+                return Diagnostic::from(error).at(Location::new(file, first_line));
             }
             let line = first_line.saturating_add(saturate(error.line().saturating_sub(1)));
             let message = error.to_string();
@@ -53,7 +52,11 @@ impl Format {
             } else {
                 cause.to_owned()
             };
-            Diagnostic::error(format!("cannot read the {}: {cause}", self.name), fix).at(Location {
+            Diagnostic::error(
+                format!("cannot read the {}: {cause}", self.format.name),
+                fix,
+            )
+            .at(Location {
                 column: Some(saturate(error.column().max(1))),
                 ..Location::new(file, line)
             })

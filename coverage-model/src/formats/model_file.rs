@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use eventcov_protocol::version::Format;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,13 +38,16 @@ pub struct ModelFile {
 }
 
 impl ModelFile {
-    /// The version of the format that this release writes.
-    pub const VERSION: u32 = 1;
+    /// The format, with the version that this release writes.
+    pub const FORMAT: Format = Format {
+        name: "model",
+        version: 1,
+    };
 
     /// A model with no events yet.
     pub fn new(root: impl Into<String>) -> Self {
         Self {
-            version: Self::VERSION,
+            version: Self::FORMAT.version,
             name: None,
             root: root.into(),
             components: Vec::new(),

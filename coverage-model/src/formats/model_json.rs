@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde_json::value::RawValue;
 
-use super::json::{Format, check_field, saturate};
+use super::json::{JsonFormat, check_field, saturate};
 use crate::{
     ComponentEntry, Diagnostic, EventEntry, GraphEntry, Location, Model, ModelFile, WindowEntry,
     limits,
 };
 
-const FORMAT: Format = Format {
-    name: "model",
-    version: ModelFile::VERSION,
+const FORMAT: JsonFormat = JsonFormat {
+    format: ModelFile::FORMAT,
     fix: r#"a model is an object such as {"root": "Main", "events": [{"id": "ok", "component": "Main", "kind": "termination"}]}"#,
 };
 
@@ -65,8 +64,9 @@ impl<'a> Source<'a> {
     /// The model, and the place for errors that concern all of it.
     fn read(&self) -> Result<(ModelFile, Location), Diagnostic> {
         let mut model: ModelFile = FORMAT.parse(self.file, 1, self.text)?;
-        super::check_version(FORMAT.name, model.version.into(), FORMAT.version)
-            .map_err(|error| error.at(Location::new(self.file, 1)))?;
+        ModelFile::FORMAT
+            .check(model.version)
+            .map_err(|error| Diagnostic::from(error).at(Location::new(self.file, 1)))?;
         let fields = self.fields(self.text, &field_names::<ModelFile>())?;
         if let Some(graph) = fields.get("graph").filter(|_| model.graph.is_some()) {
             self.fields(graph.get(), &field_names::<GraphEntry>())?;

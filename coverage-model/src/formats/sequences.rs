@@ -4,18 +4,21 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use eventcov_protocol::version::Format;
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::json::{Format, check_field};
-use super::{check_version, is_default};
+use super::is_default;
+use super::json::{JsonFormat, check_field};
 use crate::coverage::check_recorded;
 use crate::{Diagnostic, Location, Model, Origin, Recording};
 
-const FORMAT: Format = Format {
-    name: "sequences",
-    version: 1,
+const FORMAT: JsonFormat = JsonFormat {
+    format: Format {
+        name: "sequences file",
+        version: 1,
+    },
     fix: r#"write each recording on one line, as {"test": "name", "events": ["first", "second"]}"#,
 };
 
@@ -85,11 +88,7 @@ impl<'a> SequencesLine<'a> {
     }
 
     fn into_recording(self, model: &Model) -> Result<Recording, Diagnostic> {
-        check_version(
-            FORMAT.name,
-            self.version.unwrap_or(1).into(),
-            FORMAT.version,
-        )?;
+        FORMAT.format.check(self.version.unwrap_or(1))?;
         self.others
             .keys()
             .try_for_each(|field| check_field(field, FIELDS))?;

@@ -1,12 +1,11 @@
 //! What can be wrong with a model's file before any name in it is looked up.
 
 use crate::diagnostic::brief;
-use crate::formats::check_version;
 use crate::{Diagnostic, EventEntry, Kind, ModelFile, limits};
 
 /// Refuses a file of another version, or one beyond the limits.
 pub(super) fn check_envelope(file: &ModelFile) -> Result<(), Diagnostic> {
-    check_version("model", file.version.into(), ModelFile::VERSION)?;
+    ModelFile::FORMAT.check(file.version)?;
     limits::check("events", file.events.len(), limits::EVENTS)?;
     let follows = file.graph.iter().flat_map(|graph| graph.follows.values());
     limits::check("pairs", follows.map(Vec::len).sum(), limits::GRAPH_PAIRS)?;

@@ -1,4 +1,4 @@
-use eventcov_model::annotations::{Marker, ProtocolError, parse_registry, parse_trace};
+use eventcov_model::annotations::{parse_registry, parse_trace};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -54,8 +54,7 @@ fn damage_is_refused_with_its_line() {
         format!("{}: {error}", error.line)
     };
     assert!(refusal("").starts_with("1: the trace is empty"));
-    assert!(refusal("{\"trace\":2}\n").starts_with("1: trace version 2 is too new"));
-    assert!(refusal("{\"trace\":0}\n").starts_with("1: trace version 0 is too old"));
+    assert!(refusal("{\"trace\":3}\n").starts_with("1: this trace has version 3, and"));
     assert!(
         refusal(&TRACE.replace("{\"end\":1}", "{\"end\":")).starts_with("13: the trace is damaged")
     );
@@ -70,17 +69,6 @@ fn a_registry_must_be_whole() {
     );
     assert!(parse_registry("{\"registry\":1}\n").is_err());
     assert!(parse_registry("{\"registry\":1}\n{\"count\":2}\n").is_err());
-}
-
-#[test]
-fn a_marker_says_whether_its_runtime_fits() {
-    let check = |text: &str| Marker::parse(text.as_bytes()).map(|marker| marker.check());
-    assert_eq!(check("eventcov-runtime/1/linkme/0.1.0;…"), Some(Ok(())));
-    assert_eq!(
-        check("eventcov-runtime/2/linkme/9.0.0;"),
-        Some(Err(ProtocolError::TooNew("9.0.0".to_owned())))
-    );
-    assert_eq!(check("eventcov-runtime/ is only a prefix;"), None);
 }
 
 proptest! {

@@ -88,9 +88,15 @@ fn a_bad_line_of_sequences_is_named() {
             "did you mean `generated`?",
         ),
         (r#"{"test": "t", "events": [], "seconds": -1}"#, "negative"),
-        (r#"{"version": 2, "test": "t", "events": []}"#, "too new"),
-        (r#"{"version": 2, "steps": []}"#, "too new"),
-        (r#"{"version": 0, "test": "t", "events": []}"#, "too old"),
+        (
+            r#"{"version": 2, "test": "t", "events": []}"#,
+            "has version 2, and",
+        ),
+        (r#"{"version": 2, "steps": []}"#, "has version 2, and"),
+        (
+            r#"{"version": 0, "test": "t", "events": []}"#,
+            "has version 0, and",
+        ),
         (
             r#"["t", ["Main.type"]]"#,
             "an object with `test` and `events`",
@@ -106,8 +112,8 @@ fn a_bad_line_of_sequences_is_named() {
 #[test]
 fn a_bad_model_is_named_with_its_line() {
     for (old, new, line, words) in [
-        ("\"version\": 1", "\"version\": 2", 1, "too new"),
-        ("\"version\": 1", "\"version\": 0", 1, "too old"),
+        ("\"version\": 1", "\"version\": 2", 1, "has version 2, and"),
+        ("\"version\": 1", "\"version\": 0", 1, "has version 0, and"),
         (
             "\"menu-open\"",
             "\"menu_open\"",

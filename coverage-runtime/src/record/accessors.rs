@@ -104,6 +104,7 @@ macro_rules! __accessors {
         fn raw_event(event: &Event) -> RawEvent {
             let down = |keys: &$($egui)+::Modifiers| Modifiers {
                 ctrl: keys.ctrl || keys.command || keys.mac_cmd,
+                mac_cmd: keys.mac_cmd,
                 alt: keys.alt,
                 shift: keys.shift,
             };

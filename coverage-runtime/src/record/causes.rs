@@ -1,8 +1,10 @@
 //! One input is one event: finds the input behind each firing, and the firing that deserves it.
 
+use eventcov_protocol::Chord;
+
 use super::fired::Fired;
 use super::inputs::{Act, Input, Inputs, Pointer, Stray};
-use super::site::{Cause, Firing, Role};
+use super::site::{Cause, Firing, Meaning};
 use super::snapshot::Modifiers;
 use crate::driver::Widget;
 
@@ -54,7 +56,7 @@ struct Claim {
 /// Drops the firings that no input caused, and of those that share one, all but the most specific.
 pub(super) fn credit(firings: Vec<Fired>, inputs: &mut Inputs, screen: &dyn Screen) -> Credited {
     let (events, silent): (Vec<_>, Vec<_>) =
-        (firings.into_iter()).partition(|it| it.site.role == Role::Event);
+        (firings.into_iter()).partition(|it| it.site.meaning == Meaning::Event);
     for fired in silent {
         note_stray(&fired, &mut inputs.list, screen);
     }
@@ -174,8 +176,8 @@ fn note_stray(fired: &Fired, inputs: &mut [Input], screen: &dyn Screen) {
         return;
     };
     inputs[claim.input].is_in_popup = fired.widget.is_some_and(|it| it.foreground);
-    inputs[claim.input].stray = Some(match fired.site.role {
-        Role::Forwards => Stray::Forwarded(fired.site.key),
+    inputs[claim.input].stray = Some(match fired.site.meaning {
+        Meaning::Forwards => Stray::Forwarded(fired.site.key),
         _ => Stray::Lost,
     });
 }
@@ -291,16 +293,19 @@ fn rank_by_key(fired: &Fired, act: &Act) -> Option<u8> {
 
 /// The number of modifiers that a shortcut names, if it is this key and they are all down.
 fn named_modifiers(shortcut: &str, key: &str, down: Modifiers) -> Option<u8> {
-    let mut parts = shortcut.rsplit('+').map(str::trim);
-    let named = parts.next()?;
+    let Chord {
+        modifiers,
+        key: named,
+    } = Chord::parse(shortcut);
     let is_same = named.eq_ignore_ascii_case(key) || Some(named) == key.strip_prefix("Num");
-    parts.try_fold(is_same.then_some(0)?, |count, name| {
-        let is_down = match &*name.to_ascii_lowercase() {
-            "alt" | "option" => down.alt,
-            "shift" => down.shift,
-            _ => down.ctrl,
-        };
-        is_down.then_some(u8::min(count + 1, 3))
+    let all = [
+        (modifiers.ctrl, down.ctrl),
+        (modifiers.alt, down.alt),
+        (modifiers.shift, down.shift),
+    ];
+    let mut wanted = all.into_iter().filter(|(is_named, _)| *is_named);
+    wanted.try_fold(is_same.then_some(0)?, |count, (_, is_down)| {
+        is_down.then_some(count + 1)
     })
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use eventcov_protocol::trace::{Record, UnownedControl};
+
 use super::controls::{Place, Unowned};
-use super::json::{Member, Quoted};
-use super::recording::AsJson;
 use super::trace;
 use crate::driver::Occurrence;
 
@@ -35,7 +35,7 @@ impl Census {
     /// A widget has a label that the `each` of its site lacks.
     pub(super) fn unlisted(&mut self, shown: Occurrence) {
         if !self.unlisted.contains(&shown) {
-            trace::append(format_args!(r#"{{"unlisted":{}}}"#, AsJson(&shown)));
+            trace::append(&Record::Unlisted(shown.clone()));
             trace::flush();
             self.unlisted.push(shown);
         }
@@ -44,26 +44,11 @@ impl Census {
 
 fn write(Unowned { place, kind }: &Unowned) {
     let (code, near) = match *place {
-        Place::In(code) => (Some(code), None),
+        Place::In(code) => (Some(code.into()), None),
         Place::Near(site) => (None, Some(site)),
         Place::Unknown => return,
     };
-    let code = code.map(|code| {
-        format!(
-            r#"{{"package":{},"file":{},"line":{},"column":{},"function":{},"callee":{}}}"#,
-            Quoted(code.package),
-            Quoted(code.file),
-            code.line,
-            code.column,
-            Quoted(code.function),
-            Quoted(code.callee),
-        )
-    });
-    trace::append(format_args!(
-        r#"{{"control":{{"kind":{}{}{}}}}}"#,
-        Quoted(kind),
-        Member("code", code),
-        Member("near", near),
-    ));
+    let kind = kind.clone();
+    trace::append(&Record::Control(UnownedControl { code, near, kind }));
     trace::flush();
 }

@@ -85,7 +85,7 @@ impl Fired {
         let is_plain = |fired: &Self| {
             matches!(fired.firing, Firing::Once | Firing::Run)
                 && !fired.cause.is_one_kind()
-                && fired.site.role == self.site.role
+                && fired.site.meaning == self.site.meaning
         };
         self.widget.is_some()
             && self.widget_id() == other.widget_id()

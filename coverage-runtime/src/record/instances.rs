@@ -6,10 +6,10 @@
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
-use std::fmt::{self, Display, Formatter};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use super::json::{Member, Quoted};
+use eventcov_protocol::trace::State;
+
 use super::{memory, trace};
 
 /// Of a larger value, only the start is compared.
@@ -61,14 +61,10 @@ pub(crate) fn set_marked(is_marked: bool) {
     with_instances(|instances| instances.is_marked = is_marked);
 }
 
-/// The members that this module adds to a step of the trace. Call it once for each step.
-pub(super) fn of_step() -> impl Display {
-    let step = with_instances(|instances| (instances.end_step(), instances.is_marked));
-    let (comparison, is_marked) = step.unwrap_or_default();
-    fmt::from_fn(move |f| {
-        let marked = Member("marked", is_marked.then_some(true));
-        write!(f, "{}{marked}", Member("state", comparison))
-    })
+/// How the handler of a step found its state, and whether the test marks instances itself. Call
+/// it once for each step.
+pub(super) fn end_step() -> (Option<State>, bool) {
+    with_instances(|instances| (instances.end_step(), instances.is_marked)).unwrap_or_default()
 }
 
 fn with_instances<T>(action: impl FnOnce(&mut Instances) -> T) -> Option<T> {
@@ -91,42 +87,6 @@ impl Place {
     }
 }
 
-/// How a handler found its state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Comparison {
-    /// As it was left, and as no instance has begun. It says how many steps ago, if all the steps
-    /// since were on values of its type.
-    Kept(Option<u64>),
-    /// Likewise, on evidence that a new instance could give only if it began unlike the first.
-    Near(Option<u64>),
-    /// As it was left, but a new instance would look the same.
-    Alike,
-    /// In the same place, with other changes, where what handlers had changed proves nothing.
-    Edited,
-    /// Nothing that handlers had changed is left, and some is back as it began.
-    Reset,
-    /// Anything else.
-    Different,
-}
-
-impl Display for Comparison {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut continued = |name, steps: &Option<u64>| match steps {
-            Some(steps) => write!(f, r#"{{"{name}":{steps}}}"#),
-            None => write!(f, r#"{{"{name}":null}}"#),
-        };
-        Quoted(match self {
-            Self::Kept(steps) => return continued("kept", steps),
-            Self::Near(steps) => return continued("near", steps),
-            Self::Alike => "alike",
-            Self::Edited => "edited",
-            Self::Reset => "reset",
-            Self::Different => "different",
-        })
-        .fmt(f)
-    }
-}
-
 /// A value that a handler has run on.
 struct Value {
     place: Place,
@@ -135,7 +95,7 @@ struct Value {
     /// Its bytes after the last handler.
     last: Vec<u8>,
     /// The step of the last handler.
-    step: u64,
+    step: usize,
 }
 
 #[derive(Default)]
@@ -148,11 +108,11 @@ struct Instances {
     /// The first state that was seen of each type.
     origins: HashMap<&'static str, Vec<u8>>,
     /// How many steps the thread has written.
-    steps: u64,
+    steps: usize,
     /// The type of the latest handlers, with the first and the last of their steps in a row.
-    row: Option<(&'static str, u64, u64)>,
+    row: Option<(&'static str, usize, usize)>,
     /// That of the first handler since the last step.
-    comparison: Option<Comparison>,
+    comparison: Option<State>,
     is_marked: bool,
 }
 
@@ -179,15 +139,15 @@ impl Instances {
         let (comparison, first) = match same {
             Some(value) if !self.starts.contains(&hash) => {
                 let continued = match value.is_near_start() {
-                    true => Comparison::Near,
-                    false => Comparison::Kept,
+                    true => State::Near,
+                    false => State::Kept,
                 };
                 (Some(continued(steps(value))), value.first.clone())
             }
             _ => {
                 self.starts.insert(hash);
                 let shown = candidates().find(|value| value.shows_in(&bytes, origin));
-                let comparison = (shown.map(|value| Comparison::Near(steps(value))))
+                let comparison = (shown.map(|value| State::Near(steps(value))))
                     .or_else(|| Some(candidates().next()?.compare(place, &bytes)));
                 (comparison, bytes.clone())
             }
@@ -211,7 +171,7 @@ impl Instances {
         }
     }
 
-    fn end_step(&mut self) -> Option<Comparison> {
+    fn end_step(&mut self) -> Option<State> {
         self.steps += 1;
         self.comparison.take()
     }
@@ -232,34 +192,34 @@ impl Value {
     }
 
     /// Only the bytes that handlers changed tell: the others hold padding, seeds and pointers.
-    fn compare(&self, place: Place, now: &[u8]) -> Comparison {
+    fn compare(&self, place: Place, now: &[u8]) -> State {
         let bytes = self.first.iter().zip(&self.last).zip(now);
         let mut changed = bytes.filter(|((first, last), _)| first != last);
         if self.last == now {
-            Comparison::Alike
+            State::Alike
         } else if changed.clone().all(|((_, last), now)| last == now) {
             match self.place == place {
-                true => Comparison::Edited,
-                false => Comparison::Different,
+                true => State::Edited,
+                false => State::Different,
             }
         } else if changed.clone().all(|((_, last), now)| last != now)
             // Not all need be: the inside of a `None` may hold anything.
             && changed.any(|((first, _), now)| first == now)
         {
-            Comparison::Reset
+            State::Reset
         } else {
-            Comparison::Different
+            State::Different
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Comparison::{Alike, Different, Edited, Kept, Near, Reset};
+    use super::State::{Alike, Different, Edited, Kept, Near, Reset};
     use super::*;
 
     /// Each handler is an address, with the bytes that it finds and those that it leaves.
-    fn comparisons(handlers: &[(usize, [u8; 2], [u8; 2])]) -> Vec<Comparison> {
+    fn comparisons(handlers: &[(usize, [u8; 2], [u8; 2])]) -> Vec<State> {
         let mut instances = Instances::default();
         let run = |&(address, before, after): &(usize, [u8; 2], [u8; 2])| {
             let place = Place {

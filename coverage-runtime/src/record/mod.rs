@@ -11,7 +11,6 @@ mod furniture;
 mod gestures;
 mod inputs;
 mod instances;
-mod json;
 mod memory;
 mod menus;
 mod pass;
@@ -40,7 +39,7 @@ pub use linkme;
 #[cfg(not(feature = "inventory"))]
 pub use registry::ENTRIES;
 pub use registry::Entry;
-pub use site::{Cause, Code, Firing, Group, Role, Site};
+pub use site::{Cause, Code, Firing, Group, Meaning, Site};
 pub use thread::{
     Drawing, Entered, Mark, Muted, Used, call, closed, condition, enter, function, label, mark,
     no_mark, observe, opened, owns, scoped, triggered, uses,

@@ -6,7 +6,7 @@ use super::controls::{Drawing, Owner, Spanned};
 use super::fired::Fired;
 use super::furniture::Furniture;
 use super::inputs::{Act, Input, Pointer, Stray};
-use super::site::{Cause, Firing, Role, Site};
+use super::site::{Cause, Firing, Meaning, Site};
 use super::snapshot::{Control, PassEnd, PassId, View};
 use crate::driver::{Occurrence, Widget};
 
@@ -98,7 +98,7 @@ impl Pass {
 
     /// The controls that are marked `skip`.
     pub(super) fn skipped(&self) -> Vec<Widget> {
-        let is_skip = |owner: &Owner| matches!(owner, Owner::Widget(site) | Owner::Statement(site, _) if site.role == Role::Skip);
+        let is_skip = |owner: &Owner| matches!(owner, Owner::Widget(site) | Owner::Statement(site, _) if site.meaning == Meaning::Skip);
         let owned = self.seen.iter().flat_map(Seen::owned);
         owned
             .filter(|(_, owner)| is_skip(owner))
@@ -152,7 +152,7 @@ impl Pass {
             } else {
                 input.is_in_popup = control.widget.foreground;
                 input.stray.get_or_insert(match site {
-                    Some(site) if site.role == Role::Forwards => Stray::Forwarded(site.key),
+                    Some(site) if site.meaning == Meaning::Forwards => Stray::Forwarded(site.key),
                     _ => Stray::Lost,
                 });
             }

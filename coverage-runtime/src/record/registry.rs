@@ -2,11 +2,13 @@
 #![expect(unsafe_code, reason = "code must run before `main` and at exit")]
 
 use std::any::{Any, TypeId};
-use std::fmt::Write as _;
 use std::sync::LazyLock;
 use std::{env, fs, hint, process};
 
-use super::json::Quoted;
+use eventcov_protocol::declaration::REGISTRY;
+use eventcov_protocol::json::{Json, Object};
+use eventcov_protocol::variables;
+
 use super::site::Group;
 use super::trace;
 
@@ -23,8 +25,7 @@ pub enum Entry {
 mod collector {
     use super::Entry;
 
-    pub(super) const MARKER: &str =
-        concat!("eventcov-runtime/2/linkme/", env!("CARGO_PKG_VERSION"), ";");
+    pub(super) const MARKER: &str = eventcov_protocol::marker!("linkme");
 
     /// All that was linked.
     #[linkme::distributed_slice]
@@ -56,11 +57,7 @@ mod collector {
 mod collector {
     use super::Entry;
 
-    pub(super) const MARKER: &str = concat!(
-        "eventcov-runtime/2/inventory/",
-        env!("CARGO_PKG_VERSION"),
-        ";"
-    );
+    pub(super) const MARKER: &str = eventcov_protocol::marker!("inventory");
 
     inventory::collect!(Entry);
 
@@ -94,8 +91,6 @@ pub(super) fn accessors(wanted: TypeId) -> Option<&'static dyn Any> {
     tables.find(|&table| table.type_id() == wanted)
 }
 
-const REGISTRY_VARIABLE: &str = "EVENTCOV_REGISTRY";
-
 unsafe extern "C" {
     safe fn atexit(callback: extern "C" fn()) -> std::ffi::c_int;
 }
@@ -120,7 +115,7 @@ extern "C" fn at_exit() {
 }
 
 fn write_if_asked() -> bool {
-    let Some(path) = env::var_os(REGISTRY_VARIABLE) else {
+    let Some(path) = env::var_os(variables::REGISTRY) else {
         return false;
     };
     if let Err(error) = fs::write(&path, registry()) {
@@ -131,8 +126,8 @@ fn write_if_asked() -> bool {
 
 /// One site a line, between a header and a count that shows the file to be whole.
 fn registry() -> String {
-    let mut text = String::from("{\"registry\":1}\n");
-    let mut count = 0;
+    let mut text = REGISTRY.header();
+    let mut count = 0_usize;
     for entry in collector::entries() {
         let Entry::Group(group) = entry else {
             continue;
@@ -140,16 +135,13 @@ fn registry() -> String {
         let krate = group.module.split("::").next().unwrap_or_default();
         for site in group.sites.iter().filter(|site| site.compiled) {
             count += 1;
-            let _ = writeln!(
-                text,
-                r#"{{"site":{{"key":{},"package":{},"crate":{},"declaration":{}}}}}"#,
-                site.key,
-                Quoted(group.package),
-                Quoted(krate),
-                site.declaration
-            );
+            let members = Object::with("key", &site.key)
+                .member("package", &group.package)
+                .member("crate", &krate)
+                .verbatim("declaration", site.declaration);
+            Object::with("site", &members).write(&mut text);
+            text.push('\n');
         }
     }
-    let _ = writeln!(text, r#"{{"count":{count}}}"#);
-    text
+    text + &Object::with("count", &count).to_json() + "\n"
 }

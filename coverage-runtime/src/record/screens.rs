@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::json::{List, Member};
+use eventcov_protocol::trace::Record;
+
 use super::trace;
 
 /// The sites that a thread draws, pass by pass.
@@ -60,12 +61,12 @@ impl Screens {
     /// Writes what followed the last event of the recording.
     pub(super) fn write(&mut self, recording: u64) {
         if let Some(since) = self.since_event.take().filter(|since| since.passes > 0) {
-            trace::append(format_args!(
-                r#"{{"after":{{"recording":{recording},"passes":{},"screens":{}{}}}}}"#,
-                since.passes,
-                List(&since.screens),
-                Member("modal", since.modal),
-            ));
+            trace::append(&Record::After {
+                recording,
+                passes: since.passes,
+                screens: since.screens,
+                modal: since.modal,
+            });
         }
     }
 
@@ -76,10 +77,10 @@ impl Screens {
         sites.dedup();
         let number = *self.numbers.entry(sites).or_insert_with_key(|sites| {
             let number = NEXT.fetch_add(1, Ordering::Relaxed);
-            trace::append(format_args!(
-                r#"{{"screen":{{"id":{number},"sites":{}}}}}"#,
-                List(sites)
-            ));
+            trace::append(&Record::Screen {
+                id: number,
+                sites: sites.clone(),
+            });
             number
         });
         *self.last_number.insert(number)

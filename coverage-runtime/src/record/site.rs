@@ -1,5 +1,7 @@
 //! The statics that describe annotated places.
 
+pub use eventcov_protocol::{Cause, Firing};
+
 /// One annotated place.
 #[derive(Debug)]
 pub struct Site {
@@ -8,7 +10,7 @@ pub struct Site {
     /// Names the site in registries and traces.
     pub key: u64,
     /// What a firing means.
-    pub role: Role,
+    pub meaning: Meaning,
     /// How its firings make up gestures.
     pub firing: Firing,
     /// The input that it reacts to.
@@ -28,11 +30,16 @@ impl Site {
     pub(super) fn is_press(&self) -> bool {
         !matches!(self.cause, Cause::Call) && !matches!(self.firing, Firing::Run | Firing::Focus)
     }
+
+    /// Whether `each` has this label.
+    pub(super) fn lists(&self, label: &str) -> bool {
+        self.each.iter().any(|listed| listed.trim() == label.trim())
+    }
 }
 
 /// What the firing of a site means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum Meaning {
     /// An event. Also for sites that never fire.
     Event,
     /// The user did something that is no event.
@@ -43,80 +50,8 @@ pub enum Role {
     Reveals,
 }
 
-/// How the firings of a site make up gestures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Firing {
-    /// Each firing is a gesture: a click, a key, a call. Also for sites that never fire.
-    Once,
-    /// A double or triple click, which takes the place of the click before it.
-    DoubleClick,
-    /// A change or drag, which fires for as long as the drag or the typing goes on.
-    Run,
-    /// A held key, which fires in every pass.
-    Held,
-    /// A gain or loss of focus: a side effect of another gesture, which egui may report twice.
-    Focus,
-    /// Escape, the backdrop or the title bar's button, unless another event closed the dialog.
-    Dismiss,
-}
-
-/// The input that a site reacts to, as far as its code shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the rest are the gestures of the same name")]
-pub enum Cause {
-    /// It needs none, since a test may call it directly.
-    Call,
-    /// Some input.
-    Any,
-    Focus,
-    LostFocus,
-    Key,
-    /// A key that is let go.
-    KeyRelease,
-    Text,
-    Copy,
-    Cut,
-    Paste,
-    Wheel,
-    Zoom,
-    DropFiles,
-    Drop,
-}
-
-impl Cause {
-    /// Whether only one kind of input will do, which no `Response` reports.
-    pub(super) fn is_one_kind(self) -> bool {
-        use Cause::*;
-        matches!(
-            self,
-            Text | Copy | Cut | Paste | Wheel | Zoom | DropFiles | Drop
-        )
-    }
-}
-
-impl Site {
-    /// Whether `each` has this label.
-    pub(super) fn lists(&self, label: &str) -> bool {
-        self.each.iter().any(|listed| listed.trim() == label.trim())
-    }
-}
-
-/// Code that may draw controls which belong to no site: a function, or a call in one.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Code {
-    /// The cargo package.
-    pub package: &'static str,
-    /// The source file, as the compiler was given it.
-    pub file: &'static str,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column, from 1.
-    pub column: u32,
-    /// The function around it.
-    pub function: &'static str,
-    /// The function, method or macro that it calls, or nothing for a whole function.
-    pub callee: &'static str,
-}
+/// Code that may draw controls which belong to no site.
+pub type Code = eventcov_protocol::trace::Code<&'static str>;
 
 /// The sites of one annotated item.
 #[derive(Debug)]

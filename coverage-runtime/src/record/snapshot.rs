@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+pub use eventcov_protocol::Modifiers;
+
 use crate::driver::Widget;
 
 /// What the recorder may ask of a context during a pass.
@@ -72,16 +74,6 @@ pub enum RawEvent {
     CloseRequested,
     /// The `Debug` of an event that only some versions or features of egui have.
     Other(String),
-}
-
-/// The modifier keys that are down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "they are named as on the keyboard")]
-pub struct Modifiers {
-    /// Ctrl or Command.
-    pub ctrl: bool,
-    pub alt: bool,
-    pub shift: bool,
 }
 
 /// The state of egui at the end of a pass.

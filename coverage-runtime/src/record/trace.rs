@@ -6,9 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::{env, fmt, process};
 
+use eventcov_protocol::json::Json;
+use eventcov_protocol::trace::{FORMAT, Record};
+use eventcov_protocol::variables;
+
 const BUFFER_BYTES: usize = 32 * 1024;
 
-static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| match env::var_os("EVENTCOV_TRACES") {
+static FOLDER: LazyLock<Option<PathBuf>> = LazyLock::new(|| match env::var_os(variables::TRACES) {
     Some(folder) => (!folder.is_empty()).then(|| folder.into()),
     None => folder_named_beside_executable(),
 });
@@ -40,9 +44,8 @@ pub(super) fn is_wanted() -> bool {
 }
 
 /// Adds a line. It is on disk after the next [`flush`].
-pub(super) fn append(line: fmt::Arguments<'_>) {
-    // Unlike `write!`, this runs std's own optimised code in an unoptimised build.
-    let line = fmt::format(format_args!("{line}\n"));
+pub(super) fn append(record: &Record) {
+    let line = record.to_json() + "\n";
     let mut trace = lock();
     trace.buffer.extend_from_slice(line.as_bytes());
     if trace.buffer.len() >= BUFFER_BYTES {
@@ -101,7 +104,7 @@ impl Trace {
         let (_, file) = match &mut self.file {
             Some(open) => open,
             unopened => {
-                self.buffer.splice(..0, *b"{\"trace\":2}\n");
+                self.buffer.splice(..0, FORMAT.header().into_bytes());
                 unopened.insert(create(folder)?)
             }
         };

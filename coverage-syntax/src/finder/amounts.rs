@@ -3,13 +3,14 @@
 //! Unlike a key, such a value is often read first and used only if the pointer is in the right
 //! place. So its probe stands as close to its use as the source shows.
 
+use eventcov_protocol::Gesture;
 use syn::{BinOp, Block, Expr, Ident};
 
 use super::Finder;
 use super::inputs::UNKNOWN;
 use crate::keys::KeyRead;
 use crate::members;
-use crate::site::{Anchor, Check, Gesture, ProbeKind};
+use crate::site::{Anchor, Check, ProbeKind};
 use crate::tree::{bare, base, callee, conjuncts, first_span, last_span, referent, tail, variable};
 
 impl<'ast> Finder<'ast> {

@@ -1,5 +1,7 @@
 //! `#[event]`, `event!` and `#[scope]` inside a function: which site each of them means.
 
+use eventcov_protocol::Gesture;
+use eventcov_protocol::declaration::{EventDeclaration, Form};
 use proc_macro2::Span;
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
@@ -13,7 +15,7 @@ use crate::drawing::may_draw;
 use crate::markers::{self, Marker};
 use crate::names::{Clues, FirstAction};
 use crate::options::{EventOptions, ScopeOptions};
-use crate::site::{Event, Form, Gesture, ProbeKind};
+use crate::site::{ProbeKind, Test};
 use crate::survey::Function;
 use crate::tree::{bare, first_span, is_place, last_span};
 
@@ -212,12 +214,14 @@ impl<'ast> Finder<'ast> {
                 .iter()
                 .any(|claim| claim.site == first);
             let draft = &mut self.drafts[site];
-            if let (Some(event), Some(model)) = (draft.event_mut(), model.event()) {
-                *event = Event {
+            if let (Some(event), Some(modelled)) = (draft.event_mut(), model.event()) {
+                *event = EventDeclaration {
                     form: Form::Expression,
-                    ..model.clone()
+                    ..modelled.clone()
                 };
-                event.options.on.take_if(|_| is_widget);
+                event.on.take_if(|_| is_widget);
+                draft.site.spelling.clone_from(&model.site.spelling);
+                draft.site.label.clone_from(&model.site.label);
             }
             if !is_widget {
                 draft.site.firing = model.site.firing;
@@ -234,7 +238,7 @@ impl<'ast> Finder<'ast> {
         for &other in inner {
             self.merge(other, site);
         }
-        let gesture = [options.on.unwrap_or(Gesture::Click)];
+        let gesture = [options.declared.on.unwrap_or(Gesture::Click)];
         if let Some(claim) = self.known(self.term(&call.expr)).claims.last_mut()
             && claim.site == site
         {
@@ -289,7 +293,7 @@ impl<'ast> Finder<'ast> {
             expr,
             site,
             ProbeKind::Value {
-                test: Gesture::Click.test(),
+                test: Test::for_gesture(Gesture::Click),
                 discarded,
             },
         );
@@ -347,12 +351,17 @@ impl<'ast> Finder<'ast> {
     }
 
     fn add_statement(&mut self, span: Span, expr: &'ast Expr, clues: &Clues, form: Form) -> usize {
-        let event = Event {
+        let event = EventDeclaration {
             form,
-            spelling: "event".to_owned(),
-            ..Event::default()
+            ..EventDeclaration::default()
         };
-        let site = self.add_event(span, (first_span(expr), last_span(expr)), clues, event);
+        let site = self.add_event(
+            span,
+            (first_span(expr), last_span(expr)),
+            clues,
+            "event",
+            event,
+        );
         self.consulted.push(site);
         self.note_variation(site, self.term(expr));
         site

@@ -1,5 +1,6 @@
 //! Calls of the application's own functions: events, if `helpers` lists them.
 
+use eventcov_protocol::declaration::{EventDeclaration, Form};
 use syn::{Expr, Ident, visit};
 
 use super::annotations::Target;
@@ -7,7 +8,7 @@ use super::guards::{NEGATED, Polarity};
 use super::scopes::Closes;
 use super::{Finder, Search};
 use crate::names;
-use crate::site::{Anchor, Event, Form, ProbeKind};
+use crate::site::{Anchor, ProbeKind};
 use crate::survey::Call;
 use crate::tree::{bare, first_span, last_span};
 use crate::vocabulary::lends_value;
@@ -57,16 +58,15 @@ impl<'ast> Finder<'ast> {
         if !self.is_searching() || self.is_unread(expr) {
             return;
         }
-        let event = Event {
+        let event = EventDeclaration {
             indirect: polarity != Polarity::Plain,
             form: Form::Statement,
-            spelling: name.to_string(),
-            ..Event::default()
+            ..EventDeclaration::default()
         };
         let clues = self.clues(self.term(expr));
         let extent = (first_span(expr), last_span(expr));
         let site = self.unless_negated(polarity, |it| {
-            it.add_event(name.span(), extent, &clues, event)
+            it.add_event(name.span(), extent, &clues, &name.to_string(), event)
         });
         self.note_variation(site, self.term(expr));
         self.probe(expr, site, ProbeKind::Condition(None));

@@ -1,5 +1,7 @@
 //! Keys, and the conditions that make one gesture of several reads.
 
+use eventcov_protocol::declaration::{EventDeclaration, Form, Role};
+use eventcov_protocol::{Firing, Gesture};
 use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Expr, ExprMethodCall};
@@ -8,8 +10,7 @@ use super::Finder;
 use super::guards::{NEGATED, Polarity};
 use crate::keys::KeyRead;
 use crate::names::{Clues, slug};
-use crate::options::EventOptions;
-use crate::site::{Anchor, Event, Firing, Form, Gesture, Probe, ProbeKind, Role};
+use crate::site::{Anchor, Probe, ProbeKind};
 use crate::sources::Source;
 use crate::tree::{bare, conjuncts, disjuncts, first_span, is_place, last_span, referent, tail};
 use crate::{members, modifiers};
@@ -20,26 +21,22 @@ impl<'ast> Finder<'ast> {
             words: key.identifier.clone().or(key.shortcut.clone()),
             ..Clues::default()
         };
-        let event = Event {
+        let event = EventDeclaration {
             form: Form::Key,
-            spelling: key.spelling.clone(),
             indirect: key.is_indirect,
-            options: EventOptions {
-                on: Some(key.gesture),
-                shortcut: key.shortcut.clone(),
-                ..EventOptions::default()
-            },
-            ..Event::default()
+            on: Some(key.gesture),
+            shortcut: key.shortcut.clone(),
+            ..EventDeclaration::default()
         };
         // A `matches!` around other keys only lets them through.
         for &cause in &self.at.causes {
             let outer = &mut self.drafts[cause];
-            let is_filter = outer.event().is_some_and(|it| it.spelling == "matches");
+            let is_filter = outer.event().is_some() && outer.site.spelling == "matches";
             if is_filter && !key.is_indirect && outer.gesture() == Some(key.gesture) {
                 outer.uses = 0;
             }
         }
-        let site = self.add_event(span, extent, &clues, event);
+        let site = self.add_event(span, extent, &clues, &key.spelling, event);
         self.add_modifiers(site, &self.at.held.clone());
         site
     }
@@ -57,13 +54,13 @@ impl<'ast> Finder<'ast> {
             return false;
         };
         let (Some(Gesture::Key | Gesture::KeyDown), Some(shortcut)) =
-            (event.options.on, &mut event.options.shortcut)
+            (event.on, &mut event.shortcut)
         else {
             return false;
         };
         let old = shortcut.clone();
         *shortcut = modifiers::added(held, &old);
-        if event.name == slug(&old) && event.options.name.is_none() {
+        if event.name == slug(&old) && !event.named {
             event.name = slug(shortcut);
         }
         old != *shortcut
@@ -312,13 +309,13 @@ impl<'ast> Finder<'ast> {
     fn confirmation(&mut self, read: usize, key: usize, last: &'ast Expr) -> usize {
         let shortcut = self.drafts[key]
             .event()
-            .and_then(|key| key.options.shortcut.clone());
+            .and_then(|key| key.shortcut.clone());
         let mut draft = self.drafts[read].clone();
         (draft.uses, draft.site.firing) = (1, Firing::Once);
         draft.is_covered = self.is_covered();
         draft.site.cfg.clone_from(&self.at.cfg);
         if let Role::Event(event) = &mut draft.site.role {
-            event.options.shortcut = shortcut;
+            event.shortcut = shortcut;
         }
         self.drafts.push(draft);
         let site = self.drafts.len() - 1;

@@ -1,12 +1,14 @@
 //! Sites while the walk may still rename, merge or drop them.
 
+use eventcov_protocol::declaration::{EventDeclaration, Form, Role};
+use eventcov_protocol::{Firing, Gesture};
 use proc_macro2::Span;
 use syn::visit::Visit;
 
 use super::Finder;
 use super::scopes::Closes;
 use crate::names::{Clues, FirstAction, slug};
-use crate::site::{Event, Firing, Form, Gesture, Role, Site};
+use crate::site::Site;
 use crate::survey::PassedOver;
 
 /// A site whose `within` is still relative to its parent.
@@ -42,14 +44,14 @@ pub(super) struct Touch {
 }
 
 impl Draft {
-    pub(super) fn event(&self) -> Option<&Event> {
+    pub(super) fn event(&self) -> Option<&EventDeclaration> {
         match &self.site.role {
             Role::Event(event) => Some(event),
             _ => None,
         }
     }
 
-    pub(super) fn event_mut(&mut self) -> Option<&mut Event> {
+    pub(super) fn event_mut(&mut self) -> Option<&mut EventDeclaration> {
         match &mut self.site.role {
             Role::Event(event) => Some(event),
             _ => None,
@@ -57,7 +59,7 @@ impl Draft {
     }
 
     pub(super) fn gesture(&self) -> Option<Gesture> {
-        self.event()?.options.on
+        self.event()?.on
     }
 
     pub(super) fn is_key(&self) -> bool {
@@ -70,13 +72,13 @@ impl Draft {
 
     pub(super) fn holds_others(&self) -> bool {
         self.event()
-            .is_some_and(|event| event.header || event.options.opens_menu)
+            .is_some_and(|event| event.header || event.opens_menu)
     }
 
     pub(super) fn set_gesture(&mut self, gesture: Gesture) {
         self.site.firing = gesture.firing();
         if let Some(event) = self.event_mut() {
-            event.options.on = Some(gesture);
+            event.on = Some(gesture);
         }
     }
 
@@ -98,6 +100,8 @@ impl Finder<'_> {
             egui: self.at.egui.clone(),
             place: self.at.scope.place.clone(),
             role,
+            spelling: String::new(),
+            label: None,
             firing: Firing::Once,
             silenced: None,
             may_draw: false,
@@ -124,13 +128,14 @@ impl Finder<'_> {
         span: Span,
         extent: (Span, Span),
         clues: &Clues,
-        mut event: Event,
+        spelling: &str,
+        mut event: EventDeclaration,
     ) -> usize {
         let trigger = self.at.trigger;
         let action =
             trigger.and_then(|block| FirstAction::within(|first| first.visit_block(block)));
         let last = trigger.map_or(extent.1, |block| block.brace_token.span.close());
-        let gesture = event.options.on;
+        let gesture = event.on;
         event.label.clone_from(&clues.label);
         event.name = clues
             .name()
@@ -146,6 +151,7 @@ impl Finder<'_> {
         event.distinctions.extend(clues.choice.clone());
 
         let index = self.add(span, (extent.0, last), Role::Event(Box::new(event)));
+        self.drafts[index].site.spelling = spelling.to_owned();
         self.drafts[index].effect = clues.field.clone().unwrap_or_default();
         if let Some(gesture) = gesture {
             self.drafts[index].set_gesture(gesture);

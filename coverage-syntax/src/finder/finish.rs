@@ -1,9 +1,12 @@
 //! After the walk: settles names and places, and hands the sites to the macros or the audit.
 
+use eventcov_protocol::Gesture;
+use eventcov_protocol::declaration::{Form, Role};
+
 use super::drafts::Draft;
 use super::{Finder, Found};
 use crate::names::slug;
-use crate::site::{Form, Gesture, Place, Role, Site};
+use crate::site::{Place, Site};
 use crate::survey::{Callee, Covered, Function, Repetition, Uncovered};
 
 impl Finder<'_> {
@@ -36,7 +39,7 @@ impl Finder<'_> {
         let function = site.function.as_deref().map(slug);
         match &mut site.role {
             Role::Event(event) => {
-                let first_choice = event.options.each.first().map(|choice| choice.name.clone());
+                let first_choice = event.each.first().map(|choice| choice.name.clone());
                 if event.name.is_empty() {
                     event.name = function.clone().or(first_choice).unwrap_or_default();
                 }
@@ -44,16 +47,13 @@ impl Finder<'_> {
                     let message = "nothing here says what the event is called; add `name = \"…\"`";
                     self.errors.push(syn::Error::new(site.span, message));
                 }
-                let gesture = event
-                    .options
-                    .on
-                    .map(|gesture| match &event.options.shortcut {
-                        // To a user, `field.lost_focus() && enter` is that key.
-                        Some(key) if gesture == Gesture::LostFocus => slug(key),
-                        // The clipboard's `paste`, beside a button of that name.
-                        _ if event.indirect && slug(gesture.name()) == event.name => "input".into(),
-                        _ => slug(gesture.name()),
-                    });
+                let gesture = event.on.map(|gesture| match &event.shortcut {
+                    // To a user, `field.lost_focus() && enter` is that key.
+                    Some(key) if gesture == Gesture::LostFocus => slug(key),
+                    // The clipboard's `paste`, beside a button of that name.
+                    _ if event.indirect && slug(gesture.name()) == event.name => "input".into(),
+                    _ => slug(gesture.name()),
+                });
                 let all = gesture
                     .into_iter()
                     .chain(event.distinctions.drain(..))
@@ -196,24 +196,24 @@ impl Draft {
         let Some(event) = self.event() else {
             return;
         };
-        let (span, name, options) = (self.site.span, event.name.clone(), &event.options);
+        let (span, name) = (self.site.span, event.name.clone());
         let is_any_key =
-            event.form == Form::Key && !self.inputs.is_empty() && options.shortcut.is_none();
+            event.form == Form::Key && !self.inputs.is_empty() && event.shortcut.is_none();
         if !self.is_covered {
             return function.uncovered.push(Uncovered {
                 span,
                 name,
-                spelling: event.spelling.clone(),
+                spelling: self.site.spelling.clone(),
                 is_any_key,
                 is_indirect: event.indirect,
             });
         }
-        let is_fixed = event.label.is_some() || !options.each.is_empty();
+        let is_fixed = event.label.is_some() || !event.each.is_empty();
         let place = self.site.place.clone();
         function.events.push(Covered {
             span,
             name,
-            is_named: options.name.is_some(),
+            is_named: event.named,
             label: event.label.clone(),
             effect: self.effect.clone(),
             varies: !is_fixed && place.part.is_none() && (event.form == Form::Widget || is_any_key),

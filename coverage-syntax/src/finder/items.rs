@@ -1,5 +1,6 @@
 //! Functions, the items around them, and command enums.
 
+use eventcov_protocol::declaration::{EventDeclaration, Form};
 use proc_macro2::Span;
 use syn::parse::Parse;
 use syn::spanned::Spanned;
@@ -12,7 +13,7 @@ use crate::drawing::surface_of;
 use crate::markers::Marker;
 use crate::names::Clues;
 use crate::options::{EventOptions, ScopeOptions};
-use crate::site::{Event, Form, Place, ProbeKind};
+use crate::site::{Place, ProbeKind};
 use crate::sources::Source;
 use crate::survey::Function;
 use crate::tree::{borrowed_type, ends, name_of, path_end};
@@ -205,7 +206,7 @@ impl<'ast> Finder<'ast> {
                 options.component.clone_from(&shared.component);
                 options.within = options.within.or(shared.within.clone());
             }
-            options.global |= shared.global;
+            options.declared.global |= shared.declared.global;
             let site = self.add_named(&variant.ident, ends(variant), Form::Command);
             self.drafts[site].site.function = Some(name_of(&input.ident));
             self.refine(site, options, span);
@@ -232,11 +233,11 @@ impl<'ast> Finder<'ast> {
             words: Some(name_of(name)),
             ..Clues::default()
         };
-        let event = Event {
+        let event = EventDeclaration {
             form,
-            ..Event::default()
+            ..EventDeclaration::default()
         };
-        self.add_event(name.span(), extent, &clues, event)
+        self.add_event(name.span(), extent, &clues, "", event)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Input that is no event. The audit lists it, unless it turns out to be part of one.
 
+use eventcov_protocol::declaration::Role;
 use syn::Ident;
 
 use super::Finder;
-use crate::site::Role;
 use crate::survey::{Callee, PassedOver};
 
 impl Finder<'_> {
@@ -61,7 +61,7 @@ impl Finder<'_> {
         let draft = &mut self.drafts[site];
         draft.listing = draft.event().map(|event| PassedOver {
             span: draft.site.span,
-            spelling: event.spelling.clone(),
+            spelling: draft.site.spelling.clone(),
             reason,
             is_indirect: event.indirect,
             callee: None,

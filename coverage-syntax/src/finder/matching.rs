@@ -1,5 +1,6 @@
 //! Keys and other input that code matches against a pattern, or compares with a value.
 
+use eventcov_protocol::Gesture;
 use proc_macro2::Span;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Ident, Pat};
@@ -13,7 +14,7 @@ use crate::members::{self, Use};
 use crate::modifiers;
 use crate::names::{identifier, string};
 use crate::patterns::{Matched, Matches};
-use crate::site::{Anchor, Check, Gesture, ProbeKind};
+use crate::site::{Anchor, Check, ProbeKind};
 use crate::sources::{Source, is_egui};
 use crate::tree::{
     bare, boolean, callee, conjuncts, ends, first_span, last_span, path_end, referent, variable,

@@ -2,6 +2,7 @@
 
 use std::collections::hash_map::Entry;
 
+use eventcov_protocol::Gesture;
 use quote::ToTokens;
 use syn::{BinOp, Expr, ExprMethodCall, Member};
 
@@ -10,7 +11,7 @@ use super::scopes::Scope;
 use super::widgets::Claim;
 use crate::bindings::Term;
 use crate::names::{self, Clues};
-use crate::site::{Anchor, Gesture};
+use crate::site::Anchor;
 use crate::tree::{base, is_place, name_of, referent};
 use crate::{reads, vocabulary};
 

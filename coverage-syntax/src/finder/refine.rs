@@ -1,12 +1,14 @@
 //! What an annotation's options change of the sites that it means.
 
+use eventcov_protocol::Firing;
+use eventcov_protocol::declaration::{EventDeclaration, Form, Role};
 use proc_macro2::Span;
 
 use super::Finder;
 use super::scopes::Closes;
 use super::widgets::ClaimKind;
 use crate::options::EventOptions;
-use crate::site::{Event, Firing, Form, Place, Role};
+use crate::site::{Place, Test};
 
 impl Finder<'_> {
     /// `a.clicked() || shortcut` under one annotation is one event.
@@ -14,7 +16,7 @@ impl Finder<'_> {
         let is_dismissal = |site: &usize| matches!(self.drafts[*site].site.role, Role::Dismiss);
         let (dismissals, events): (Vec<_>, Vec<_>) = sites.iter().copied().partition(is_dismissal);
         // `should_close()` is also true after other buttons, so it stays a site that yields to them.
-        options.dismiss |= !dismissals.is_empty();
+        options.declared.dismiss |= !dismissals.is_empty();
         let sites = if events.is_empty() {
             dismissals
         } else {
@@ -26,9 +28,9 @@ impl Finder<'_> {
         for &other in others {
             let shortcut = self.drafts[other]
                 .event()
-                .and_then(|event| event.options.shortcut.clone());
+                .and_then(|event| event.shortcut.clone());
             if let Some(event) = self.drafts[first].event_mut() {
-                event.options.shortcut = event.options.shortcut.take().or(shortcut);
+                event.shortcut = event.shortcut.take().or(shortcut);
             }
             if matches!(self.drafts[other].site.firing, Firing::Run | Firing::Held) {
                 self.drafts[first].site.firing = self.drafts[other].site.firing;
@@ -40,8 +42,8 @@ impl Finder<'_> {
 
     /// Lays the author's options over what the code says of a site.
     pub(super) fn refine(&mut self, site: usize, mut options: EventOptions, span: Span) {
-        if let Some(gesture) = options.on {
-            self.retest(site, gesture, &gesture.test());
+        if let Some(gesture) = options.declared.on {
+            self.retest(site, gesture, &Test::for_gesture(gesture));
             self.settle(site);
         }
         let draft = &mut self.drafts[site];
@@ -63,35 +65,31 @@ impl Finder<'_> {
         let mut event = match &draft.site.role {
             Role::Event(event) => event.clone(),
             Role::Dismiss => {
-                let closes = options.closes_dialog
-                    || options.closes_window
-                    || options.quits
-                    || options.terminates;
-                options.closes_window |= !closes && draft.closes == Some(Closes::Window);
-                options.closes_dialog |= !closes && draft.closes == Some(Closes::Dialog);
-                options.dismiss = true;
-                Box::new(Event {
+                let closes = options.declared.closes();
+                options.declared.closes_window |= !closes && draft.closes == Some(Closes::Window);
+                options.declared.closes_dialog |= !closes && draft.closes == Some(Closes::Dialog);
+                options.declared.dismiss = true;
+                Box::new(EventDeclaration {
                     name: "dismiss".to_owned(),
                     form: Form::Statement,
-                    ..Event::default()
+                    ..EventDeclaration::default()
                 })
             }
             _ => return,
         };
-        if options.is_dismiss_path() {
+        if options.declared.is_only_a_way_to_dismiss() {
             draft.site.firing = Firing::Dismiss;
         }
-        if options.dismiss && (event.name.is_empty() || draft.site.firing == Firing::Dismiss) {
+        if options.declared.dismiss
+            && (event.name.is_empty() || draft.site.firing == Firing::Dismiss)
+        {
             event.name = "dismiss".to_owned();
         }
         event.indirect &= options.name.is_none();
         event.name = options.name.clone().unwrap_or(event.name);
-        let leaves = options.shows.is_some()
-            || options.opens.is_some()
-            || options.closes_dialog
-            || options.quits
-            || options.terminates
-            || options.closes_window;
+        let leaves = options.declared.shows.is_some()
+            || options.declared.opens.is_some()
+            || options.declared.closes();
         let is_misplaced = leaves && draft.holds_others();
 
         draft.site.silenced = options.is_silent().then(|| event.clone());
@@ -103,11 +101,8 @@ impl Finder<'_> {
         } else if options.forwards {
             Role::Forwards
         } else {
-            options.on = options.on.or(event.options.on);
-            options.shortcut = options.shortcut.or(event.options.shortcut);
-            options.opens_menu |= event.options.opens_menu;
-            event.options = options;
-            Role::Event(event)
+            draft.site.label = options.label;
+            Role::Event(Box::new(overlaid(*event, options.declared)))
         };
         if is_misplaced {
             self.error(span, "this only shows its own contents; put `#[event]` on the entry that opens or closes");
@@ -123,5 +118,22 @@ impl Finder<'_> {
         for claim in claims.filter(|claim| claim.site == site && claim.kind == ClaimKind::Open) {
             claim.kind = ClaimKind::Settled;
         }
+    }
+}
+
+/// The author's options, with what only the code shows.
+fn overlaid(found: EventDeclaration, given: EventDeclaration) -> EventDeclaration {
+    EventDeclaration {
+        name: found.name,
+        distinctions: found.distinctions,
+        label: found.label,
+        form: found.form,
+        indirect: found.indirect,
+        header: found.header,
+        open_at_start: found.open_at_start,
+        on: given.on.or(found.on),
+        shortcut: given.shortcut.or(found.shortcut),
+        opens_menu: given.opens_menu || found.opens_menu,
+        ..given
     }
 }

@@ -1,5 +1,7 @@
 //! Components, windows and menus, and the containers that draw them.
 
+use eventcov_protocol::Firing;
+use eventcov_protocol::declaration::Role;
 use proc_macro2::Span;
 use syn::visit::Visit;
 use syn::{Expr, ExprMethodCall};
@@ -8,7 +10,7 @@ use super::{Finder, Search};
 use crate::bindings::Chain;
 use crate::names;
 use crate::options::ScopeOptions;
-use crate::site::{Firing, Place, ProbeKind, Role, Witness};
+use crate::site::{Place, ProbeKind, Witness};
 use crate::survey::Container;
 use crate::tree::{bare, base, callee, first_span, is_place};
 use crate::vocabulary::is_ui;
@@ -184,7 +186,10 @@ impl<'ast> Finder<'ast> {
             self.add(
                 span,
                 (first_span(expr), span),
-                Role::Unscoped { container, title },
+                Role::Unscoped {
+                    container: container.to_owned(),
+                    title,
+                },
             );
         }
         self.known(self.term(expr)).scope = Some(inner);

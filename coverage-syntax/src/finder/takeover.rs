@@ -3,11 +3,11 @@
 //! An author who marks the code that reacts to the wheel means that input. It must not be a second
 //! event, nor stay on the list.
 
+use eventcov_protocol::Firing;
 use syn::Expr;
 
 use super::Finder;
 use super::annotations::Target;
-use crate::site::Firing;
 use crate::tree::{bare, conjuncts, disjuncts};
 
 /// Annotated code that has just been visited.
@@ -83,10 +83,7 @@ impl Finder<'_> {
 
     fn is_evaluated_always(&self, site: usize) -> bool {
         let draft = &self.drafts[site];
-        draft.is_amount
-            || draft
-                .event()
-                .is_some_and(|it| it.spelling.starts_with("dnd_"))
+        draft.is_amount || draft.event().is_some() && draft.site.spelling.starts_with("dnd_")
     }
 
     /// The annotation's own probe finds the response of such a widget.
@@ -96,12 +93,12 @@ impl Finder<'_> {
 
     /// Gives the site of an annotation the gesture and the keys of one that it took over from.
     pub(super) fn imitate(&mut self, site: usize, model: usize) {
-        let Some(options) = self.drafts[model].event().map(|it| it.options.clone()) else {
+        let Some(imitated) = self.drafts[model].event().cloned() else {
             return;
         };
         self.drafts[site].site.firing = self.drafts[model].site.firing;
         if let Some(event) = self.drafts[site].event_mut() {
-            (event.options.on, event.options.shortcut) = (options.on, options.shortcut);
+            (event.on, event.shortcut) = (imitated.on, imitated.shortcut);
         }
     }
 }

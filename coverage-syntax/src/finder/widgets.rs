@@ -1,5 +1,7 @@
 //! Widgets, and the reads of their responses.
 
+use eventcov_protocol::declaration::{EventDeclaration, Form};
+use eventcov_protocol::{Firing, Gesture};
 use proc_macro2::Span;
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -11,9 +13,8 @@ use crate::bindings::{Chain, Term};
 use crate::drawing::DrawingCall;
 use crate::members;
 use crate::names::Clues;
-use crate::options::EventOptions;
 use crate::reads::Read;
-use crate::site::{Event, Firing, Form, Gesture, ProbeKind, Subject, Test};
+use crate::site::{ProbeKind, Subject, Test};
 use crate::survey::PassedOver;
 use crate::tree::{base, callee, first_span, is_place, last_span, rebased};
 use crate::vocabulary::{self, Behaviour, Response, Widget};
@@ -69,7 +70,7 @@ impl<'ast> Finder<'ast> {
         const EITHER: &[&str] = &["changed", "clicked"];
         let (gesture, methods, kind) = match widget.behaviour {
             Behaviour::Inert => return None,
-            Behaviour::Drags => (Drag, Drag.test().methods, ClaimKind::Made(&[Drag])),
+            Behaviour::Drags => (Drag, Drag.response_methods(), ClaimKind::Made(&[Drag])),
             Behaviour::Edits => (Change, &["changed"][..], ClaimKind::Made(&[Change, Drag])),
             Behaviour::Custom if widget.clues.field.is_some() => {
                 (Change, EITHER, ClaimKind::Made(&[Click, Change, Drag]))
@@ -78,23 +79,25 @@ impl<'ast> Finder<'ast> {
             // Choosing the chosen value changes nothing, but it is the same event.
             _ => (Click, &["clicked"][..], ClaimKind::Made(&[Click, Change])),
         };
-        let event = Event {
+        let event = EventDeclaration {
             form: Form::Widget,
-            spelling: widget.spelling.clone(),
             indirect: widget.is_indirect,
             header: matches!(widget.behaviour, Behaviour::Header { .. }),
             open_at_start: widget.behaviour == Behaviour::Header { open: true },
-            options: EventOptions {
-                on: Some(gesture),
-                opens_menu: widget.behaviour == Behaviour::Menu,
-                ..EventOptions::default()
-            },
-            ..Event::default()
+            on: Some(gesture),
+            opens_menu: widget.behaviour == Behaviour::Menu,
+            ..EventDeclaration::default()
         };
-        let holds_others = event.header || event.options.opens_menu;
+        let holds_others = event.header || event.opens_menu;
         let last = if holds_others { span } else { last_span(expr) };
         let clues = self.clues(self.term(expr));
-        let site = self.add_event(span, (first_span(expr), last), &clues, event);
+        let site = self.add_event(
+            span,
+            (first_span(expr), last),
+            &clues,
+            &widget.spelling,
+            event,
+        );
         self.note_variation(site, self.term(expr));
         if widget.behaviour == Behaviour::Custom {
             self.drafts[site].site.firing = Firing::Run;
@@ -152,19 +155,24 @@ impl<'ast> Finder<'ast> {
         if call.method != "dnd_drop_zone" || call.args.len() != 2 {
             return;
         }
-        let mut event = Event {
+        let event = EventDeclaration {
             form: Form::Widget,
-            spelling: call.method.to_string(),
+            on: Some(Gesture::Drop),
             indirect: true,
-            ..Event::default()
+            ..EventDeclaration::default()
         };
-        event.options.on = Some(Gesture::Drop);
         let clues = Clues {
             words: Some("drop".to_owned()),
             ..Clues::default()
         };
         let span = call.method.span();
-        let site = self.add_event(span, (first_span(expr), span), &clues, event);
+        let site = self.add_event(
+            span,
+            (first_span(expr), span),
+            &clues,
+            "dnd_drop_zone",
+            event,
+        );
         self.probe(expr, site, ProbeKind::Condition(None));
         self.consulted.push(site);
     }
@@ -207,7 +215,7 @@ impl<'ast> Finder<'ast> {
             ClaimKind::Open => self.retest(
                 claim.site,
                 read.gesture,
-                &read.test.unwrap_or(read.gesture.test()),
+                &read.test.unwrap_or(Test::for_gesture(read.gesture)),
             ),
             ClaimKind::Read { .. } => self.probe_read(expr, response, claim.site, read.test),
             ClaimKind::Made(_) | ClaimKind::Settled => {}
@@ -250,15 +258,11 @@ impl<'ast> Finder<'ast> {
         read: &Read,
     ) -> Claim {
         let (gesture, is_weak) = (read.gesture, read.is_weak);
-        let event = Event {
+        let event = EventDeclaration {
             form: Form::Widget,
             indirect: read.is_indirect,
-            spelling: method.to_string(),
-            options: EventOptions {
-                on: Some(gesture),
-                ..EventOptions::default()
-            },
-            ..Event::default()
+            on: Some(gesture),
+            ..EventDeclaration::default()
         };
         let clues = self.clues(term);
         let scope = self.known(term).scope.clone();
@@ -271,6 +275,7 @@ impl<'ast> Finder<'ast> {
                 method.span(),
                 (first_span(expr), method.span()),
                 &clues,
+                &method.to_string(),
                 event,
             )
         });
@@ -394,7 +399,7 @@ impl<'ast> Finder<'ast> {
     ) {
         let site = self.read(expr, response, &call.method, read);
         if let Some(menu) = self.drafts[site].event_mut() {
-            menu.options.opens_menu = true;
+            menu.opens_menu = true;
         }
         self.visit_inside(site, &call.args);
     }

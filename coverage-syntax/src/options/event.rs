@@ -1,12 +1,13 @@
 //! The options of an event, which all four ways to mark one share.
 
+use eventcov_protocol::declaration::{Choice, EventDeclaration};
+use eventcov_protocol::{Cause, Gesture};
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Error, Expr, Ident, LitStr, Result, Token, bracketed};
 
 use super::{Given, component, crate_path, equals, flag, literal, path, text, unknown};
 use crate::names::slug;
-use crate::site::Gesture;
 
 /// What the author says of an event. `kind` is folded into the other fields.
 #[derive(Clone, Default)]
@@ -15,34 +16,12 @@ pub struct EventOptions {
     pub name: Option<String>,
     pub component: Option<String>,
     pub within: Option<Vec<String>>,
-    pub opens_menu: bool,
-    pub shows: Option<String>,
-    pub opens: Option<String>,
-    pub closes_dialog: bool,
-    pub quits: bool,
-    /// Only `kind = "termination"` was given.
-    pub terminates: bool,
-    pub maybe: bool,
-    pub closes_window: bool,
-    pub dismiss: bool,
-    pub on: Option<Gesture>,
-    pub shortcut: Option<String>,
-    pub each: Vec<Choice>,
     pub label: Option<Expr>,
-    pub global: bool,
-    pub was: Option<String>,
     pub forwards: bool,
     pub skip: Option<String>,
     pub egui: Option<syn::Path>,
-}
-
-/// One of the events that `each` lists.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    /// The label, as written.
-    pub label: String,
-    /// The last part of the id.
-    pub name: String,
+    /// The options that go to the model as they are.
+    pub declared: EventDeclaration,
 }
 
 #[rustfmt::skip]
@@ -69,36 +48,33 @@ impl EventOptions {
         self.forwards || self.skip.is_some()
     }
 
-    /// The site is only another path to whichever event dismisses its dialog or window.
-    pub(crate) fn is_dismiss_path(&self) -> bool {
-        let closes = self.closes_dialog || self.closes_window || self.quits || self.terminates;
-        self.dismiss && self.name.is_none() && self.opens.is_none() && !closes
-    }
-
     fn read(&mut self, option: &Ident, input: ParseStream<'_>) -> Result<()> {
         let text = || text(option, input);
         let flag = || flag(option, input);
         match option.to_string().as_str() {
-            "name" => self.name = Some(slug(&text()?.value())),
+            "name" => {
+                self.name = Some(slug(&text()?.value()));
+                self.declared.named = true;
+            }
             "component" => self.component = Some(component(&text()?)?),
             "within" => self.within = Some(path(&text()?)?),
-            "opens_menu" => self.opens_menu = flag()?,
-            "shows" => self.shows = Some(path(&text()?)?.join(".")),
-            "opens" => self.opens = Some(component(&text()?)?),
-            "closes_dialog" => self.closes_dialog = flag()?,
-            "quits" => self.quits = flag()?,
-            "maybe" => self.maybe = flag()?,
-            "closes_window" => self.closes_window = flag()?,
-            "dismiss" => self.dismiss = flag()?,
-            "on" => self.on = Some(gesture(&text()?)?),
-            "shortcut" => self.shortcut = Some(text()?.value()),
-            "each" => self.each = choices(option, input)?,
+            "opens_menu" => self.declared.opens_menu = flag()?,
+            "shows" => self.declared.shows = Some(path(&text()?)?.join(".")),
+            "opens" => self.declared.opens = Some(component(&text()?)?),
+            "closes_dialog" => self.declared.closes_dialog = flag()?,
+            "quits" => self.declared.quits = flag()?,
+            "maybe" => self.declared.maybe = flag()?,
+            "closes_window" => self.declared.closes_window = flag()?,
+            "dismiss" => self.declared.dismiss = flag()?,
+            "on" => self.declared.on = Some(gesture(&text()?)?),
+            "shortcut" => self.declared.shortcut = Some(text()?.value()),
+            "each" => self.declared.each = choices(option, input)?,
             "label" => {
                 equals(option, input, "expression")?;
                 self.label = Some(input.parse()?);
             }
-            "global" => self.global = flag()?,
-            "was" => self.was = Some(old_id(&text()?)?),
+            "global" => self.declared.global = flag()?,
+            "was" => self.declared.was = Some(old_id(&text()?)?),
             "forwards" => self.forwards = flag()?,
             "skip" => {
                 equals(option, input, "\"the reason\"")?;
@@ -136,15 +112,21 @@ impl EventOptions {
             let message = format!("the kind `{name}` needs `{needed} = \"…\"`");
             return Err(Error::new(kind.span(), message));
         }
-        self.opens_menu |= name == "menu-open";
-        self.terminates = name == "termination" && !self.closes_dialog && !self.quits;
+        self.declared.opens_menu |= name == "menu-open";
+        self.declared.terminates =
+            name == "termination" && !self.declared.closes_dialog && !self.declared.quits;
         Ok(())
     }
 
     /// Labels whose names would collide stay as they are written.
     fn name_choices(&mut self) {
-        let slugs: Vec<_> = self.each.iter().map(|choice| slug(&choice.label)).collect();
-        for (choice, own) in self.each.iter_mut().zip(&slugs) {
+        let slugs: Vec<_> = self
+            .declared
+            .each
+            .iter()
+            .map(|choice| slug(&choice.label))
+            .collect();
+        for (choice, own) in self.declared.each.iter_mut().zip(&slugs) {
             let is_unique = slugs.iter().filter(|other| *other == own).count() == 1;
             let last = if is_unique { own } else { &choice.label };
             choice.name = match &self.name {
@@ -184,10 +166,16 @@ impl Parse for EventOptions {
         if let Some(kind) = &kind {
             options.fold_kind(kind, &given)?;
         }
-        let crosses =
-            options.opens.is_some() || options.closes_dialog || options.quits || options.terminates;
+        let crosses = options.declared.opens.is_some()
+            || options.declared.closes_dialog
+            || options.declared.quits
+            || options.declared.terminates;
         given.require("maybe", crosses, "`opens`, `closes_dialog` or `quits`")?;
-        given.require("label", !options.each.is_empty(), "`each = [\"…\"]`")?;
+        given.require(
+            "label",
+            !options.declared.each.is_empty(),
+            "`each = [\"…\"]`",
+        )?;
         options.name_choices();
         Ok(options)
     }
@@ -195,13 +183,19 @@ impl Parse for EventOptions {
 
 fn gesture(name: &LitStr) -> Result<Gesture> {
     let value = name.value();
-    let found = Gesture::OF_OPTION
-        .iter()
-        .find(|gesture| gesture.name() == value);
-    let known = Gesture::OF_OPTION.map(Gesture::name);
-    found
-        .copied()
-        .ok_or_else(|| unknown("gesture", &value, name.span(), &known))
+    // Keys are named with `shortcut`.
+    let known = || {
+        Gesture::ALL
+            .iter()
+            .copied()
+            .filter(|it| it.cause() != Cause::Key)
+    };
+    known()
+        .find(|gesture| gesture.name() == value)
+        .ok_or_else(|| {
+            let names = Vec::from_iter(known().map(Gesture::name));
+            unknown("gesture", &value, name.span(), &names)
+        })
 }
 
 fn old_id(id: &LitStr) -> Result<String> {

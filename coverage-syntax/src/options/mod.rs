@@ -8,7 +8,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Ident, LitStr, Result, Token};
 
-pub use event::{Choice, EventOptions};
+pub use event::EventOptions;
 pub use scope::ScopeOptions;
 
 use crate::names::slug;

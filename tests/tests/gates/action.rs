@@ -5,9 +5,9 @@ use std::process::Command;
 use eventcov_tests::{Outcome, Project};
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, REPORT, TESTS};
-use crate::git::Repository;
-use crate::runner::{ACTION, Step, open_pull_request, run_action, script, shell_of, step};
+use super::editor::{Editor, REPORT, TESTS};
+use super::git::Repository;
+use super::runner::{ACTION, Step, open_pull_request, run_action, script, shell_of, step};
 
 const SAVE: &str = "--save-baseline eventcov.baseline";
 

@@ -5,8 +5,8 @@ use std::fs;
 use eventcov_tests::assert_kept;
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, TESTS, each, gate, measured};
-use crate::git::Repository;
+use super::editor::{Editor, TESTS, each, gate, measured};
+use super::git::Repository;
 
 const AGAINST: &str = "--baseline saved";
 const PLAIN: &str = "system-interaction";

@@ -3,8 +3,8 @@
 use eventcov_tests::Project;
 use serde_json::json;
 
-use crate::editor::gate;
-use crate::git::Repository;
+use super::editor::gate;
+use super::git::Repository;
 
 const SOURCE: &str = "src/lib.rs";
 

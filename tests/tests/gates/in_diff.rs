@@ -5,8 +5,8 @@ use std::fs;
 use eventcov_tests::Outcome;
 use serde_json::{Value, json};
 
-use crate::editor::{Editor, REPORT, each, gate, measured};
-use crate::git::Repository;
+use super::editor::{Editor, REPORT, each, gate, measured};
+use super::git::Repository;
 
 const FLAGS: &str = "--in-diff pr.diff --fail-under-events 100";
 

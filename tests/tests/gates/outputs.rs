@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::editor::Editor;
+use super::editor::Editor;
 
 const GATES: &str = "--fail-under-events 100 --fail-under-invocations 100";
 const WRITE_ALL: &str = "--write markdown=md --write github=gh --write junit=xml --write lcov=info";

@@ -4,7 +4,7 @@ use std::fs;
 
 use eventcov_tests::files_in;
 
-use crate::editor::Editor;
+use super::editor::Editor;
 
 const FILES: &str = "--model model.json --sequences tests.jsonl";
 
@@ -181,7 +181,7 @@ fn standard_output_is_added_to_where_it_is_a_file() {
         .open(editor.project.path("log"));
     let mut command = editor.project.command();
     command
-        .args(crate::editor::REPORT.split(' '))
+        .args(super::editor::REPORT.split(' '))
         .args(["--output-path", "/dev/stdout"]);
     eventcov_tests::Outcome::of(command.stdout(log.unwrap())).exits(0);
     assert!(

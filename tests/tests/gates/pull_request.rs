@@ -2,8 +2,8 @@
 
 use eventcov_tests::{Outcome, Project};
 
-use crate::git::Repository;
-use crate::runner::{open_pull_request, run_action};
+use super::git::Repository;
+use super::runner::{open_pull_request, run_action};
 
 const SOURCE: &str = "src/lib.rs";
 const TESTS: &str = "tests/ui.rs";

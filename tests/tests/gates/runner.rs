@@ -7,7 +7,7 @@ use std::{env, fs};
 use eventcov_tests::{Outcome, Project};
 use serde_json::{Value, json};
 
-use crate::git::{self, Repository};
+use super::git::{self, Repository};
 
 pub(crate) const ACTION: &str = include_str!("../../../action.yml");
 

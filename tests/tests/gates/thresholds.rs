@@ -1,6 +1,6 @@
 //! Gates that ask for a percentage.
 
-use crate::editor::{Editor, each, gate, measured};
+use super::editor::{Editor, each, gate, measured};
 
 const ALL: &str = "--fail-under-events 100 --fail-under-interactions 100 \
     --fail-under-invocations 100 --fail-under-terminations 100 --fail-under-length 3=100";

@@ -6,8 +6,8 @@ use std::process::Command;
 use eventcov_tests::{Project, repository};
 use serde_json::{Value, json};
 
-use crate::models::{FROM_FILES, case, notes};
-use crate::pictures::{frozen_run, stored};
+use super::models::{FROM_FILES, case, notes};
+use super::pictures::{frozen_run, stored};
 
 /// `tests/browser/text.test.js` looks for it.
 const MARKUP: &str = "</script><img src=x onerror=\"alert('&amp;')\"><!-- \u{202e}שלום 🦀";

@@ -5,7 +5,7 @@ use std::fs;
 use eventcov_tests::{Project, repository};
 use serde_json::{Value, json};
 
-use crate::page::{Page, REPORT};
+use super::page::{Page, REPORT};
 
 pub(crate) const FROM_FILES: &str = "report --model model.json --sequences tests.jsonl";
 

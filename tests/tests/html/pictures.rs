@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use eventcov_tests::{Project, has_cargo_tool, repository};
 use serde_json::{Value, json};
 
-use crate::page::{Page, REPORT};
+use super::page::{Page, REPORT};
 
 const RED: [u8; 3] = [200, 10, 20];
 
@@ -170,8 +170,14 @@ fn a_picture_that_cannot_be_read_costs_only_itself() {
             replaced(r#""pixels_per_point":1"#, r#""pixels_per_point":1e9"#),
             "damaged",
         ),
-        (replaced(r#""picture":1"#, r#""picture":2"#), "too new"),
-        (replaced(r#""picture":1"#, r#""picture":0"#), "too old"),
+        (
+            replaced(r#""picture":1"#, r#""picture":2"#),
+            "has version 2, and",
+        ),
+        (
+            replaced(r#""picture":1"#, r#""picture":0"#),
+            "has version 0, and",
+        ),
     ] {
         fs::write(file, bytes).unwrap();
         let page = Page::of(&project, "report target/eventcov/run");

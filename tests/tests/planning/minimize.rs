@@ -1,6 +1,6 @@
 use eventcov_tests::{Project, has_cargo_tool};
 
-use crate::{FILES, files};
+use super::{FILES, files};
 
 #[test]
 fn the_tests_to_keep_depend_on_the_length() {

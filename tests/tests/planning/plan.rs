@@ -1,7 +1,7 @@
 use eventcov_tests::Project;
 use serde_json::json;
 
-use crate::{FILES, files};
+use super::{FILES, files};
 
 fn tests_in(plan: &str) -> Vec<Vec<String>> {
     let events = |line| {

@@ -1,7 +1,7 @@
 use eventcov_tests::Project;
 use serde_json::json;
 
-use crate::{FILES, files};
+use super::{FILES, files};
 
 const MATRIX: &str =
     "test,<b>order</b>,any,none\nforth,0,1,0\nback,1,1,0\nsaves,0,0,0\nidle,0,0,0\n";

@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 
 use cargo_metadata::{Package, Target, TargetKind};
+use eventcov_protocol::variables;
 
 use crate::cli::recording::{RecordArgs, Recorder};
 use crate::project::Context;
-use crate::project::cargo::{CargoArgs, TRACES_VARIABLE, Warnings, Workspace};
+use crate::project::cargo::{CargoArgs, Warnings, Workspace};
 use crate::record::runs::{Binary, Harness, Keep, Process, RunSelection};
 use crate::support::error::{Error, Exit, Result};
 use crate::support::{process, terminal};
@@ -63,7 +64,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let mut session = Process::new(Binary::of(executable), Harness::Person);
     let folder = session.begin(&draft.processes())?;
     let mut command = build.launcher.command(workspace, executable);
-    recorder.give_way(command.args(&args.args).env(TRACES_VARIABLE, &folder));
+    recorder.give_way(command.args(&args.args).env(variables::TRACES, &folder));
     terminal::status("Recording", format!("`{}`, until you quit it", target.name));
     let failure = process::attend(&mut command)?.filter(|status| !status.success());
     if let Some(status) = failure {

@@ -2,11 +2,11 @@
 
 use std::process::Command;
 
+use eventcov_protocol::variables;
+
 use super::{RecordArgs, Recorder};
 use crate::project::Context;
-use crate::project::cargo::{
-    Build, CargoArgs, TRACES_VARIABLE, TargetArgs, Warnings, Workspace, build_failed,
-};
+use crate::project::cargo::{Build, CargoArgs, TargetArgs, Warnings, Workspace, build_failed};
 use crate::record::lines::{LineArgs, Measurement};
 use crate::record::runs::{Draft, Keep, RunSelection};
 use crate::record::{Bypassed, Environment, Pointers, explorer_input};
@@ -69,7 +69,7 @@ pub(crate) fn run_tests(
     build.workspace.add_flags(command, &build.selection);
     command.args(&environment.flag);
     let bypassed = Bypassed::create(&draft)?;
-    command.env(TRACES_VARIABLE, bypassed.folder());
+    command.env(variables::TRACES, bypassed.folder());
     command.envs(lines.iter().flat_map(Measurement::variables));
     if !tool.args.is_empty() {
         command.arg("--").args(tool.args);

@@ -15,6 +15,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use eventcov_model::{Excluded, ModelFile};
+use eventcov_protocol::version::Format;
 
 use super::demands::Demands;
 use super::item::Item;
@@ -23,7 +24,10 @@ use super::source::EventFingerprints;
 use crate::support::error::{Error, Result};
 use crate::support::{files, git};
 
-pub(super) const VERSION: u64 = 2;
+pub(super) const FORMAT: Format = Format {
+    name: "baseline",
+    version: 2,
+};
 const MAX_SIZE: u64 = 256 << 20;
 
 /// What a run covered, and how it was made.

@@ -8,11 +8,11 @@ use eventcov_model::{ComponentEntry, EventEntry, Excluded, ModelFile, WindowEntr
 use serde::Deserialize;
 use serde::de::value::{Error as ValueError, StrDeserializer};
 
-use super::{Baseline, Snapshot, VERSION, damaged, words};
+use super::{Baseline, FORMAT, Snapshot, damaged, words};
 use crate::gate::item::{Item, ItemKind};
 use crate::gate::omissions::{Omission, OmissionKind};
 use crate::project::baseline_file::{MAGIC, is_conflict_marker, statements};
-use crate::support::error::{Error, Result, check_version};
+use crate::support::error::{Error, Result};
 use crate::support::files;
 
 const MAX_MILLION_LINES: usize = 2;
@@ -107,7 +107,7 @@ impl Reader {
             return Err(Error::input("this is not a baseline")
                 .help("check the path, or make the file with `--save-baseline`"));
         };
-        check_version("this baseline", version, version.clamp(1, VERSION))?;
+        FORMAT.check(version)?;
         self.baseline.version = version;
         self.stage = Stage::Conditions;
         Ok(())

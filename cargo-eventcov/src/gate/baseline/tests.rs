@@ -69,8 +69,8 @@ fn the_order_and_repeats_that_a_merge_leaves_do_not_matter() {
 fn each_fault_is_refused_with_its_line() {
     let long = format!("skipped {}", "x".repeat(70_000));
     for (old, new, line, cause) in [
-        ("baseline 2", "baseline 3", 2, "too new"),
-        ("baseline 2", "baseline 0", 2, "too old"),
+        ("baseline 2", "baseline 3", 2, "has version 3, and"),
+        ("baseline 2", "baseline 0", 2, "has version 0, and"),
         ("eventcov-baseline 2", "{", 2, "not a baseline"),
         (
             "run length 3",

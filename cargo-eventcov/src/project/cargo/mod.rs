@@ -27,9 +27,6 @@ pub(crate) use self::workspace::{Workspace, folder, is_library, library};
 use crate::support::error::{Error, Result};
 use crate::support::process;
 
-/// Names the folder in which the runtime writes its traces.
-pub(crate) const TRACES_VARIABLE: &str = "EVENTCOV_TRACES";
-
 /// The cargo that started this command, with its choice of colour.
 pub(crate) fn command() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));

@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
-use eventcov_model::annotations::{Marker, ProtocolError, Site, TraceError, parse_registry};
+use eventcov_model::annotations::{Site, TraceError, parse_registry};
+use eventcov_protocol::{Marker, variables};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
@@ -46,8 +47,8 @@ impl Answer {
         let _ = fs::remove_file(file);
         command
             .arg("--list")
-            .env("EVENTCOV_REGISTRY", file)
-            .env(crate::project::cargo::TRACES_VARIABLE, "")
+            .env(variables::REGISTRY, file)
+            .env(variables::TRACES, "")
             .stdin(Stdio::null())
             .stdout(Stdio::null())
             .stderr(Stdio::piped());
@@ -163,9 +164,14 @@ impl Launcher {
             ..Contents::default()
         };
         if let Some(marker) = marker {
-            marker
-                .check()
-                .map_err(|error| incompatible(&error, workspace))?;
+            Marker::FORMAT.check(marker.protocol).map_err(|_| {
+                let version = &marker.version;
+                Error::input(format!(
+                    "eventcov {version} is too new for this cargo-eventcov"
+                ))
+                .in_file(workspace.manifest())
+                .help("upgrade the command with `cargo install cargo-eventcov`")
+            })?;
             contents.unasked = !marker.answers_before_main && !executable.is_test;
             if !contents.unasked {
                 let answer = self.ask(workspace, executable)?;
@@ -213,19 +219,6 @@ fn scan(mut file: impl Read) -> io::Result<(Option<Marker>, bool)> {
         window.drain(..window.len().saturating_sub(2 * Marker::MAX_LEN));
     }
     Ok((marker, libtest))
-}
-
-fn incompatible(error: &ProtocolError, workspace: &Workspace) -> Error {
-    Error::input(error)
-        .in_file(workspace.manifest())
-        .help(match error {
-            ProtocolError::TooOld(_) => concat!(
-                "upgrade the dependency with `cargo add eventcov@",
-                env!("CARGO_PKG_VERSION"),
-                "`"
-            ),
-            ProtocolError::TooNew(_) => "upgrade the command with `cargo install cargo-eventcov`",
-        })
 }
 
 #[cfg(test)]

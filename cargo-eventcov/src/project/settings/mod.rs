@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use eventcov_model::limits::LENGTH;
+use eventcov_protocol::version::Format;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
@@ -15,12 +16,15 @@ use toml::Spanned;
 use self::explore::Explore;
 pub(crate) use self::explore::{Confine, ExploreArgs};
 pub(crate) use self::percent::Percent;
-use crate::support::error::{Error, Result, check_version};
+use crate::support::error::{Error, Result};
 use crate::support::files;
 
 pub(crate) const FILE_NAME: &str = "eventcov.toml";
 const MAX_SIZE: u64 = 16 << 20;
-const VERSION: u64 = 1;
+const FORMAT: Format = Format {
+    name: "settings file",
+    version: 1,
+};
 
 /// The settings of `cargo eventcov`. Flags override them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -166,7 +170,9 @@ impl Settings {
         };
         // First, since a later version may have keys that this one does not know.
         if let Some(version) = toml::from_str::<Header>(&text).map_err(refusal)?.version {
-            check_version("this settings file", *version.get_ref(), VERSION)
+            FORMAT
+                .check(*version.get_ref())
+                .map_err(Error::from)
                 .map_err(|error| error.at(path, line(version.span())))?;
         }
         let parsed: Self = toml::from_str(&text).map_err(refusal)?;
@@ -359,9 +365,9 @@ mod tests {
             ("length = 0", ":1: `0` is not a sequence length"),
             (
                 "novel = 1\nversion = 2",
-                ":2: this settings file is too new",
+                ":2: this settings file has version 2, and",
             ),
-            ("version = 0", ":1: this settings file is too old"),
+            ("version = 0", ":1: this settings file has version 0, and"),
             ("\n[[exclude]]\nevent = 'a'", ":2: missing field `reason`"),
             (
                 "\n[[exclude]]\nreason = 'a'",

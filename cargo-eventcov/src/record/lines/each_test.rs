@@ -5,8 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use eventcov_protocol::variables;
+
 use super::{Counts, Tools, profile_in};
-use crate::project::cargo::{Build, TRACES_VARIABLE};
+use crate::project::cargo::Build;
 use crate::record::runner::libtest::listed_tests;
 use crate::support::error::Result;
 use crate::support::{files, process, terminal};
@@ -30,7 +32,7 @@ pub(crate) fn run_each_test(
         command
             .env_remove(VARIABLE)
             .envs([profile_in(folder)])
-            .env(TRACES_VARIABLE, folder);
+            .env(variables::TRACES, folder);
         command
             .stdin(Stdio::null())
             .stdout(Stdio::piped())

@@ -12,12 +12,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use eventcov_protocol::variables;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::libtest::filters as libtest_filters;
-use crate::project::cargo::{
-    self, Answer, Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, Stamp, TRACES_VARIABLE,
-};
+use crate::project::cargo::{self, Answer, Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, Stamp};
 use crate::record::lines;
 use crate::record::runs::{Binary, Harness, Process, TestResult};
 use crate::support::error::{Error, Result};
@@ -101,7 +100,9 @@ impl RunnerInput {
             (name, None) => command.env_remove(name),
         };
         // Empty means off, where a missing variable would be taken for a cleared environment.
-        command.env_remove(RUNNER_VARIABLE).env(TRACES_VARIABLE, "");
+        command
+            .env_remove(RUNNER_VARIABLE)
+            .env(variables::TRACES, "");
         command
     }
 }
@@ -155,7 +156,7 @@ fn run(args: &[OsString]) -> Result<Option<ExitStatus>> {
     if let Some(known) = known {
         input.note_change(known, executable, &folder)?;
     }
-    command.env(TRACES_VARIABLE, &folder);
+    command.env(variables::TRACES, &folder);
     let started = Instant::now();
     let status = if record.harness == Harness::Libtest {
         let (status, output) = watch(&mut command, args)?;

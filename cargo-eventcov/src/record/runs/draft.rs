@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 
 use super::store::WorkspaceId;
-use super::{Inputs, Run, RunSelection, UNKNOWN, VERSION, checksum, source_checksum};
+use super::{FORMAT, Inputs, Run, RunSelection, UNKNOWN, checksum, source_checksum};
 use crate::project::applications::Application;
 use crate::project::cargo::{Build, Executable};
 use crate::record::instances::Instances;
@@ -90,7 +90,7 @@ impl Draft {
     /// Turns what was recorded into a run folder, unless it is damaged.
     pub(super) fn seal(&self, owner: &WorkspaceId, passed: bool, deferred: bool) -> Result<Run> {
         let mut run = Run {
-            version: VERSION,
+            version: FORMAT.version.into(),
             id: checksum(format!("{:?}", (SystemTime::now(), std::process::id())).as_bytes()),
             scope: self.scope.clone(),
             passed,

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use eventcov_protocol::version::Format;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draft::Draft;
@@ -22,13 +23,16 @@ pub(crate) use self::selection::RunSelection;
 pub(crate) use self::store::{Keep, Store};
 use crate::project::applications::Application;
 use crate::record::instances::Instances;
-use crate::support::error::{Error, Result, check_version};
+use crate::support::error::{Error, Result};
 use crate::support::{checksum, files};
 
 const MANIFEST: &str = "run.json";
 /// The folder of the processes that did not pass through our runner.
 const UNKNOWN: &str = "unknown";
-const VERSION: u64 = 1;
+const FORMAT: Format = Format {
+    name: "run folder",
+    version: 1,
+};
 
 /// One run of the tests, or one session of a person.
 #[derive(Debug, Serialize, Deserialize)]
@@ -89,7 +93,9 @@ impl Run {
         let path = folder.join(MANIFEST);
         let text = files::read_text(&path)?;
         let header: Header = files::parse_json(&text, &path)?;
-        check_version("this run folder", header.version, VERSION)
+        FORMAT
+            .check(header.version)
+            .map_err(Error::from)
             .map_err(|error| error.in_file(&path))?;
         let run: Self = files::parse_json(&text, &path)?;
         let processes = run.processes.iter();

@@ -1,12 +1,11 @@
 //! The kinds of mismatch, each with the annotation that would fix it.
 
+use eventcov_protocol::trace::Occurrence;
+
 use super::Event;
 use crate::annotations::{Assembly, Site, SiteKey};
 use crate::report::{Mismatch, MismatchCause};
 use crate::{EventEntry, Kind};
-
-/// What the recorder writes in place of a label that shows typed text.
-const WITHHELD: &str = "\0";
 
 /// One cause. Everything that it explains is counted under it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -195,7 +194,7 @@ impl Finding {
                     .to_owned(),
                 "add `#[event(skip = \"not a widget\")]`",
             ),
-            Self::UnlistedLabel(site, Some(label)) if label == WITHHELD => of_site(
+            Self::UnlistedLabel(site, Some(label)) if label == Occurrence::WITHHELD => of_site(
                 Cause::UnlistedLabel,
                 site,
                 "this had a label that `each` does not list, with text that a test typed"

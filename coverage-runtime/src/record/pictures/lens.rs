@@ -1,8 +1,7 @@
 //! What the camera reads of egui. As in the recorder, a macro fills in the accessors in the
 //! caller's crate, and uses only what egui 0.31 to 0.38 have in common.
 
-/// Left, top, right and bottom, in points.
-pub type Bounds = [f32; 4];
+pub use eventcov_protocol::picture::Bounds;
 
 /// Accessors for one egui's `Context` (`C`), all for the end of a pass. None changes what the
 /// application sees.

@@ -7,6 +7,8 @@ mod tests;
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
+use eventcov_protocol::trace::Record;
+
 use super::causes::has_cause;
 use super::census::Census;
 use super::fired::Fired;
@@ -16,7 +18,7 @@ use super::menus::Menus;
 use super::pass::{Choice, Pass};
 use super::recording::Recordings;
 use super::screens::Screens;
-use super::site::{Cause, Firing, Role, Site};
+use super::site::{Cause, Firing, Meaning, Site};
 use super::snapshot::{PassId, PassStart};
 use super::trace;
 use crate::driver::{Drawn, Occurrence, Origin, Performed, Widget};
@@ -113,7 +115,7 @@ impl Recorder {
             self.outer
                 .take_if(|outer| outer.lasts == Lasts::UntilNextWidget);
         }
-        if site.role != Role::Event {
+        if site.meaning != Meaning::Event {
             return;
         }
         // The response of a container says nothing of the controls in it.
@@ -136,7 +138,7 @@ impl Recorder {
     /// A widget's gesture was made, or a condition held.
     pub(super) fn fire(&mut self, site: &'static Site, widget: Option<Widget>) {
         let mut fired = self.fired(site, widget);
-        if site.role != Role::Event {
+        if site.meaning != Meaning::Event {
             return self.fire_silently(fired);
         }
         if site.may_draw && fired.cause == Cause::Call && !self.passes.is_empty() {
@@ -172,17 +174,17 @@ impl Recorder {
 
     /// A `skip` or a `forwards` is no event, but it shows where an input went.
     fn fire_silently(&mut self, fired: Fired) {
-        if fired.site.role == Role::Reveals {
+        if fired.site.meaning == Meaning::Reveals {
             self.revealed.push(fired.site.key);
         } else if fired.cause != Cause::Call && !self.passes.is_empty() {
             self.push(fired);
-        } else if fired.site.role == Role::Forwards {
+        } else if fired.site.meaning == Meaning::Forwards {
             self.forwarded = Some(fired.site);
         }
     }
 
     pub(super) fn menu(&mut self, site: &'static Site, button: Widget, clicked: bool, open: bool) {
-        if open && site.role == Role::Event {
+        if open && site.meaning == Meaning::Event {
             // A menu's closure has run by now. A sibling submenu has its button in the same layer.
             for fired in &mut self.pending {
                 if fired
@@ -196,7 +198,7 @@ impl Recorder {
         if self.menus.fires((site.key, button.id), clicked, open) {
             let mut fired = self.fired(site, Some(button));
             fired.is_hover = !clicked;
-            if site.role != Role::Event {
+            if site.meaning != Meaning::Event {
                 self.fire_silently(fired);
             } else if self.depth > 0 {
                 self.absorb(fired);
@@ -208,7 +210,7 @@ impl Recorder {
 
     /// A handler begins. It is a new event only if no other event is running.
     pub(super) fn enter(&mut self, site: &'static Site) -> Entry {
-        if site.role != Role::Event {
+        if site.meaning != Meaning::Event {
             return self.resume(site);
         }
         if site.may_draw && self.note_statement(site) {
@@ -227,16 +229,16 @@ impl Recorder {
 
     /// The code of a site runs, or goes on after an `await`.
     pub(super) fn resume(&mut self, site: &'static Site) -> Entry {
-        match site.role {
-            Role::Event => {
+        match site.meaning {
+            Meaning::Event => {
                 self.depth += 1;
                 Entry::Handler
             }
-            Role::Forwards => {
+            Meaning::Forwards => {
                 self.forwarding.push(site.key);
                 Entry::Forwards(site)
             }
-            Role::Skip | Role::Reveals => Entry::Nothing,
+            Meaning::Skip | Meaning::Reveals => Entry::Nothing,
         }
     }
 
@@ -265,10 +267,8 @@ impl Recorder {
 
     /// Keeps typed text out of the trace. A label that `each` lists is in the source anyway.
     fn fit_to_write(&self, site: &Site, label: String) -> String {
-        /// The command knows it as a label that is withheld.
-        const WITHHELD: &str = "\0";
         match !site.lists(&label) && self.inputs.echoes(&label) {
-            true => WITHHELD.to_owned(),
+            true => Occurrence::WITHHELD.to_owned(),
             false => label,
         }
     }
@@ -306,13 +306,16 @@ impl Recorder {
 
     /// What `event!` evaluated since the mark was a statement, which is an event like a handler.
     pub(super) fn statement(&mut self, site: &'static Site, mark: Option<usize>) {
-        let is_handler = site.role == Role::Event && !self.drawing_statements.contains(&site.key);
+        let is_handler =
+            site.meaning == Meaning::Event && !self.drawing_statements.contains(&site.key);
         let mark = mark.filter(|_| is_handler).unwrap_or(usize::MAX);
         let inner = self.pending.split_off(mark.min(self.pending.len()));
         self.outer
             .take_if(|outer| outer.index >= self.pending.len());
         let entry = self.enter(site);
-        let events = inner.into_iter().filter(|it| it.site.role == Role::Event);
+        let events = inner
+            .into_iter()
+            .filter(|it| it.site.meaning == Meaning::Event);
         events.for_each(|fired| self.absorb(fired));
         self.leave(entry);
     }
@@ -331,9 +334,9 @@ impl Recorder {
     }
 
     pub(super) fn foreign(&mut self, site: &'static Site) {
-        if site.role == Role::Event && !self.foreign.contains(&site.key) {
+        if site.meaning == Meaning::Event && !self.foreign.contains(&site.key) {
             self.foreign.push(site.key);
-            trace::append(format_args!(r#"{{"foreign":{}}}"#, site.key));
+            trace::append(&Record::Foreign(site.key));
         }
     }
 
@@ -418,7 +421,7 @@ impl Recorder {
             fired.focused_before = pass.focused_before;
         }
         fired.through.clone_from(&self.forwarding);
-        if widget.is_none() && site.role == Role::Event {
+        if widget.is_none() && site.meaning == Meaning::Event {
             fired
                 .through
                 .extend(self.forwarded.take().map(|site| site.key));

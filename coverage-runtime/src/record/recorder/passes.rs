@@ -11,7 +11,7 @@ use crate::record::fired::Fired;
 use crate::record::gestures::drop_second_clicks;
 use crate::record::inputs::Stray;
 use crate::record::pass::Pass;
-use crate::record::site::{Cause, Code, Role, Site};
+use crate::record::site::{Cause, Code, Meaning, Site};
 use crate::record::snapshot::{PassEnd, PassId, View};
 
 impl Recorder {
@@ -249,7 +249,7 @@ impl Recorder {
 
     /// Outside passes every call is an event, and the first is that of an input which was forwarded.
     fn credit_calls(&mut self, firings: &mut Vec<Fired>) {
-        firings.retain(|fired| fired.site.role == Role::Event);
+        firings.retain(|fired| fired.site.meaning == Meaning::Event);
         if let Some(fired) = firings.first_mut()
             && let Some(input) = self
                 .inputs

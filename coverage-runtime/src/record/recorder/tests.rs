@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use super::Recorder;
 use crate::driver::Widget;
-use crate::record::site::{Cause, Firing, Role, Site};
+use crate::record::site::{Cause, Firing, Meaning, Site};
 use crate::record::snapshot::{
     Control, LastControl, Modifiers, Node, PassEnd, PassId, PassStart, RawEvent, View,
 };
@@ -14,7 +14,7 @@ const fn site(key: u64, firing: Firing, cause: Cause, shortcut: &'static str) ->
     Site {
         compiled: true,
         key,
-        role: Role::Event,
+        meaning: Meaning::Event,
         firing,
         cause,
         shortcut,

@@ -11,10 +11,11 @@ use std::path::{Path, PathBuf};
 use base64::Engine as _;
 use eventcov_model::annotations::Assembly;
 use eventcov_model::{EventId, Model};
+use eventcov_protocol::picture::{Bounds, Click};
 
 use self::outlines::Outline;
 use self::paint::Canvas;
-use self::picture_file::{Bounds, Click, PictureFile};
+use self::picture_file::PictureFile;
 use super::catalog::Catalog;
 use super::data::{Finding, Image, Picture, Rect, ScopeView};
 use crate::support::error::{Error, Result};
@@ -65,7 +66,7 @@ impl StoredPictures {
             Some("picture") => self
                 .pictures
                 .push((path.to_owned(), PictureFile::read(path)?)),
-            Some("click") => self.clicks.push(Click::read(path)?),
+            Some("click") => self.clicks.push(picture_file::read_click(path)?),
             _ => {}
         }
         Ok(())
@@ -150,7 +151,7 @@ impl ShownPictures {
         let encoded = base64::engine::general_purpose::STANDARD.encode(png);
         self.images.push(Image {
             url: format!("data:image/png;base64,{encoded}"),
-            size: size.map(|pixels| pixels as f32 / picture.pixels_per_point),
+            size: size.map(|pixels| pixels as f32 / picture.head.pixels_per_point),
         });
         Some(self.images.len() - 1)
     }
@@ -164,7 +165,7 @@ fn placed<'a>(
 ) -> Vec<(usize, Rect)> {
     let view = picture
         .pixel_view()
-        .map(|edge| edge / picture.pixels_per_point);
+        .map(|edge| edge / picture.head.pixels_per_point);
     let in_view = |[left, top, right, bottom]: Bounds| {
         let [left, top] = [left.max(view[0]), top.max(view[1])];
         let [width, height] = [right.min(view[2]) - left, bottom.min(view[3]) - top];

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use eventcov_model::annotations::{Assembly, Form, Role};
 use eventcov_model::{EventId, Model};
+use eventcov_protocol::picture::{Bounds, Click, PicturedWidget};
 
 use super::super::catalog;
-use super::picture_file::{Bounds, Click, PictureFile, Widget};
+use super::picture_file::PictureFile;
 
 /// An event's widget in one picture.
 #[derive(PartialEq)]
@@ -26,7 +27,7 @@ pub(super) fn find(
     for click in clicks.iter().filter(|click| !is_key(click, assembly)) {
         clicks_on.entry(click.id).or_default().push(click);
     }
-    let events_of = |widget: &Widget, picture: &PictureFile| -> Vec<&str> {
+    let events_of = |widget: &PicturedWidget, picture: &PictureFile| -> Vec<&str> {
         if let Some(site) = widget.site {
             // The text says which of a site's `each` this is.
             let mut labels = widget.texts.iter().map(|text| Some(&**text)).chain([None]);
@@ -35,13 +36,13 @@ pub(super) fn find(
         }
         // An `Id` may be another widget's on another screen, but hardly in the same place.
         let clicks = clicks_on.get(&widget.id).into_iter().flatten();
-        (clicks.filter(|click| click.screen == picture.screen || click.rect == widget.rect))
+        (clicks.filter(|click| click.screen == picture.head.screen || click.rect == widget.rect))
             .filter_map(|click| assembly.event_of(click.site, click.label.as_deref(), &click.uses))
             .collect()
     };
     let outlines_in = |picture: &&PictureFile| {
         let mut outlines = Vec::new();
-        for widget in &picture.widgets {
+        for widget in &picture.head.widgets {
             for event in events_of(widget, picture)
                 .iter()
                 .filter_map(|id| model.find_event(id))
@@ -80,8 +81,8 @@ fn add_by_label(
         let text = text.trim_end_matches(['…', '.']).trim();
         text.to_lowercase().replace('_', " ")
     };
-    let is_taken = |widget: &Widget| outlines.iter().any(|it| it.rect == widget.rect);
-    let spare: Vec<_> = (picture.widgets.iter())
+    let is_taken = |widget: &PicturedWidget| outlines.iter().any(|it| it.rect == widget.rect);
+    let spare: Vec<_> = (picture.head.widgets.iter())
         .filter(|widget| widget.site.is_none() && !is_taken(widget))
         .filter_map(|widget| Some((words(widget.texts.first()?), widget.rect)))
         .collect();

@@ -24,14 +24,14 @@ impl Canvas {
     pub(super) fn of(picture: &PictureFile) -> Option<Self> {
         let size = picture.size()?;
         let (meshes, atlas) = picture.decode()?;
-        let [red, green, blue, _] = picture.backdrop;
+        let [red, green, blue, _] = picture.head.backdrop;
         let mut canvas = Self {
             size,
             pixels: vec![[red, green, blue]; size[0] * size[1]],
         };
         let origin = picture.pixel_view();
         let to_pixels = |point: [f32; 2]| {
-            array::from_fn(|axis| point[axis] * picture.pixels_per_point - origin[axis])
+            array::from_fn(|axis| point[axis] * picture.head.pixels_per_point - origin[axis])
         };
         for mesh in &meshes {
             canvas.paint(mesh, &atlas, to_pixels);

@@ -1,73 +1,24 @@
 //! Reads the `.picture` and `.click` files that test processes store.
-//!
-//! The runtime's `pictures::film` describes the layout.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use eventcov_model::annotations::SiteKey;
-use serde::Deserialize;
+use eventcov_protocol::picture::{Bounds, CLICK, Click, MeshHead, PICTURE, PictureHead, Rgba};
+use eventcov_protocol::version::Format;
 use serde::de::DeserializeOwned;
 
-use crate::support::error::{Error, Result, check_version};
+use crate::support::error::{Error, Result};
 
-const VERSION: u64 = 1;
 /// No picture or atlas has more pixels, so a damaged size cannot exhaust the memory.
 const MOST_PIXELS: usize = 1 << 26;
 
-/// Left, top, right and bottom, in points.
-pub(super) type Bounds = [f32; 4];
-/// Premultiplied sRGBA.
-pub(super) type Rgba = [u8; 4];
-
 /// One layer of one frame, with the layers behind it.
-#[derive(Debug, Deserialize)]
+#[derive(Debug)]
 pub(super) struct PictureFile {
-    pub(super) view: Bounds,
-    pub(super) pixels_per_point: f32,
-    pub(super) backdrop: Rgba,
-    /// The same for layers with the same clickable widgets.
-    pub(super) screen: u64,
-    pub(super) widgets: Vec<Widget>,
-    #[serde(rename = "atlas")]
-    atlas_size: [usize; 2],
-    #[serde(rename = "meshes")]
-    mesh_heads: Vec<MeshHead>,
+    pub(super) head: PictureHead,
     /// Decoded only for the pictures that the report shows.
-    #[serde(skip)]
     body: Vec<u8>,
-}
-
-/// A widget of the layer that is annotated or senses clicks.
-#[derive(Debug, Deserialize)]
-pub(super) struct Widget {
-    pub(super) id: u64,
-    pub(super) rect: Bounds,
-    /// What is written on it.
-    pub(super) texts: Vec<String>,
-    pub(super) site: Option<SiteKey>,
-    #[serde(default)]
-    pub(super) uses: Vec<SiteKey>,
-}
-
-/// A click on a widget ran a handler.
-#[derive(Debug, Deserialize)]
-pub(super) struct Click {
-    pub(super) screen: u64,
-    pub(super) id: u64,
-    pub(super) rect: Bounds,
-    pub(super) site: SiteKey,
-    pub(super) uses: Vec<SiteKey>,
-    pub(super) label: Option<String>,
-}
-
-#[derive(Debug, Deserialize)]
-struct MeshHead {
-    clip: Bounds,
-    uses_atlas: bool,
-    vertices: usize,
-    indices: usize,
 }
 
 pub(super) struct Mesh {
@@ -89,15 +40,13 @@ pub(super) struct Atlas {
     pub(super) texels: Vec<Rgba>,
 }
 
-impl Click {
-    pub(super) fn read(path: &Path) -> Result<Self> {
-        read(path, "click").map(|(click, _)| click)
-    }
+pub(super) fn read_click(path: &Path) -> Result<Click> {
+    read(path, CLICK).map(|(click, _)| click)
 }
 
 impl PictureFile {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        read(path, "picture").map(|(picture, body)| Self { body, ..picture })
+        read(path, PICTURE).map(|(head, body)| Self { head, body })
     }
 
     /// Its width and height in pixels, unless they make no sense.
@@ -109,16 +58,17 @@ impl PictureFile {
 
     /// The view, widened to whole pixels so that text stays as sharp as egui drew it.
     pub(super) fn pixel_view(&self) -> Bounds {
-        let [left, top, right, bottom] = self.view.map(|edge| edge * self.pixels_per_point);
+        let [left, top, right, bottom] =
+            self.head.view.map(|edge| edge * self.head.pixels_per_point);
         [left.floor(), top.floor(), right.ceil(), bottom.ceil()]
     }
 
     /// Gives `None` if the file is damaged.
     pub(super) fn decode(&self) -> Option<(Vec<Mesh>, Atlas)> {
         let mut body = Body(&self.body);
-        let meshes = self.mesh_heads.iter().map(|head| body.mesh(head));
+        let meshes = self.head.meshes.iter().map(|head| body.mesh(head));
         let meshes = meshes.collect::<Option<_>>()?;
-        Some((meshes, body.atlas(self.atlas_size)?))
+        Some((meshes, body.atlas(self.head.atlas)?))
     }
 }
 
@@ -127,13 +77,15 @@ pub(super) fn damaged(path: &Path) -> Error {
 }
 
 /// Reads the version and the line of JSON, and hands back the rest.
-fn read<T: DeserializeOwned>(path: &Path, format: &str) -> Result<(T, Vec<u8>)> {
+fn read<T: DeserializeOwned>(path: &Path, format: Format) -> Result<(T, Vec<u8>)> {
     let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
     let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
     let mut next = || parts.next().ok_or_else(|| damaged(path));
     let versions: BTreeMap<String, u64> = serde_json::from_slice(next()?).unwrap_or_default();
-    let &version = versions.get(format).ok_or_else(|| damaged(path))?;
-    check_version(format, version, VERSION).map_err(|error| error.in_file(path))?;
+    let &version = versions.get(format.name).ok_or_else(|| damaged(path))?;
+    format
+        .check(version)
+        .map_err(|error| Error::from(error).in_file(path))?;
     let head = serde_json::from_slice(next()?).map_err(|_| damaged(path))?;
     Ok((head, next()?.to_vec()))
 }

@@ -1,50 +1,21 @@
-//! What the macros say about each annotated place. They write it as JSON; fields at their default
-//! may be left out.
+//! What the macros say about each annotated place.
+//!
+//! A site's key is a hash of this JSON, so the order and the spelling of its members are fixed, and
+//! a new member must be left out at its default.
 
-use serde::{Deserialize, Serialize};
+use crate::json::{Json, Object, object, write_variant};
+use crate::version::Format;
+use crate::{Gesture, SiteKey};
 
-use crate::Location;
-
-/// Names a site in registries and traces: a hash of its package and its declaration.
-pub type SiteKey = u64;
-
-/// An annotated place in the source, as a binary's registry lists it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Site {
-    /// The site's name in traces.
-    pub key: SiteKey,
-    /// The cargo package that holds it.
-    pub package: String,
-    /// The crate that holds it, with underscores.
-    #[serde(rename = "crate")]
-    pub krate: String,
-    /// What the annotation says.
-    pub declaration: Declaration,
-}
-
-impl Site {
-    /// Where it is in the source.
-    pub fn location(&self) -> Location {
-        let Declaration {
-            file,
-            line,
-            column,
-            lines,
-            triggers,
-            ..
-        } = &self.declaration;
-        Location {
-            file: file.clone(),
-            line: *line,
-            column: Some(*column),
-            lines: Some(*lines),
-            triggers: triggers.as_slice().into(),
-        }
-    }
-}
+/// The format in which a program lists its sites.
+pub const REGISTRY: Format = Format {
+    name: "registry",
+    version: 1,
+};
 
 /// What one annotation says, and where.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
 pub struct Declaration {
     /// The source file, as the compiler was given it.
     pub file: String,
@@ -55,36 +26,40 @@ pub struct Declaration {
     /// The first and last line of the site with the code that it triggers.
     pub lines: (u32, u32),
     /// The same of each piece of code that it triggers from afar, as through a variable.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(
+        feature = "read",
+        serde(default, skip_serializing_if = "Vec::is_empty")
+    )]
     pub triggers: Vec<(u32, u32)>,
     /// The function around it.
-    #[serde(default)]
     pub function: Option<String>,
     /// The scope that it stands in.
-    #[serde(default)]
+    #[cfg_attr(feature = "read", serde(default))]
     pub place: Place,
     /// What it declares.
     pub role: Role,
 }
 
 /// Where in the interface a site stands.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Place {
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
+pub struct Place<Parent = SiteKey> {
     /// The component; `Main` if neither this nor `part` is given.
     pub component: Option<String>,
     /// The reusable widget that the site belongs to.
     pub part: Option<String>,
     /// The menus and windows around it, outermost first, spelled as in ids.
+    #[cfg_attr(feature = "read", serde(default))]
     pub within: Vec<String>,
     /// The menu or header whose closure holds the site. It overrides `within`, since the parent
     /// may be renamed to tell it from another.
-    pub parent: Option<SiteKey>,
+    pub parent: Option<Parent>,
 }
 
 /// What a site is to the model.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "read", serde(rename_all = "kebab-case"))]
 pub enum Role {
     /// An event.
     Event(Box<EventDeclaration>),
@@ -94,7 +69,7 @@ pub enum Role {
     /// The component of the site's place exists.
     Component {
         /// It is a dialog that opens by itself.
-        #[serde(default)]
+        #[cfg_attr(feature = "read", serde(default))]
         unprompted: bool,
     },
     /// A window, tab or page, directly in the site's place.
@@ -102,7 +77,7 @@ pub enum Role {
         /// Its name, spelled as in ids.
         name: String,
         /// It is shown whenever its parent is.
-        #[serde(default)]
+        #[cfg_attr(feature = "read", serde(default))]
         open_at_start: bool,
     },
     /// A copy of a reusable widget's events.
@@ -126,14 +101,14 @@ pub enum Role {
         /// `Modal`, `Window` or `viewport`.
         container: String,
         /// Its title or id, if that is a literal.
-        #[serde(default)]
         title: Option<String>,
     },
 }
 
 /// The options of an event. The macros have already folded `kind` into the other fields.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "read", serde(default))]
 pub struct EventDeclaration {
     /// The last part of the id.
     pub name: String,
@@ -141,8 +116,9 @@ pub struct EventDeclaration {
     pub named: bool,
     /// Suffixes that may tell it from an equal id, best first: gesture, field, function.
     pub distinctions: Vec<String>,
-    /// It was found in a guard clause, a `matches!`, the wheel or the like. It never changes the id
-    /// of an event that was not.
+    /// It is neither a widget on a `ui` nor a plain read of a click or a key, but for example a
+    /// guard clause, a `matches!` or the wheel. It gives way to an annotation on the code that it
+    /// triggers, and never changes the id of an event that is not indirect.
     pub indirect: bool,
     /// The widget's label, if that is a literal.
     pub label: Option<String>,
@@ -184,14 +160,19 @@ pub struct EventDeclaration {
 
 impl EventDeclaration {
     /// Whether `dismiss` stands alone, and so marks a path to an event rather than an event.
-    pub(super) fn is_only_a_way_to_dismiss(&self) -> bool {
-        let closes = self.closes_dialog || self.closes_window || self.terminates || self.quits;
-        self.dismiss && !closes && !self.named && self.opens.is_none()
+    pub fn is_only_a_way_to_dismiss(&self) -> bool {
+        self.dismiss && !self.closes() && !self.named && self.opens.is_none()
+    }
+
+    /// Whether it closes a dialog, a window or the application.
+    pub fn closes(&self) -> bool {
+        self.closes_dialog || self.closes_window || self.terminates || self.quits
     }
 }
 
 /// One of the events of a site that has `each`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choice {
     /// The label, as written.
     pub label: String,
@@ -200,8 +181,9 @@ pub struct Choice {
 }
 
 /// The kind of code that an event's annotation stands on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "read", serde(rename_all = "kebab-case"))]
 pub enum Form {
     /// A function.
     #[default]
@@ -218,46 +200,59 @@ pub enum Form {
     Statement,
 }
 
-/// What a user does to perform an event.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Gesture {
-    /// A click with the primary button.
-    Click,
-    /// Two quick clicks.
-    DoubleClick,
-    /// Three quick clicks.
-    TripleClick,
-    /// A click with the secondary button.
-    SecondaryClick,
-    /// A click with the middle button.
-    MiddleClick,
-    /// Changing the widget's value: a click, a drag or a run of typing.
-    Change,
-    /// A whole drag or press.
-    Drag,
-    /// Giving the widget the keyboard focus.
-    Focus,
-    /// Taking the keyboard focus away, as Enter does.
-    LostFocus,
-    /// Pressing a key.
-    Key,
-    /// Holding a key.
-    KeyDown,
-    /// A run of typing that the code reads from the input.
-    Text,
-    /// The command to copy.
-    Copy,
-    /// The command to cut.
-    Cut,
-    /// Pasting text.
-    Paste,
-    /// A run of scrolling, with the wheel or a touchpad.
-    Wheel,
-    /// A run of zooming, by a pinch or with Ctrl and the wheel.
-    Zoom,
-    /// Dropping files on the window.
-    DropFiles,
-    /// Dropping a dragged widget on a target.
-    Drop,
+impl Declaration {
+    /// The key of the site, in a package of this name.
+    pub fn key(&self, package: &str) -> SiteKey {
+        crate::hash::fnv1a(package.bytes().chain(self.to_json().bytes()))
+    }
+}
+
+object!(Declaration { file, line, column, lines, triggers: ?, function: ?, place, role });
+object!(Place { component: ?, part: ?, within: ?, parent: ? });
+object!(Choice { label, name });
+object!(EventDeclaration {
+    name, named: ?, distinctions: ?, label: ?, form, on: ?, opens_menu: ?, shows: ?, indirect: ?,
+    header: ?, open_at_start: ?, opens: ?, closes_dialog: ?, quits: ?, terminates: ?, maybe: ?,
+    closes_window: ?, dismiss: ?, shortcut: ?, each: ?, global: ?, was: ?
+});
+
+impl Json for Role {
+    fn write(&self, text: &mut String) {
+        let (tag, members) = match self {
+            Self::Dismiss | Self::Forwards => return write_variant(self, text),
+            Self::Event(event) => return Object::with("event", &**event).write(text),
+            Self::Component { unprompted } => (
+                "component",
+                Object::default().optional("unprompted", unprompted),
+            ),
+            Self::Window {
+                name,
+                open_at_start,
+            } => (
+                "window",
+                Object::with("name", name).optional("open_at_start", open_at_start),
+            ),
+            Self::Uses { part, name } => ("uses", Object::with("part", part).member("name", name)),
+            Self::Skip { name, reason } => {
+                ("skip", Object::with("name", name).member("reason", reason))
+            }
+            Self::Unscoped { container, title } => (
+                "unscoped",
+                Object::with("container", container).optional("title", title),
+            ),
+        };
+        Object::with(tag, &members).write(text);
+    }
+}
+
+impl Json for Form {
+    fn write(&self, text: &mut String) {
+        write_variant(self, text);
+    }
+}
+
+impl Json for Gesture {
+    fn write(&self, text: &mut String) {
+        self.name().write(text);
+    }
 }
