@@ -125,6 +125,10 @@ impl Tables {
                 Role::Forwards => quote!(Forwards),
                 _ => quote!(Event),
             };
+            let narrows = match site.narrows.map(|site| self.sites[site].key) {
+                Some(key) => quote!(::core::option::Option::Some(#key)),
+                None => quote!(::core::option::Option::None),
+            };
             let options = event(site);
             let shortcut = options
                 .and_then(|it| it.shortcut.as_deref())
@@ -134,6 +138,7 @@ impl Tables {
             quote!(::eventcov::__private::Site {
                 compiled: #compiled,
                 key: #key,
+                narrows: #narrows,
                 meaning: ::eventcov::__private::Meaning::#meaning,
                 firing: ::eventcov::__private::Firing::#firing,
                 cause: ::eventcov::__private::Cause::#cause,

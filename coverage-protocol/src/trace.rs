@@ -129,6 +129,9 @@ pub struct Step {
     /// The user did something that is no event between it and the step before.
     #[cfg_attr(feature = "read", serde(default))]
     pub breaks: bool,
+    /// A key that no site took was pressed since the step before.
+    #[cfg_attr(feature = "read", serde(default))]
+    pub after_key: bool,
     /// What followed it. The reader fills this in from a later record.
     #[cfg_attr(feature = "read", serde(skip))]
     pub after: Aftermath,
@@ -223,7 +226,7 @@ object!(Code {
 });
 object!(Step {
     recording, event, state: ?, marked: ?, inside: ?, also: ?, through: ?, layer: ?, modal: ?,
-    menu: ?, replaces: ?, breaks: ?, ..after
+    menu: ?, replaces: ?, breaks: ?, after_key: ?, ..after
 });
 
 impl Json for Record {

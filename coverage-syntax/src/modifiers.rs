@@ -130,6 +130,12 @@ pub(crate) fn added(held: &[&str], shortcut: &str) -> String {
     all.chain(key).collect::<Vec<_>>().join("+")
 }
 
+/// Whether a value is the held modifiers, or one of them.
+pub(crate) fn are_read<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> bool {
+    is_modifiers(bindings, term)
+        || matches!(term.expr, Expr::Field(it) if is_modifiers(bindings, term.with(&it.base)))
+}
+
 /// Whether a value looks like egui's `Modifiers`.
 fn is_modifiers<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> bool {
     let is_named_so = |name: &syn::Ident| {

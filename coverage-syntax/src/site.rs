@@ -36,6 +36,8 @@ pub struct Site {
     pub silenced: Option<Box<EventDeclaration>>,
     /// It is annotated code that is handed something to draw on.
     pub may_draw: bool,
+    /// The index of the key that it stands in for, when further modifiers are held.
+    pub narrows: Option<usize>,
 }
 
 /// Where in the interface a site stands. Its parent is an index into the sites.

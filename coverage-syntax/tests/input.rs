@@ -85,9 +85,28 @@ fn a_key_has_the_modifiers_that_were_tested_on_the_way_to_it() {
         ("if i.events.iter().any(|e| matches!(e, Event::Key { key: Key::S, .. })) && ctrl {}", "ctrl_s(Ctrl+S)"),
         ("let (ctrl, s) = ui.input(|i| (i.modifiers.ctrl, i.key_pressed(Key::S))); if s && ctrl {}", "ctrl_s(Ctrl+S)"),
         ("let s = ui.input(|i| i.key_pressed(Key::S)); if alt { if s {} }", "alt_s(Alt+S)"),
-        ("let s = ui.input(|i| i.key_pressed(Key::S)); if s && ctrl { a() } else if s { b() }", "s(S)"),
+        ("let s = ui.input(|i| i.key_pressed(Key::S)); if s && ctrl { a() } else if s { b() }", "s(S) ctrl_s(Ctrl+S)"),
         ("if ctrl { a() } if key == Key::S {}", "s(S)"),
         ("{ if !ctrl { return } } if self.shift && key == Key::S {}", "s(S)"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn each_chord_that_the_code_of_a_key_tells_apart_is_an_event() {
+    check(&[
+        ("if ctrl && key == Key::Z { if shift { redo() } else { undo() } }", "ctrl_z(Ctrl+Z) ctrl_shift_z(Ctrl+Shift+Z)"),
+        ("match key { Key::Tab => { if !shift { next() } else { back() } } _ => {} }", "tab(Tab) shift_tab(Shift+Tab)"),
+        ("if i.key_pressed(Key::Q) { if ctrl { quit() } }", "ctrl_q(Ctrl+Q)"),
+        ("if i.key_pressed(Key::Q) { if !ctrl { return } quit(); }", "ctrl_q(Ctrl+Q)"),
+        ("if i.key_pressed(Key::Q) { if ctrl { quit() } else if alt { ask() } }", "ctrl_q(Ctrl+Q) alt_q(Alt+Q)"),
+        ("if ui.input(|i| i.key_pressed(Key::Q)) { if ui.input(|i| i.modifiers.alt) { quit() } }", "alt_q(Alt+Q)"),
+        ("let held = ui.input(|i| i.modifiers); if key == Key::Q { if held.alt { quit() } }", "alt_q(Alt+Q)"),
+        ("let (m, x) = ui.input(|i| (i.modifiers, i.key_pressed(Key::X))); if key == Key::Q { if m.alt { quit() } }", "x(X) alt_q(Alt+Q)"),
+        ("let (back, z) = ui.input(|i| (i.modifiers.shift, i.key_pressed(Key::Z))); if z { if back { redo() } else { undo() } }", "z(Z) shift_z(Shift+Z)"),
+        ("if i.key_pressed(Key::Q) { if dirty { ask() } }", "q(Q)"),
+        ("if i.key_pressed(Key::Q) { select(shift) }", "q(Q)"),
+        (r#"#[event(name = "history")] if key == Key::Z { if shift { redo() } else { undo() } }"#, "history(Z)"),
     ]);
 }
 

@@ -9,11 +9,11 @@ use serde_json::Value;
 #[test]
 fn events_are_what_the_user_did_and_controls_without_one_are_listed() {
     let project = Project::new("inputs");
-    let report = project
+    let figures = project
         .run("--format json --no-pictures")
         .exits(0)
-        .figures()
-        .0;
+        .figures();
+    let report = &figures.0;
 
     let mut performed = BTreeMap::new();
     for file in files_in(&project.path("performed")) {
@@ -23,6 +23,11 @@ fn events_are_what_the_user_did_and_controls_without_one_are_listed() {
     assert!(performed.len() > 20);
     performed.retain(|_, events| !events.is_empty());
     eventcov_tests::assert_same_events(&project.recorded("inputs", " / "), &performed);
+
+    // The trace cannot know that unannotated code took a key between the first two.
+    let pairs = figures.covered_pairs();
+    let is_covered = |pair: &str| pairs.iter().any(|it| it == pair);
+    assert!(!is_covered("Main.before Main.between") && is_covered("Main.between Main.after"));
 
     let code = |entry: &Value| {
         let place = &entry["location"];

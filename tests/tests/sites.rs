@@ -97,9 +97,9 @@ fn egui_0_31() {
 
 #[test]
 #[ignore = "builds another egui"]
-fn egui_0_34() {
+fn egui_0_33() {
     check_on_egui(
-        "0.34.3",
+        "0.33.3",
         "before-0-38",
         &["completions", "of_a_container", "dropping_files"],
     );

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use eventcov_model::exploration::{Exploration, Findings};
 use eventcov_model::report::ReportOptions;
-use eventcov_model::{ApplicationReport, Coverage, Flow, Origins, Recording, Report};
+use eventcov_model::{ApplicationReport, Coverage, Flow, Location, Origins, Recording, Report};
 
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
 pub(crate) use self::lines::Lines;
@@ -250,7 +250,11 @@ impl Analysis {
             report.merged.clone_from(&audit.merged);
             report.warnings.extend_from_slice(&audit.warnings);
         }
-        (report.unannotated).extend(self.evidence.controls.values().cloned());
+        let place = |it: &Location| (it.file.clone(), it.line, it.column);
+        let listed = BTreeSet::from_iter(report.unannotated.iter().map(|it| place(&it.location)));
+        let controls = self.evidence.controls.values();
+        let controls = controls.filter(|it| !listed.contains(&place(&it.location)));
+        report.unannotated.extend(controls.cloned());
         report
     }
 }

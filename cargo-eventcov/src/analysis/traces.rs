@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use eventcov_model::annotations::{Assembly, Mismatches, Trace};
 use eventcov_model::exploration::Findings;
-use eventcov_model::report::{Mismatch, UnannotatedSite};
+use eventcov_model::report::{Mismatch, UnannotatedKind, UnannotatedSite};
 use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording};
 
 use super::TestId;
@@ -73,6 +73,8 @@ impl Observations {
                 .filter(|process| process.succeeded)
                 .filter_map(only_test)
                 .collect();
+            let mut unannotated = application.audit.iter().flat_map(|it| &it.unannotated);
+            let has_unseen_input = unannotated.any(|it| it.kind != UnannotatedKind::NotBuilt);
             for (process, folder) in run.processes() {
                 let binary = &process.binary;
                 if !application.is_tested_by(
@@ -95,7 +97,11 @@ impl Observations {
                 }
                 self.note_failures(process);
                 for trace in process.traces(&folder) {
-                    self.take(&trace?, process, run, (assembly, model), &mut mismatches);
+                    let mut trace = trace?;
+                    if has_unseen_input {
+                        trace.break_at_idle_keys();
+                    }
+                    self.take(&trace, process, run, (assembly, model), &mut mismatches);
                 }
             }
         }

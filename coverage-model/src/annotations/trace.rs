@@ -25,6 +25,15 @@ pub struct Trace {
     pub cut_short_at: Option<usize>,
 }
 
+impl Trace {
+    /// Breaks the sequence at each key that no site took, since code without annotations may have.
+    pub fn break_at_idle_keys(&mut self) {
+        for step in self.recordings.iter_mut().flat_map(|it| &mut it.steps) {
+            step.breaks |= step.after_key;
+        }
+    }
+}
+
 /// The events of one thread, from one start of the application.
 #[derive(Clone, Debug, Default)]
 pub struct TraceRecording {
@@ -118,8 +127,9 @@ impl Reader {
             }
             Record::Step(mut step) => {
                 let steps = &mut self.recording(step.recording)?.steps;
-                if step.replaces {
-                    step.breaks |= steps.pop().is_some_and(|replaced| replaced.breaks);
+                if let Some(replaced) = steps.pop_if(|_| step.replaces) {
+                    step.breaks |= replaced.breaks;
+                    step.after_key |= replaced.after_key;
                 }
                 steps.push(step);
             }

@@ -27,7 +27,7 @@ pub struct Accessors<R, C> {
     /// Reads what the pass has come to.
     pub pass_end: fn(&C) -> PassEnd,
     /// Tells the last control of each layer that has any.
-    pub last_controls: fn(&C, &mut dyn FnMut(LastControl)),
+    pub last_controls: fn(&C, &mut usize, &mut dyn FnMut(LastControl)),
     /// The title bars of the windows.
     pub title_bars: fn(&C) -> Vec<Widget>,
     /// What AccessKit knows of a control.
@@ -197,8 +197,13 @@ macro_rules! __accessors {
             end
         }
 
-        fn last_controls(context: &Context, each: &mut dyn FnMut(LastControl)) {
+        fn last_controls(context: &Context, ids_used: &mut usize, each: &mut dyn FnMut(LastControl)) {
             context.viewport(|viewport| {
+                let now = viewport.this_pass.used_ids.len();
+                if *ids_used == now {
+                    return;
+                }
+                *ids_used = now;
                 for (layer, mut all) in viewport.this_pass.widgets.layers() {
                     while let [before @ .., last] = all {
                         let sense = last.sense;

@@ -16,6 +16,8 @@ pub(super) struct Drawing {
     open: Vec<usize>,
     /// By layer: how far it was drawn each time that a span was entered or left, if it had grown.
     stretches: Vec<(u64, Vec<Stretch>)>,
+    /// How many ids egui had given to controls when the stretches last ended.
+    ids_used: usize,
     sites: Vec<DrawnSite>,
 }
 
@@ -56,6 +58,8 @@ pub(super) enum Owner {
     Statement(&'static Site, String),
     /// It is egui's own, or disabled.
     Furniture,
+    /// It is the button that closes a window.
+    Closer,
     Nobody(Unowned),
 }
 
@@ -185,6 +189,9 @@ impl Drawing {
             {
                 return Owner::Widget(whole.site);
             }
+            if furniture.closes_window(control) {
+                return Owner::Closer;
+            }
             let Some(kind) = furniture.kind_unless_included(control, controls.get(position + 1))
             else {
                 return Owner::Furniture;
@@ -209,7 +216,7 @@ impl Drawing {
 
     fn end_stretches(&mut self, view: &dyn View) {
         let span = self.open.last().copied();
-        view.last_controls(&mut |LastControl { layer, id }| {
+        view.last_controls(&mut self.ids_used, &mut |LastControl { layer, id }| {
             let stretch = Stretch { last: id, span };
             match self.stretches.iter_mut().find(|(known, _)| *known == layer) {
                 Some((_, all)) if all.last().is_some_and(|before| before.last == id) => {}

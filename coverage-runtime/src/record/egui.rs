@@ -130,8 +130,8 @@ impl<R, C> View for (&'static Accessors<R, C>, C) {
         (self.0.pass_end)(&self.1)
     }
 
-    fn last_controls(&self, each: &mut dyn FnMut(LastControl)) {
-        (self.0.last_controls)(&self.1, each);
+    fn last_controls(&self, ids_used: &mut usize, each: &mut dyn FnMut(LastControl)) {
+        (self.0.last_controls)(&self.1, ids_used, each);
     }
 
     fn title_bars(&self) -> Vec<Widget> {

@@ -41,6 +41,8 @@ pub(super) struct Fired {
     pub(super) replaces: bool,
     /// Something that is no event came between it and the event before it.
     pub(super) breaks: bool,
+    /// A key that no site took came between them.
+    pub(super) after_key: bool,
 }
 
 impl Fired {
@@ -68,6 +70,7 @@ impl Fired {
             outranks_last: false,
             replaces: false,
             breaks: false,
+            after_key: false,
         }
     }
 

@@ -10,18 +10,20 @@ use crate::driver::Widget;
 const HANDLE_THICKNESS: f32 = 14.0;
 /// The side of the corner by which a `Resize` is dragged.
 const CORNER_SIZE: f32 = 12.0;
+/// The same of a window's corners.
+const WINDOW_CORNER_SIZE: f32 = 20.0;
 
 pub(super) struct Furniture<'a> {
     view: &'a dyn View,
-    has_focusable_backgrounds: bool,
+    end: &'a PassEnd,
     title_bars: OnceCell<Vec<Widget>>,
 }
 
 impl<'a> Furniture<'a> {
-    pub(super) fn new(view: &'a dyn View, end: &PassEnd) -> Self {
+    pub(super) fn new(view: &'a dyn View, end: &'a PassEnd) -> Self {
         Self {
             view,
-            has_focusable_backgrounds: end.has_focusable_backgrounds,
+            end,
             title_bars: OnceCell::new(),
         }
     }
@@ -47,12 +49,20 @@ impl<'a> Furniture<'a> {
                 Some("clickable area".to_owned())
             }
             "" | "Unknown" | "GenericContainer" => {
-                let is_egui = is_handle(control) || self.is_background(control, next);
+                let is_egui = is_handle(control)
+                    || self.is_window_corner(control)
+                    || self.is_background(control, next);
                 (!is_egui).then(|| "draggable area".to_owned())
             }
             "Label" => Some("clickable label".to_owned()),
             role => Some(words(role)),
         }
+    }
+
+    /// Whether it is the button in a title bar, which is the one piece that the application sees.
+    pub(super) fn closes_window(&self, control: &Control) -> bool {
+        let label = self.view.node(control).and_then(|node| node.label);
+        label.is_some_and(|label| label == "Close window")
     }
 
     fn is_in_title_bar(&self, widget: &Widget) -> bool {
@@ -62,6 +72,20 @@ impl<'a> Furniture<'a> {
             .get_or_init(|| self.view.title_bars())
             .iter();
         bars.any(|bar| bar.layer == widget.layer && (bar.rect[1]..=bar.rect[3]).contains(&middle))
+    }
+
+    /// Up to egui 0.33 these can take the focus. Each lies on a corner of its window.
+    fn is_window_corner(&self, control: &Control) -> bool {
+        let [left, top, right, bottom] = control.widget.rect;
+        let is_on_corner = |surface: &Control| {
+            let [x1, y1, x2, y2] = surface.widget.rect;
+            [x1, x2].iter().any(|x| (left..=right).contains(x))
+                && [y1, y2].iter().any(|y| (top..=bottom).contains(y))
+        };
+        let mut surfaces = (self.end.controls.iter())
+            .filter(|it| it.moves_layer && it.widget.layer == control.widget.layer);
+        let is_square = [right - left, bottom - top].map(f32::round) == [WINDOW_CORNER_SIZE; 2];
+        is_square && !control.clicks && surfaces.any(is_on_corner)
     }
 
     /// Whether it is the surface by which a scroll area is dragged.
@@ -75,7 +99,7 @@ impl<'a> Furniture<'a> {
                 && rect[1] < bottom
                 && top < rect[3]
         };
-        self.has_focusable_backgrounds && !control.clicks && next.is_some_and(overlaps)
+        self.end.has_focusable_backgrounds && !control.clicks && next.is_some_and(overlaps)
     }
 }
 

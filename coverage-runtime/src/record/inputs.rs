@@ -25,6 +25,8 @@ pub(super) struct Input {
     pub(super) stray: Option<Stray>,
     /// The control that made it a stray lies in a popup.
     pub(super) is_in_popup: bool,
+    /// An event has been written after it.
+    is_reported: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +88,7 @@ impl Input {
             fired: Vec::new(),
             stray: None,
             is_in_popup: false,
+            is_reported: false,
         }
     }
 
@@ -96,6 +99,20 @@ impl Input {
     /// Whether it only ends an earlier act.
     pub(super) fn is_release(&self) -> bool {
         matches!(self.act, Act::KeyRelease { .. } | Act::Drop)
+    }
+
+    /// Whether it is a key that neither a site nor egui itself has acted on.
+    fn is_idle_key(&self) -> bool {
+        let Act::KeyPress { key, modifiers, .. } = &self.act else {
+            return false;
+        };
+        let is_function_key = key.len() > 1 && key.starts_with('F');
+        let is_shortcut = (modifiers.ctrl || modifiers.alt) && key.len() == 1 && key != "A";
+        let is_of_egui = match self.target {
+            Some(_) => !is_function_key && !is_shortcut,
+            None => key == "Tab" && !modifiers.ctrl,
+        };
+        !is_of_egui && self.fired.is_empty() && !self.is_reported
     }
 
     pub(super) fn is_awaiting_event(&self) -> bool {
@@ -109,6 +126,8 @@ pub(super) struct Inputs {
     pub(super) list: Vec<Input>,
     /// The stray inputs that have come to nothing since the last event.
     gaps: Vec<Stray>,
+    /// An idle key has been forgotten since the last event.
+    had_idle_key: bool,
     frames_since_activity: u32,
     /// All that was typed or pasted. It never leaves the process.
     typed: String,
@@ -119,6 +138,7 @@ impl Default for Inputs {
         Self {
             list: Vec::new(),
             gaps: Vec::new(),
+            had_idle_key: false,
             frames_since_activity: u32::MAX,
             typed: String::new(),
         }
@@ -232,6 +252,16 @@ impl Inputs {
         self.gaps.drain(..).any(|gap| Some(gap) != opener)
     }
 
+    /// The same of a key that nothing is known to have acted on.
+    pub(super) fn take_idle_key_before(&mut self, input: Option<usize>) -> bool {
+        let end = input.unwrap_or(self.list.len());
+        for earlier in &mut self.list[..end] {
+            self.had_idle_key |= earlier.is_idle_key();
+            earlier.is_reported = true;
+        }
+        std::mem::take(&mut self.had_idle_key)
+    }
+
     /// Whether a label shows some of what was typed.
     pub(super) fn echoes(&self, label: &str) -> bool {
         /// Shorter runs of letters are shared by chance.
@@ -246,10 +276,12 @@ impl Inputs {
     pub(super) fn restart(&mut self) {
         self.list.clear();
         self.gaps.clear();
+        self.had_idle_key = false;
     }
 
     fn forget(&mut self, is_over: impl Fn(&Input) -> bool) {
         for input in self.list.extract_if(.., |input| is_over(input)) {
+            self.had_idle_key |= input.is_idle_key();
             self.gaps
                 .extend(input.stray.filter(|_| input.credited.is_none()));
         }

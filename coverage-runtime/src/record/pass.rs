@@ -133,8 +133,9 @@ impl Pass {
                 .owned()
                 .find(|(it, _)| Some(it.widget.id) == input.target)
             {
-                Some((control, Owner::Statement(site, kind))) => (control, Some(*site), kind),
-                Some((control, Owner::Nobody(unowned))) => (control, None, &unowned.kind),
+                Some((control, Owner::Statement(site, kind))) => (control, Some(*site), &**kind),
+                Some((control, Owner::Nobody(unowned))) => (control, None, &*unowned.kind),
+                Some((control, Owner::Closer)) => (control, None, "button"),
                 _ => continue,
             };
             let Some(firing) = use_of(&input.act, control, kind, &seen.end) else {

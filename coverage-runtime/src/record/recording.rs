@@ -21,6 +21,17 @@ pub(super) struct Recordings {
     rehearsing: bool,
 }
 
+/// A recording that has been set aside. It has no id until its first event.
+pub(super) struct Recording(Option<u64>);
+
+impl Recording {
+    pub(super) fn end(self) {
+        if let Some(id) = self.0 {
+            trace::append(&Record::End(id));
+        }
+    }
+}
+
 impl Default for Recordings {
     /// Those of the calling thread.
     fn default() -> Self {
@@ -71,6 +82,7 @@ impl Recordings {
             menu: fired.menu,
             replaces: fired.replaces,
             breaks: fired.breaks,
+            after_key: fired.after_key,
             after: Aftermath::default(),
         }));
         // The explorer's tests end with a verdict. Any other process may be killed at any time.
@@ -87,10 +99,13 @@ impl Recordings {
         }
     }
 
-    pub(super) fn end(&mut self) {
-        if let Some(recording) = self.current.take() {
-            trace::append(&Record::End(recording));
-        }
+    /// The next event begins another recording, unless this one is resumed.
+    pub(super) fn pause(&mut self) -> Recording {
+        Recording(self.current.take())
+    }
+
+    pub(super) fn resume(&mut self, recording: Recording) {
+        self.current = recording.0;
     }
 
     pub(super) fn begin_test(&mut self, name: &str, origin: Origin) {

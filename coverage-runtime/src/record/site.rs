@@ -9,6 +9,8 @@ pub struct Site {
     pub compiled: bool,
     /// Names the site in registries and traces.
     pub key: u64,
+    /// The site of the key that it stands in for, when further modifiers are held.
+    pub narrows: Option<u64>,
     /// What a firing means.
     pub meaning: Meaning,
     /// How its firings make up gestures.

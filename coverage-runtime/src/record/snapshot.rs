@@ -14,8 +14,9 @@ pub(super) trait View {
     fn start(&self) -> PassStart;
     /// Reads what the pass has come to so far.
     fn end(&self) -> PassEnd;
-    /// Tells the last control of each layer so far.
-    fn last_controls(&self, each: &mut dyn FnMut(LastControl));
+    /// Tells the last control of each layer so far, unless no id has been used since the count
+    /// in `ids_used`, which it updates.
+    fn last_controls(&self, ids_used: &mut usize, each: &mut dyn FnMut(LastControl));
     /// The title bars of the windows.
     fn title_bars(&self) -> Vec<Widget>;
     /// What AccessKit knows of a control, if it is on.

@@ -105,6 +105,7 @@ impl Finder<'_> {
             firing: Firing::Once,
             silenced: None,
             may_draw: false,
+            narrows: None,
         };
         self.drafts.push(Draft {
             site,

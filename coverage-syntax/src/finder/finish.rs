@@ -25,7 +25,7 @@ impl Finder<'_> {
         self.drop_weak_reads();
         self.drop_known_negations();
         self.drop_moved_probes();
-        self.narrow_stored_keys();
+        self.split_keys();
         for index in 0..self.drafts.len() {
             self.finish_name(index);
             self.finish_place(index);
@@ -142,6 +142,7 @@ impl Finder<'_> {
             };
             Site {
                 place,
+                narrows: draft.site.narrows.and_then(|key| positions[key]),
                 ..draft.site
             }
         });

@@ -93,7 +93,7 @@ impl<'ast> Finder<'ast> {
 
     pub(super) fn branch(&mut self, expr: &'ast Expr, branch: &'ast ExprIf) {
         let (marks, block) = (self.marks(), &branch.then_branch);
-        let close = block.brace_token.span.close();
+        let (close, held) = (block.brace_token.span.close(), self.at.held.len());
         let is_negation =
             |it: &&Expr| matches!(bare(it), Expr::Unary(it) if matches!(it.op, UnOp::Not(_)));
         let operands = conjuncts(&branch.cond);
@@ -118,7 +118,12 @@ impl<'ast> Finder<'ast> {
             );
             finder.assume(&branch.cond, true);
             finder.let_patterns(&branch.cond, Consequence::Body(block.into()), close);
-            finder.at.causes.extend(finder.causes(marks, true));
+            let causes = finder.causes(marks, true);
+            if causes.is_empty() {
+                finder.use_keys_in(block.into(), &branch.cond, held, &block.stmts);
+            }
+            finder.require_modifiers(&causes, block);
+            finder.at.causes.extend(causes);
             finder.visit_block(block);
             otherwise
         });
@@ -126,9 +131,13 @@ impl<'ast> Finder<'ast> {
             Some((_, alternative)) => self.nested(|finder| {
                 let extent = (first_span(alternative), last_span(alternative));
                 finder.trigger(&otherwise, extent, alternative);
+                finder.assume(&branch.cond, false);
+                if let (Expr::Block(rest), []) = (&**alternative, &otherwise[..]) {
+                    let rest = &rest.block;
+                    finder.use_keys_in(rest.into(), &branch.cond, held, &rest.stmts);
+                }
                 finder.at.depth += 1;
                 finder.at.causes.extend(otherwise);
-                finder.assume(&branch.cond, false);
                 finder.visit_from(alternative);
             }),
             None if diverges(block) => _ = self.guards.insert(expr.into(), otherwise),
@@ -160,7 +169,11 @@ impl<'ast> Finder<'ast> {
         let Some(causes) = self.guards.remove(&expr.into()) else {
             return;
         };
+        let held = self.at.held.len();
         self.assume(&guard.cond, false);
+        if let (Some(next), []) = (rest.first(), &causes[..]) {
+            self.use_keys_in(next.into(), &guard.cond, held, rest);
+        }
         if let Some(last) = rest.last().filter(|_| !causes.is_empty()) {
             let extent = (guard.if_token.span, ends(last).1);
             self.trigger(&causes, extent, &quote::quote!(#(#rest)*));
@@ -170,7 +183,7 @@ impl<'ast> Finder<'ast> {
 }
 
 /// Whether a block ends by leaving the code around it.
-fn diverges(block: &Block) -> bool {
+pub(super) fn diverges(block: &Block) -> bool {
     let leaves = |it: &Expr| matches!(it, Expr::Return(_) | Expr::Continue(_) | Expr::Break(_));
     matches!(block.stmts.last(), Some(Stmt::Expr(last, _)) if leaves(last))
 }

@@ -77,6 +77,7 @@ impl<'ast> Finder<'ast> {
         }
         if let Some(choices) = choices {
             let variables = first..self.bindings.len();
+            self.at.choices.extend(variables.clone());
             (self.lists.variables).extend(variables.map(|it| (it, (first, choices.clone()))));
         }
     }
@@ -113,7 +114,13 @@ impl<'ast> Finder<'ast> {
     /// Notes which variables the widget or key of a site is made from.
     pub(super) fn note_variation(&mut self, site: usize, term: Term<'ast>) {
         if self.is_survey {
-            self.drafts[site].inputs = self.bindings.inputs(term);
+            let draft = &mut self.drafts[site];
+            draft.inputs = self.bindings.inputs(term);
+            // An area that is made to sense clicks gets its text from the code around it.
+            let mut calls = self.bindings.chain(term).calls.into_iter();
+            if calls.any(|(call, _)| is_unlabelled(&call.method.to_string())) {
+                draft.inputs.extend(&self.at.choices);
+            }
         }
     }
 
@@ -131,4 +138,8 @@ impl<'ast> Finder<'ast> {
         let mut closures = inputs.iter().filter_map(|it| self.parameters.get(it));
         (self.choices_of(inputs).map(Repetition::Loop)).or_else(|| closures.find_map(called))
     }
+}
+
+fn is_unlabelled(method: &str) -> bool {
+    method == "interact" || method.starts_with("allocate_") || method == "scope_builder"
 }

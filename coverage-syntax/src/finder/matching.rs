@@ -88,7 +88,9 @@ impl<'ast> Finder<'ast> {
         let own = self.probes.split_off(probes);
         self.nested(|finder| {
             finder.at.depth += 1;
-            finder.at.causes.extend(&finder.consulted[start..]);
+            let causes = finder.consulted[start..].to_vec();
+            finder.require_modifiers_in(&causes, &arm.body);
+            finder.at.causes.extend(causes);
             finder.visit_from(&arm.body);
         });
         self.probes.extend(own);

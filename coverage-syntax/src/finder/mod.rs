@@ -12,6 +12,7 @@ mod finish;
 mod guards;
 mod inputs;
 mod items;
+mod key_uses;
 mod listing;
 mod loops;
 mod matching;
@@ -19,7 +20,6 @@ mod origins;
 mod passed_over;
 mod refine;
 mod scopes;
-mod stored_keys;
 mod takeover;
 mod triggers;
 mod variables;
@@ -34,10 +34,10 @@ use syn::{Block, Expr};
 
 use self::drafts::{Draft, Touch};
 use self::guards::Polarity;
+use self::key_uses::KeyUse;
 use self::loops::ClosureCalls;
 use self::origins::{Identity, Known};
 use self::scopes::Scope;
-use self::stored_keys::KeyUse;
 use crate::bindings::{Bindings, Env, Term};
 use crate::choices::{Choices, Lists};
 use crate::modifiers::Held;
@@ -117,6 +117,8 @@ struct Finder<'ast> {
     /// Those probes, where others at the uses of a variable take their place.
     moved: HashSet<(usize, Anchor)>,
     key_uses: Vec<KeyUse>,
+    /// The keys whose code does nothing without further modifiers.
+    idle_keys: HashSet<usize>,
     imports: Imports,
     /// The input that visited expressions hold, where their own text does not tell.
     sources: HashMap<Anchor, Source>,
@@ -177,6 +179,8 @@ struct Position<'ast> {
     negation: Polarity,
     /// The modifier keys that are held whenever the code here runs.
     held: Held,
+    /// The variables of the loops over fixed choices around the point.
+    choices: Vec<usize>,
     /// The drafts that the conditions around and before the point depend on.
     causes: Vec<usize>,
     /// The nearest node that a probe may stand in front of, and how many variables are older.

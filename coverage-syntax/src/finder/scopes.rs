@@ -212,10 +212,11 @@ impl<'ast> Finder<'ast> {
             return None;
         }
         let chain = self.bindings.chain(self.term(&call.receiver));
-        let (owner, _) = callee(chain.root.expr)?;
-        let container = ["Modal", "Window"]
-            .into_iter()
-            .find(|name| *name == owner)?;
+        let container = match callee(chain.root.expr) {
+            Some((owner, _)) if owner == "Modal" => "Modal",
+            _ if is_window(&chain) => "Window",
+            _ => return None,
+        };
         let title = chain
             .arguments()
             .first()
@@ -227,7 +228,7 @@ impl<'ast> Finder<'ast> {
     pub(super) fn lent_flag(&mut self, call: &'ast ExprMethodCall) {
         if call.method == "open" && call.args.len() == 1 {
             let chain = self.bindings.chain(self.term(&call.receiver));
-            if callee(chain.root.expr).is_some_and(|(owner, _)| owner == "Window") {
+            if is_window(&chain) {
                 self.pass_over(&call.method, UNSEEN_FLAG);
             }
         }
@@ -292,4 +293,14 @@ impl<'ast> Finder<'ast> {
         self.touch(site);
         site
     }
+}
+
+/// Whether a chain builds a `Window`, which a function of the application may have begun.
+fn is_window(chain: &Chain<'_>) -> bool {
+    let is_telling = |call: &ExprMethodCall| match call.args.first().map(bare) {
+        Some(Expr::Reference(flag)) => call.method == "open" && flag.mutability.is_some(),
+        _ => call.method == "collapsible" || call.method == "title_bar",
+    };
+    callee(chain.root.expr).is_some_and(|(owner, _)| owner == "Window")
+        || chain.calls.iter().any(|(call, _)| is_telling(call))
 }

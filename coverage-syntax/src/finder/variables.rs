@@ -11,7 +11,7 @@ use crate::bindings::Term;
 use crate::patterns::Matched;
 use crate::site::Anchor;
 use crate::sources::Source;
-use crate::tree::{ends, variable};
+use crate::tree::{ends, tail, variable};
 use crate::{modifiers, vocabulary};
 
 impl<'ast> Finder<'ast> {
@@ -43,10 +43,27 @@ impl<'ast> Finder<'ast> {
         let (value, source) = (self.term(&init.expr), self.source(&init.expr));
         self.bind(&local.pat, Some(value), source.as_ref());
         self.carry(first, start);
+        self.bind_modifiers(&local.pat, value);
         if init.diverge.is_some() {
             let held = modifiers::of_pattern(&self.bindings, &local.pat, Some(value));
             self.at.held.extend(held);
             self.at.causes.extend(&self.consulted[start..]);
+        }
+    }
+
+    /// In `let (held, s) = ui.input(|i| (i.modifiers, …))`, `held` is the modifiers and no more.
+    fn bind_modifiers(&mut self, pattern: &'ast Pat, value: Term<'ast>) {
+        let (Pat::Tuple(names), Some(values)) = (pattern, tuple_of(value.expr)) else {
+            return;
+        };
+        let elements = names.elems.iter().zip(&values.elems);
+        for (pattern, element) in elements.filter(|_| names.elems.len() == values.elems.len()) {
+            let element = value.with(element);
+            if let Some(name) = whole(pattern)
+                && modifiers::are_read(&self.bindings, element)
+            {
+                self.at.env = self.bindings.bind(self.at.env, name, Some(element), false);
+            }
         }
     }
 
@@ -130,6 +147,21 @@ fn whole(pattern: &Pat) -> Option<&syn::Ident> {
     match pattern {
         Pat::Ident(variable) => Some(&variable.ident),
         Pat::Type(typed) => whole(&typed.pat),
+        _ => None,
+    }
+}
+
+/// The tuple that an expression is, or that the closure of a call returns.
+fn tuple_of(expr: &Expr) -> Option<&syn::ExprTuple> {
+    match expr {
+        Expr::Tuple(tuple) => Some(tuple),
+        Expr::MethodCall(call) => tuple_of(
+            call.args
+                .last()
+                .filter(|it| matches!(it, Expr::Closure(_)))?,
+        ),
+        Expr::Closure(closure) => tuple_of(&closure.body),
+        Expr::Block(block) => tuple_of(tail(&block.block)?),
         _ => None,
     }
 }

@@ -269,6 +269,7 @@ fn a_loop_over_fixed_choices_is_a_warning_until_its_author_decides() {
         (r#"for row in [["7", "8"], ["4", "5"]] { for key in row { ui.button(key).clicked(); } }"#, r#"["7", "8", "4", "5"]"#),
         (r#"for row in ["78", "4"] { for key in row.chars() { ui.button(key).clicked(); } }"#, r#"["7", "8", "4"]"#),
         (r#"fn ends() -> [&'static str; 2] { ["LF", "CR"] } for end in ends() { ui.button(end).clicked(); }"#, r#"["LF", "CR"]"#),
+        ("for card in CARDS { let area = ui.allocate_response(size, sense); paint(card); area.clicked(); }", "[\"…"),
         ("let side = Side::iter().skip(1).find(|side| ui.button(side.name()).clicked());", "[\"…"),
     ] {
         let [fix] = &fixes(body)[..] else { panic!("expected one warning for {body}") };

@@ -16,7 +16,7 @@ use super::gestures::Gestures;
 use super::inputs::Inputs;
 use super::menus::Menus;
 use super::pass::{Choice, Pass};
-use super::recording::Recordings;
+use super::recording::{Recording, Recordings};
 use super::screens::Screens;
 use super::site::{Cause, Firing, Meaning, Site};
 use super::snapshot::{PassId, PassStart};
@@ -33,6 +33,8 @@ pub(crate) struct Recorder {
     census: Census,
     /// Which egui context the recording is of.
     context: Option<u64>,
+    /// The recordings of the contexts that were drawn before it, which a test may go back to.
+    paused: Vec<Paused>,
     /// The passes that have begun. An immediate viewport's lies inside its parent's.
     passes: Vec<Pass>,
     passes_begun: u64,
@@ -63,6 +65,14 @@ pub(crate) struct Recorder {
     watch: Option<Watch>,
     /// The test passes if the thread ends in the middle of it.
     may_exit: bool,
+}
+
+struct Paused {
+    /// None if the user last did something that is no event, so that no pair can follow.
+    context: Option<u64>,
+    recording: Recording,
+    gestures: Gestures,
+    menus: Menus,
 }
 
 /// What [`Recorder::leave`] has to undo.
@@ -137,6 +147,9 @@ impl Recorder {
 
     /// A widget's gesture was made, or a condition held.
     pub(super) fn fire(&mut self, site: &'static Site, widget: Option<Widget>) {
+        if self.narrow(site) {
+            return;
+        }
         let mut fired = self.fired(site, widget);
         if site.meaning != Meaning::Event {
             return self.fire_silently(fired);
@@ -170,6 +183,18 @@ impl Recorder {
             self.outer = Some(Outer { index, lasts });
         }
         self.commit_outside_passes();
+    }
+
+    /// Lets a chord take the place of its key, whose code it is in. False if that has not fired.
+    fn narrow(&mut self, site: &'static Site) -> bool {
+        let Some(key) = site.narrows else {
+            return false;
+        };
+        let is_its_key = |it: &&mut Fired| it.site.narrows.unwrap_or(it.site.key) == key;
+        let fired = self.pending.iter_mut().rfind(is_its_key);
+        fired
+            .map(|it| (it.site, it.occurrence.site) = (site, site.key))
+            .is_some()
     }
 
     /// A `skip` or a `forwards` is no event, but it shows where an input went.
@@ -244,7 +269,7 @@ impl Recorder {
 
     /// The code that a key or a condition triggers begins.
     pub(super) fn trigger(&mut self, site: &'static Site) -> Entry {
-        if self.passes.is_empty() {
+        if self.passes.is_empty() && !self.narrow(site) {
             return self.enter(site);
         }
         self.fire(site, None);
@@ -341,14 +366,45 @@ impl Recorder {
     }
 
     pub(crate) fn new_recording(&mut self) {
+        self.pause();
+        self.paused
+            .drain(..)
+            .for_each(|paused| paused.recording.end());
+    }
+
+    /// Sets the recording aside, and begins afresh.
+    fn pause(&mut self) {
+        /// A loop may make a context for each of thousands of cases.
+        const MOST_PAUSED: usize = 8;
         self.flush_passes();
         self.write_screens();
-        self.recordings.end();
+        if self.paused.len() == MOST_PAUSED {
+            self.paused.remove(0).recording.end();
+        }
+        self.paused.push(Paused {
+            context: self.context.filter(|_| !self.inputs.take_gap_before(None)),
+            recording: self.recordings.pause(),
+            gestures: mem::take(&mut self.gestures),
+            menus: mem::take(&mut self.menus),
+        });
         self.inputs.restart();
         self.forwarded = None;
         self.revealed.clear();
-        self.gestures = Gestures::default();
-        self.menus = Menus::default();
+    }
+
+    /// Goes on with the recording of another context.
+    fn switch_to(&mut self, context: u64) {
+        self.abandon_passes(0);
+        self.pause();
+        self.last_start = None;
+        let known = self
+            .paused
+            .iter()
+            .position(|it| it.context == Some(context));
+        if let Some(paused) = known.map(|index| self.paused.remove(index)) {
+            self.recordings.resume(paused.recording);
+            (self.gestures, self.menus) = (paused.gestures, paused.menus);
+        }
     }
 
     pub(crate) fn begin_test(&mut self, name: &str, origin: Origin) {

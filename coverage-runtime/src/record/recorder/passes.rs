@@ -33,11 +33,10 @@ impl Recorder {
         id: PassId,
         is_hooked: bool,
     ) {
-        if (self.context.replace(context)).is_some_and(|old| old != context) {
-            self.abandon_passes(0);
-            self.new_recording();
-            self.last_start = None;
+        if self.context.is_some_and(|old| old != context) {
+            self.switch_to(context);
         }
+        self.context = Some(context);
         let same_viewport = self
             .passes
             .iter()
@@ -270,6 +269,7 @@ impl Recorder {
         }
         fired.through.append(&mut self.revealed);
         fired.breaks = self.inputs.take_gap_before(fired.input);
+        fired.after_key = self.inputs.take_idle_key_before(fired.input);
         self.write_screens();
         let modal = pass.and_then(|pass| pass.end()?.modal);
         self.recordings.write_step(&fired, modal);

@@ -14,6 +14,7 @@ const fn site(key: u64, firing: Firing, cause: Cause, shortcut: &'static str) ->
     Site {
         compiled: true,
         key,
+        narrows: None,
         meaning: Meaning::Event,
         firing,
         cause,
@@ -72,7 +73,7 @@ impl View for Fake {
         }
     }
 
-    fn last_controls(&self, _: &mut dyn FnMut(LastControl)) {}
+    fn last_controls(&self, _: &mut usize, _: &mut dyn FnMut(LastControl)) {}
 
     fn title_bars(&self) -> Vec<Widget> {
         Vec::new()
