@@ -7,22 +7,12 @@
 //!
 //! Add a test target with `harness = false`, and fill its file with [`main!`].
 
-mod action;
-mod briefing;
-mod confinement;
-mod failures;
-mod keys;
-mod planned;
-mod protocol;
-mod random;
-mod remote;
-mod scripted;
-mod session;
-mod subject;
+mod application;
+mod driver;
+mod egui;
+mod input;
+mod search;
 mod suite;
-mod trial;
-mod verdict;
-mod worker;
 
 /// Defines the `main` function of a test target that has `harness = false`.
 ///
@@ -86,8 +76,8 @@ pub mod __private {
 
     use egui_kittest::Harness;
 
-    pub use crate::subject::Setup;
-    use crate::worker::Harnessed;
+    use crate::egui::Kittest;
+    pub use crate::suite::Setup;
 
     pub mod defaults {
         pub fn invariant<State>(_: &State) -> Result<(), std::convert::Infallible> {
@@ -101,7 +91,7 @@ pub mod __private {
         invariant: fn(&State) -> Result<(), Error>,
     ) -> ExitCode {
         crate::suite::main(setup, &|folder| {
-            Box::new(Harnessed {
+            Box::new(Kittest {
                 harness: start(folder),
                 invariant,
             })

@@ -6,7 +6,7 @@ macro_rules! gestures {
     ($(#[doc = $doc:literal] $variant:ident: $name:literal, $firing:ident, $cause:ident, $methods:expr, $verb:literal;)+) => {
         /// What a user does to perform an event.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema))]
+        #[cfg_attr(feature = "read", derive(serde::Serialize, serde::Deserialize))]
         pub enum Gesture {$(
             #[doc = $doc]
             #[cfg_attr(feature = "read", serde(rename = $name))]

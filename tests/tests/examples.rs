@@ -48,9 +48,7 @@ fn abridged(text: &str) -> String {
     let Some((end, _)) = text.char_indices().nth(SHOWN_CHARACTERS) else {
         return text.to_owned();
     };
-    let digest = text.bytes().fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    });
+    let digest = eventcov_protocol::hash::fnv1a(text.bytes());
     format!("{}… {} bytes, {digest:016x}", &text[..end], text.len())
 }
 
@@ -271,7 +269,7 @@ fn the_crates_that_need_egui_pass_their_own_tests() {
         command.current_dir(repository()).args(line.split(' '));
         Outcome::of(command.args(targets)).exits(0)
     };
-    (test(&["--lib", "--features=eventcov/record"]).stdout_has("chords_are_read"))
+    (test(&["--lib", "--features=eventcov/record"]).stdout_has("search::tests::"))
         .stdout_has("record::recorder::");
     // Without recording the explorer is compiled again, which is not worth optimising.
     let unoptimised = "--config=profile.dev.package.eventcov-explore.opt-level=0";

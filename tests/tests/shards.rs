@@ -167,11 +167,13 @@ fn a_damaged_run_folder_is_refused_with_the_place() {
 }
 
 #[test]
-fn the_first_releases_run_folder_is_still_read() {
-    let mut command = eventcov_in(std::env::temp_dir());
-    command
-        .args(["report", "--format", "json"])
-        .arg(repository().join("tests/frozen/v1/run"));
-    let figures = Outcome::of(&mut command).exits(0).figures();
-    assert_eq!([figures.length(1), figures.length(2)], [(6, 9), (5, 37)]);
+fn a_run_folder_of_each_version_is_still_read() {
+    for (version, expected) in [(1, [(6, 9), (5, 37)]), (2, [(4, 42), (3, 1682)])] {
+        let mut command = eventcov_in(std::env::temp_dir());
+        command
+            .args(["report", "--format", "json"])
+            .arg(repository().join(format!("tests/frozen/v{version}/run")));
+        let figures = Outcome::of(&mut command).exits(0).figures();
+        assert_eq!([figures.length(1), figures.length(2)], expected);
+    }
 }

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-use eventcov_model::exploration::Briefing;
+use eventcov_model::exploration::ExplorerInput;
 use eventcov_protocol::variables;
 
 use crate::project::cargo::{Build, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting};
@@ -25,14 +25,14 @@ pub(crate) struct Environment {
 
 impl Environment {
     /// Writes the files that the variables name.
-    pub(crate) fn write(build: &Build<'_>, draft: &Draft, briefing: &Briefing) -> Result<Self> {
-        let model = draft.folder.join("briefing.json");
-        files::write_json(&model, briefing)?;
-        let input = draft.folder.join("orders.json");
-        files::write_json(&input, &RunnerInput::new(build, &draft.processes())?)?;
+    pub(crate) fn write(build: &Build<'_>, draft: &Draft, input: &ExplorerInput) -> Result<Self> {
+        let for_explorer = draft.folder.join("explorer.json");
+        files::write_json(&for_explorer, input)?;
+        let for_runner = draft.folder.join("runner.json");
+        files::write_json(&for_runner, &RunnerInput::new(build, &draft.processes())?)?;
         let mut variables = vec![
-            (RUNNER_VARIABLE.to_owned(), input.into()),
-            (Briefing::VARIABLE.to_owned(), model.into()),
+            (RUNNER_VARIABLE.to_owned(), for_runner.into()),
+            (variables::MODEL.to_owned(), for_explorer.into()),
             (
                 variables::PICTURES.to_owned(),
                 draft.processes().join(PICTURES_FOLDER).into(),
@@ -43,7 +43,7 @@ impl Environment {
             ),
         ];
         let filter = logging::filter(build.workspace.args.verbose);
-        variables.extend(filter.map(|filter| (logging::VARIABLE.to_owned(), filter.into())));
+        variables.extend(filter.map(|filter| (variables::LOG.to_owned(), filter.into())));
         let own = std::env::current_exe()
             .map_err(|error| Error::io("find", "cargo-eventcov".as_ref(), &error))?;
         let platform = &build.launcher.platform;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use eventcov_model::exploration::{BriefedApplication, Briefing, Confinement};
+use eventcov_model::exploration::{ApplicationInput, Confinement, ExplorerInput};
 use eventcov_model::id_matches;
 use toml::Spanned;
 
@@ -12,12 +12,12 @@ use crate::project::{Annotations, Context, DeclaredApplication};
 use crate::support::error::{Error, Result};
 
 /// What the test processes are told. Their temporary folders go in `scratch`.
-pub(crate) fn briefing(
+pub(crate) fn prepare(
     context: &Context,
     flags: &ExploreArgs,
     declared: &[DeclaredApplication],
     scratch: &Path,
-) -> Result<Briefing> {
+) -> Result<ExplorerInput> {
     let settings = &context.settings;
     let explore = &settings.explore;
     let workspace = context.workspace()?;
@@ -40,14 +40,14 @@ pub(crate) fn briefing(
             .error(pattern, "this list of values is empty")
             .help("give at least one, or remove it"));
     }
-    let brief = |annotations: &&Annotations| {
+    let input = |annotations: &&Annotations| {
         let application = &annotations.application;
         let name = &application.name;
-        let mut briefed = explore.with(flags);
-        briefed.confinement.clone_from(&confinement);
+        let mut chosen = explore.with(flags);
+        chosen.confinement.clone_from(&confinement);
         for id in ids(annotations) {
             let matches = |pattern: &Spanned<String>| matches(pattern.get_ref(), name, id);
-            briefed
+            chosen
                 .never
                 .extend(explore.never.iter().any(matches).then(|| id.clone()));
             // The longest pattern is the most particular.
@@ -56,24 +56,26 @@ pub(crate) fn briefing(
                 .iter()
                 .filter(|(pattern, _)| matches(pattern));
             let values = values.max_by_key(|(pattern, _)| pattern.get_ref().len());
-            briefed
+            chosen
                 .values
                 .extend(values.map(|(_, values)| (id.clone(), values.clone())));
         }
-        BriefedApplication {
+        let sites = application.sites.iter();
+        ApplicationInput {
             name: application.name.clone(),
-            sites: application.sites.clone(),
-            options: application.options.clone(),
+            package: application.options.own_package.clone(),
+            annotated_packages: sites.map(|site| site.package.clone()).collect(),
+            model: (&annotations.assembly).into(),
             criteria: context.criteria.clone(),
-            settings: briefed,
+            settings: chosen,
             failures: failures.join(name),
             scratch: scratch.to_owned(),
             output: output.clone(),
         }
     };
-    Ok(Briefing {
-        version: Briefing::VERSION,
-        applications: applications.iter().map(brief).collect(),
+    Ok(ExplorerInput {
+        version: ExplorerInput::VERSION,
+        applications: applications.iter().map(input).collect(),
     })
 }
 

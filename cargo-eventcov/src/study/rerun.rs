@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use eventcov_model::exploration::Briefing;
 use eventcov_protocol::variables;
 
 use crate::analysis::Analyses;
@@ -62,29 +61,26 @@ impl<'a> Rerun<'a> {
             .runs
             .first()
             .map_or(&applications, |run| &run.applications);
-        let recorded = Vec::from_iter(
-            recorded
-                .iter()
-                .cloned()
-                .map(DeclaredApplication::of_annotations),
-        );
+        let declare = |it: &Application| DeclaredApplication::of_annotations(it.clone());
+        let declared = Vec::from_iter(recorded.iter().map(declare));
         let temporary = process::temporary_folder()?;
         let flags = ExploreArgs::default();
-        let mut briefing = explorer_input::briefing(context, &flags, &recorded, temporary.path())?;
-        for briefed in &mut briefing.applications {
+        let mut input = explorer_input::prepare(context, &flags, &declared, temporary.path())?;
+        for (explored, recorded) in input.applications.iter_mut().zip(recorded) {
             // Events that a mutant has only removed stay in the model, so that a generated test
             // fails for their lack, as a written one does.
-            if let Some(built) = applications.iter().find(|it| it.name == briefed.name)
-                && !built.sites.iter().all(|site| briefed.sites.contains(site))
+            if let Some(built) = applications.iter().find(|it| it.name == recorded.name)
+                && !built.sites.iter().all(|site| recorded.sites.contains(site))
+                && let Some(annotations) = declare(built).annotations
             {
-                briefed.sites = built.sites.clone();
+                explored.model = (&annotations.assembly).into();
             }
             // What fails here is not for the user to replay.
-            briefed.failures = scratch.join("failures");
+            explored.failures = scratch.join("failures");
         }
-        let model = scratch.join("briefing.json");
-        files::write_json(&model, &briefing)?;
-        let variables = [(variables::TRACES, scratch), (Briefing::VARIABLE, &model)];
+        let model = scratch.join("explorer.json");
+        files::write_json(&model, &input)?;
+        let variables = [(variables::TRACES, scratch), (variables::MODEL, &model)];
         let variables =
             variables.map(|(name, path)| (name.to_owned(), path.to_string_lossy().into_owned()));
         Ok(Self {

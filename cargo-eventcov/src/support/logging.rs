@@ -2,6 +2,7 @@
 
 use std::{env, io};
 
+use eventcov_protocol::variables::LOG;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::{self, time};
 use tracing_subscriber::prelude::*;
@@ -9,12 +10,9 @@ use tracing_subscriber::prelude::*;
 use super::error::{Error, Result};
 use super::terminal;
 
-/// Holds a level, or a filter such as `cargo_eventcov::record=trace`. The explorer reads it too.
-pub(crate) const VARIABLE: &str = "EVENTCOV_LOG";
-
 /// What to log: the variable decides, and else how often `-v` was given.
 pub(crate) fn filter(verbose: u8) -> Option<String> {
-    let chosen = env::var(VARIABLE).ok().filter(|it| !it.is_empty());
+    let chosen = env::var(LOG).ok().filter(|it| !it.is_empty());
     chosen.or_else(|| match verbose {
         0 => None,
         1 => Some("debug".to_owned()),
@@ -27,7 +25,7 @@ pub(crate) fn start(verbose: u8) -> Result<()> {
         return Ok(());
     };
     let targets: Targets = filter.parse().map_err(|error| {
-        Error::input(format!("cannot read {VARIABLE}=`{filter}`: {error}")).help(
+        Error::input(format!("cannot read {LOG}=`{filter}`: {error}")).help(
             "give a level such as `debug`, or a filter such as `cargo_eventcov::record=trace`",
         )
     })?;

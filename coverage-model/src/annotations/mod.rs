@@ -10,7 +10,7 @@ mod mismatches;
 mod registry;
 mod trace;
 
-pub use assembly::{Assembly, AssemblyOptions};
+pub use assembly::{Assembly, AssemblyOptions, EventTable, SiteKind};
 pub use eventcov_protocol::declaration::{
     Choice, Declaration, EventDeclaration, Form, Place, Role,
 };

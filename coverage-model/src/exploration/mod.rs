@@ -1,10 +1,10 @@
 //! What the command tells the explorer, and what the explorer finds.
 
-mod briefing;
 mod findings;
+mod input;
 mod merge;
 
-pub use briefing::{BriefedApplication, Briefing, Confinement, ExploreSettings};
 pub use findings::{
     BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };
+pub use input::{ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel};

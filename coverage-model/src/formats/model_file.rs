@@ -132,6 +132,7 @@ pub struct EventEntry {
     pub label: Option<String>,
     /// How a user performs it.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<String>", extend("enum" = Vec::from_iter(Gesture::ALL.iter().map(Some).chain([None]))))]
     pub on: Option<Gesture>,
     /// The keys that perform it, such as `Ctrl+S`.
     #[serde(default, skip_serializing_if = "is_default")]

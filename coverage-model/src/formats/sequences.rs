@@ -46,6 +46,7 @@ pub struct SequencesLine<'a> {
     events: Vec<Id<'a>>,
     /// Who chose the events; `written` if absent.
     #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "String", extend("enum" = [Origin::Written, Origin::Generated, Origin::Random, Origin::Manual]))]
     origin: Origin,
     /// The test failed, so it earns no coverage.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -20,7 +20,10 @@ fn blocked(report: &Figures, length: usize) -> BTreeMap<String, &str> {
 #[test]
 fn every_gesture_is_performed_and_what_is_blocked_can_be_excluded() {
     let project = Project::new("gestures");
-    let report = project.run("--format json").exits(0).figures();
+    let report = (project.run("-v --format json").exits(0))
+        .stderr_has("retrying Main.fire → Main.fire after Main.armed")
+        .stderr_has("gave up Main.fire → Main.fire: Main.fire was disabled")
+        .figures();
     assert!(
         !project.path("wiped").exists(),
         "an event under `never` was performed"

@@ -45,13 +45,12 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     let scratch = workspace.output.join(".scratch");
     files::remove_folder(&scratch)?;
     files::create_folder(&scratch)?;
-    let briefing =
-        explorer_input::briefing(&context, &ExploreArgs::default(), &declared, &scratch)?;
+    let input = explorer_input::prepare(&context, &ExploreArgs::default(), &declared, &scratch)?;
     let draft = store.external_draft(&build, applications)?;
     let Environment {
         variables,
         flag: None,
-    } = Environment::write(&build, &draft, &briefing)?
+    } = Environment::write(&build, &draft, &input)?
     else {
         return Err(Error::input("cargo's runner cannot be set by a variable here")
             .help("put cargo-eventcov on PATH or in a folder without spaces, and give no runner with --config"));

@@ -61,9 +61,9 @@ pub(crate) fn run_tests(
     (tool.complete)(command, build, &draft)?;
     let scratch = process::temporary_folder()?;
     let applications = &recorder.applications;
-    let briefing =
-        explorer_input::briefing(&context, &args.explore, &recorder.declared, scratch.path())?;
-    let environment = Environment::write(build, &draft, &briefing)?;
+    let input =
+        explorer_input::prepare(&context, &args.explore, &recorder.declared, scratch.path())?;
+    let environment = Environment::write(build, &draft, &input)?;
     // Of two runners in `--config`, nextest takes the first and cargo the last.
     command.envs(environment.variables).args(&environment.flag);
     build.workspace.add_flags(command, &build.selection);

@@ -8,6 +8,7 @@ mod events;
 mod placements;
 mod problems;
 mod sites;
+mod table;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -21,7 +22,9 @@ use self::events::Resolver;
 use self::placements::Placements;
 use self::problems::Problems;
 use self::sites::Sites;
-use super::{Occurrence, Role, Site, SiteKey, TraceRecording};
+pub(super) use self::table::Meaning;
+pub use self::table::{EventTable, SiteKind};
+use super::{Form, Occurrence, Role, Site, SiteKey, TraceRecording};
 use crate::report::{ForwardingSite, SkippedSite};
 use crate::{ComponentEntry, Diagnostic, EventEntry, ModelFile};
 
@@ -55,24 +58,7 @@ pub struct Assembly {
     forwards: Vec<ForwardingSite>,
     numbered: Vec<String>,
     sites: Sites,
-    placements: Placements,
-    /// By placement: the indices of its events, each with its label in `each`.
-    fires: Vec<Vec<(usize, Option<String>)>>,
-}
-
-/// What a firing is to an application.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
-    /// The event at this index of the model.
-    Event(usize),
-    /// Nothing, and it does not come between the events around it.
-    Nothing,
-    /// A site of another application.
-    Stranger,
-    /// A site of a part, outside any `uses` of it.
-    Unplaced,
-    /// A site with `each`, under a label that it does not list.
-    Unlisted,
+    table: EventTable,
 }
 
 impl Assembly {
@@ -148,9 +134,8 @@ impl Assembly {
             skipped,
             forwards: forwards.into_values().collect(),
             numbered: numbered.map(UnresolvedEvent::id).collect(),
+            table: EventTable::new(&sites, placements, fires),
             sites,
-            placements,
-            fires,
         }
     }
 
@@ -204,21 +189,26 @@ impl Assembly {
         )
     }
 
+    /// Which event each site fires.
+    pub fn table(&self) -> &EventTable {
+        &self.table
+    }
+
     /// The id of the event that a site fires under a label, inside the given `uses` scopes.
     pub fn event_of(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Option<&str> {
-        match self.meaning_of(site, label, uses) {
-            Meaning::Event(index) => Some(&self.model.events[index].id),
-            _ => None,
-        }
+        Some(&self.model.events[self.table.event(site, label, uses)?.index()].id)
     }
 
     /// The events that a site may fire: several if it has `each`.
     pub fn events_of(&self, site: SiteKey, uses: &[SiteKey]) -> impl Iterator<Item = &EventEntry> {
-        let fires = self
-            .placement(site, uses)
-            .into_iter()
-            .flat_map(|at| &self.fires[at]);
-        fires.map(|&(index, _)| &self.model.events[index])
+        (self.table.events(site, uses)).map(|event| &self.model.events[event.index()])
+    }
+
+    /// The sites that stand on a widget, and so say when they are drawn.
+    pub(crate) fn widgets(&self) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(|site| {
+            matches!(&site.declaration.role, Role::Event(event) if event.form == Form::Widget)
+        })
     }
 
     /// The ids of a recording's events. It is split wherever something happened that is no known
@@ -240,41 +230,7 @@ impl Assembly {
     }
 
     pub(super) fn meaning(&self, fired: &Occurrence) -> Meaning {
-        self.meaning_of(fired.site, fired.label.as_deref(), &fired.uses)
-    }
-
-    /// Each site with each event that it fires, leaving out parts, which are drawn in many places.
-    pub(super) fn sites_with_events(&self) -> impl Iterator<Item = (&Site, &EventEntry)> {
-        let placed = self.placements.list.iter().zip(&self.fires);
-        placed
-            .filter(|(placement, _)| placement.uses.is_empty())
-            .flat_map(|(placement, fires)| {
-                fires
-                    .iter()
-                    .map(|&(index, _)| (&self.sites[placement.site], &self.model.events[index]))
-            })
-    }
-
-    fn meaning_of(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Meaning {
-        let Some(placement) = self.placement(site, uses) else {
-            return self
-                .site(site)
-                .map_or(Meaning::Stranger, |_| Meaning::Unplaced);
-        };
-        match &self.fires[placement][..] {
-            [] => Meaning::Nothing,
-            [(index, None)] => Meaning::Event(*index),
-            choices => (choices.iter())
-                .find(|(_, listed)| listed.as_deref().map(str::trim) == label.map(str::trim))
-                .map_or(Meaning::Unlisted, |&(index, _)| Meaning::Event(index)),
-        }
-    }
-
-    fn placement(&self, site: SiteKey, uses: &[SiteKey]) -> Option<usize> {
-        let uses: Vec<_> = uses
-            .iter()
-            .filter_map(|&key| self.sites.find(key))
-            .collect();
-        self.placements.find(self.sites.find(site)?, &uses)
+        self.table
+            .meaning(fired.site, fired.label.as_deref(), &fired.uses)
     }
 }

@@ -76,12 +76,6 @@ impl Placements {
         placements
     }
 
-    /// The copy of `site` that ran inside these `uses` scopes. Those further out may be of a part
-    /// that only happened to call it.
-    pub(super) fn find(&self, site: usize, uses: &[usize]) -> Option<usize> {
-        (0..=uses.len()).find_map(|skip| self.by_site.get(&(site, uses[skip..].to_vec())).copied())
-    }
-
     fn place(&mut self, sites: &Sites, site: usize, uses: &[usize], user: Option<usize>) -> usize {
         if let Some(&known) = self.by_site.get(&(site, uses.to_vec())) {
             return known;

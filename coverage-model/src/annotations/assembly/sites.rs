@@ -9,7 +9,7 @@ use crate::annotations::{Site, SiteKey};
 #[derive(Debug)]
 pub(super) struct Sites {
     list: Vec<Site>,
-    by_key: FxHashMap<SiteKey, usize>,
+    pub(super) by_key: FxHashMap<SiteKey, usize>,
 }
 
 impl Sites {

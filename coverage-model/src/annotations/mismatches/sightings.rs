@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Event;
 use super::findings::Finding;
-use crate::annotations::{Assembly, Form, Role, SiteKey, Step};
+use crate::annotations::{Assembly, SiteKey, Step};
 use crate::{EventEntry, Kind};
 
 /// A dialog is drawn, or gone, one pass after its event at the earliest.
@@ -36,8 +36,10 @@ pub(super) struct Sightings<'a> {
 impl<'a> Sightings<'a> {
     pub(super) fn new(assembly: &'a Assembly) -> Self {
         let model = assembly.model_file();
-        let widgets = assembly.sites_with_events().filter(|(site, _)| {
-            matches!(&site.declaration.role, Role::Event(event) if event.form == Form::Widget)
+        // This leaves out parts, which are drawn in many places.
+        let widgets = assembly.widgets().flat_map(|site| {
+            let events = assembly.events_of(site.key, &[]);
+            events.map(|event| (site.key, &*event.component))
         });
         let unprompted = model
             .components
@@ -51,9 +53,7 @@ impl<'a> Sightings<'a> {
                 .zip(0..)
                 .map(|(event, index)| (&*event.id, index))
                 .collect(),
-            widgets: widgets
-                .map(|(site, event)| (site.key, &*event.component))
-                .collect(),
+            widgets: widgets.collect(),
             unprompted: unprompted.map(|component| &*component.name).collect(),
             layers: BTreeMap::new(),
             open: Vec::new(),

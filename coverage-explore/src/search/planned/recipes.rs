@@ -1,0 +1,67 @@
+//! Finds the few changes that fulfil a precondition from the start, by shrinking a run after which
+//! it held.
+
+use rustc_hash::FxHashMap;
+use tracing::debug;
+
+use crate::search::obstacle::Precondition;
+use crate::search::preconditions::Change;
+use crate::search::shrink::Shrinker;
+use crate::search::{Halt, Session, pursuit};
+
+/// Each attempt starts the application, so the search for one recipe gets this many.
+const MOST_ATTEMPTS: usize = 24;
+/// How far back a recipe is looked for.
+const MOST_CHANGES: usize = 32;
+
+#[derive(Default)]
+pub(super) struct Recipes(FxHashMap<Precondition, Vec<Change>>);
+
+impl Recipes {
+    /// It is empty for a precondition that has never held, and for one that holds at first.
+    pub(super) fn get(
+        &mut self,
+        session: &mut Session<'_>,
+        condition: Precondition,
+    ) -> Result<Vec<Change>, Halt> {
+        if let Some(recipe) = self.0.get(&condition) {
+            return Ok(recipe.clone());
+        }
+        let witness = session.preconditions.witness(condition);
+        let Some(witness) = witness.filter(|_| !session.is_hopeless(condition)) else {
+            return Ok(Vec::new());
+        };
+        let witness = witness[witness.len().saturating_sub(MOST_CHANGES)..].to_vec();
+        if witness.is_empty()
+            || session.preconditions.holds_at_start(condition) && fulfils(session, &[], condition)?
+        {
+            return Ok(self.0.entry(condition).or_default().clone());
+        }
+        let app = session.app;
+        let mut recipe = Vec::from_iter(session.preconditions.cause(condition).cloned());
+        let mut shrinker = Shrinker::new(|changes: &[Change]| {
+            fulfils(session, changes, condition).map(|works| works.then(|| changes.to_vec()))
+        });
+        if shrinker.find_ending(&witness)? {
+            shrinker.shrink_roughly(MOST_ATTEMPTS)?;
+            recipe = shrinker.best;
+        }
+        let events = recipe.iter().map(|change| &change.event);
+        debug!(
+            "the recipe for `{}` is {}",
+            condition.describe(app),
+            app.spell(events)
+        );
+        Ok(self.0.entry(condition).or_insert(recipe).clone())
+    }
+}
+
+fn fulfils(
+    session: &mut Session<'_>,
+    changes: &[Change],
+    condition: Precondition,
+) -> Result<bool, Halt> {
+    session.restart()?;
+    pursuit::repeat(session, changes)?;
+    pursuit::check(session, condition)
+}

@@ -1,0 +1,21 @@
+//! Tells on standard error what the search does, if a variable asks for it.
+
+use std::{env, io};
+
+use eventcov_protocol::variables::LOG;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::layer::SubscriberExt as _;
+
+/// Workers do not call this, so the application may set a subscriber of its own.
+pub(super) fn start() -> Result<(), String> {
+    let Some(filter) = env::var_os(LOG).filter(|filter| !filter.is_empty()) else {
+        return Ok(());
+    };
+    let filter: Targets = filter.to_string_lossy().parse().map_err(|error| {
+        format!("cannot read {LOG}: {error}\nhelp: set it to `info`, `debug` or `trace`")
+    })?;
+    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+    let lines = lines.without_time().with_target(false);
+    tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(filter))
+        .map_err(|error| format!("cannot log: {error}"))
+}

@@ -1,0 +1,128 @@
+//! Failures on disk, which later runs replay first.
+
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::{cmp, fs};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+
+use crate::input::Action;
+use crate::search::Group;
+
+const VERSION: u64 = 1;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Saved {
+    version: u64,
+    /// How it failed. Only people read this.
+    #[serde(default)]
+    message: String,
+    pub(super) steps: Vec<Action>,
+}
+
+impl Saved {
+    /// The files of the saved failures in a folder, in order.
+    pub(super) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+        let entries = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut files = entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()?;
+        files.retain(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "json")
+        });
+        files.sort();
+        Ok(files)
+    }
+
+    pub(super) fn read(path: &Path) -> Result<Self, String> {
+        let text = fs::read_to_string(path)
+            .map_err(|error| format!("{error}\nhelp: delete the file, and explore again"));
+        text.and_then(|text| Self::parse(&text))
+            .map_err(|error| format!("{}: {error}", path.display()))
+    }
+
+    fn parse(text: &str) -> Result<Self, String> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u64,
+        }
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        let damaged = |error| {
+            format!("this saved failure is damaged: {error}\nhelp: correct or delete the file")
+        };
+        let Header { version } = serde_json::from_str(text).map_err(damaged)?;
+        let (age, help) = match version.cmp(&VERSION) {
+            cmp::Ordering::Equal => return serde_json::from_str(text).map_err(damaged),
+            cmp::Ordering::Less => ("old", "delete the file, and explore again"),
+            cmp::Ordering::Greater => ("new", "upgrade eventcov-explore"),
+        };
+        Err(format!(
+            "this saved failure is too {age}: it has version {version}, and this release reads {VERSION}\nhelp: {help}"
+        ))
+    }
+
+    /// Saves a failure. A file of the same failure is replaced unless it is known to fail still,
+    /// which `is_stale` tells, and is no longer.
+    pub(super) fn write(
+        folder: &Path,
+        group: &Group,
+        is_stale: impl FnOnce(&Self) -> io::Result<bool>,
+    ) -> io::Result<PathBuf> {
+        let path = folder.join(format!("{}.json", group.failure.id));
+        if path.exists() {
+            // One that cannot be read is reported by its own test, and is the user's to remove.
+            let Ok(old) = Self::read(&path) else {
+                return Ok(path);
+            };
+            if old.steps.len() <= group.actions.len() && !is_stale(&old)? {
+                return Ok(path);
+            }
+        }
+        let saved = Self {
+            version: VERSION,
+            message: group.failure.message.clone(),
+            steps: group.actions.clone(),
+        };
+        fs::create_dir_all(folder)?;
+        // Other tests may be reading it, or saving the same failure.
+        let mut file = NamedTempFile::new_in(folder)?;
+        writeln!(file, "{}", serde_json::to_string_pretty(&saved)?)?;
+        file.persist(&path)?;
+        Ok(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_input_of_the_first_version_is_read_whole() {
+        let frozen = "../tests/frozen/v1/failures/every_input.json";
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
+        let written: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        let read = Saved::read(&path).unwrap();
+        assert_eq!(serde_json::to_value(read).unwrap(), written);
+    }
+
+    #[test]
+    fn other_versions_and_damage_are_refused() {
+        for (text, expected) in [
+            (r#"{"version": 2, "steps": 7}"#, "too new"),
+            (r#"{"version": 0, "steps": []}"#, "too old"),
+            (
+                r#"{"version": 1, "steps": [{"input": "kick"}]}"#,
+                "unknown variant `kick`",
+            ),
+            (r#"{"version": 1, "steps": ["#, "at line 1"),
+        ] {
+            let error = Saved::parse(text).unwrap_err();
+            assert!(error.contains(expected), "{error}");
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Runs one generated test.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eventcov_model::EventId;
+use eventcov_model::exploration::{Failure, Findings};
+use libtest_mimic::{Completion, Failed};
+
+use super::findings::conclude;
+use super::{Saved, Setup, Share, scripted};
+use crate::application::Application;
+use crate::driver::{ProcessDriver, Purpose};
+use crate::egui::print_test;
+use crate::search::{Budget, Group, Halt, Session, planned, random, replay};
+
+#[derive(Clone, Debug)]
+pub(super) enum Task {
+    Saved(PathBuf),
+    Planned(Share),
+    Random {
+        steps: Option<u64>,
+        time: Option<Duration>,
+    },
+    Scripted(Vec<EventId>),
+}
+
+impl Task {
+    pub(super) fn run(
+        &self,
+        app: &Arc<Application>,
+        setup: Setup,
+        name: &str,
+    ) -> Result<Completion, Failed> {
+        if app.traces.is_none() {
+            return Err(
+                "this test was not started by `cargo eventcov`, so nothing is recorded".into(),
+            );
+        }
+        let _test = tracing::info_span!("test", message = name).entered();
+        let settings = &app.settings;
+        let mut findings = Findings {
+            version: Findings::FORMAT.version,
+            application: app.name.clone(),
+            test: name.to_owned(),
+            ..Findings::default()
+        };
+        let seed = name.bytes().fold(settings.seed, |seed, byte| {
+            fastrand::Rng::with_seed(seed ^ u64::from(byte)).u64(..)
+        });
+        let begin = |purpose: fn(String) -> Purpose, length, steps, time: Option<Duration>| {
+            let deadline = time.and_then(|time| Instant::now().checked_add(time));
+            let (driver, budget) = (ProcessDriver::boxed(app), Budget { steps, deadline });
+            Session::new(app, driver, purpose(name.to_owned()), length, budget, seed)
+        };
+        let (mut session, ended);
+        match self {
+            Self::Saved(path) => return replay_saved(app, setup, path, findings),
+            Self::Scripted(events) => {
+                return scripted::run(app, name, events).map(|()| Completion::Completed);
+            }
+            Self::Planned(share) => {
+                session = begin(
+                    Purpose::Planned,
+                    share.length,
+                    None,
+                    Some(settings.test_time),
+                );
+                (findings.blocked, ended) = planned::perform(&mut session, share.sequences(app));
+                findings.length = share.length;
+                findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
+            }
+            Self::Random { steps, time } => {
+                let length = settings.length.max(2) + 1;
+                session = begin(Purpose::Random, length, *steps, *time);
+                ended = random::walk(&mut session, length);
+            }
+        }
+        let mut errors = Vec::from_iter(session.end().err());
+        let halt = ended.as_ref().err().map(tracing::field::debug);
+        tracing::info!(halt, "ended after {} steps", session.steps);
+        if let Err(Halt::Io(error)) = ended {
+            errors.push(error);
+        }
+        findings.steps = session.steps;
+        for mut group in session.failures.groups {
+            if group.failure.reproducible {
+                errors.extend(save(app, &mut group).err());
+            }
+            findings.failures.push(with_code(setup, group));
+        }
+        conclude(app, findings, errors)
+    }
+}
+
+fn with_code(setup: Setup, Group { failure, code, .. }: Group) -> Failure {
+    let code = print_test(setup.items, &failure, &code);
+    Failure { code, ..failure }
+}
+
+fn save(app: &Arc<Application>, group: &mut Group) -> io::Result<()> {
+    let is_stale = |old: &Saved| {
+        let mut driver = ProcessDriver::boxed(app);
+        let replay = replay(&mut *driver, &Purpose::Unrecorded, &old.steps)?;
+        Ok(replay.fault.is_none())
+    };
+    let path = Saved::write(&app.failures, group, is_stale).map_err(|error| {
+        let folder = app.failures.display();
+        io::Error::other(format!("cannot save a failure in {folder}: {error}"))
+    })?;
+    group.failure.saved = Some(path.display().to_string());
+    Ok(())
+}
+
+fn replay_saved(
+    app: &Arc<Application>,
+    setup: Setup,
+    path: &Path,
+    mut findings: Findings,
+) -> Result<Completion, Failed> {
+    let (saved, mut driver) = (Saved::read(path)?, ProcessDriver::boxed(app));
+    // A saved failure is local to a machine, like a random walk, so it must not enter a baseline.
+    let replay = replay(
+        &mut *driver,
+        &Purpose::Random(findings.test.clone()),
+        &saved.steps,
+    )?;
+    findings.steps = replay.actions.len() as u64;
+    match replay.fault {
+        Some(fault) => {
+            let (group, _) = Group::confirm(app, &*driver, &fault, replay.actions)?;
+            findings.failures.push(Failure {
+                saved: Some(path.display().to_string()),
+                found_at_step: findings.steps,
+                ..with_code(setup, group)
+            });
+        }
+        None if replay.actions.len() < saved.steps.len() => {
+            return Ok(Completion::ignored_with(format!(
+                "its steps are no longer possible: delete {}",
+                path.display()
+            )));
+        }
+        None => {}
+    }
+    conclude(app, findings, Vec::new())
+}
