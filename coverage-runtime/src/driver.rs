@@ -4,20 +4,7 @@
 
 pub use eventcov_protocol::trace::{Occurrence, Origin};
 
-/// A widget as egui reported it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Widget {
-    /// The value of its `Id`.
-    pub id: u64,
-    /// The value of its layer's `Id`.
-    pub layer: u64,
-    /// Its layer is in the foreground, as those of menus and modals are.
-    pub foreground: bool,
-    /// Left, top, right and bottom, in the layer's points.
-    pub rect: [f32; 4],
-    /// It accepts input.
-    pub enabled: bool,
-}
+pub use crate::widgets::{Placed, Widget};
 
 /// An annotated widget on screen.
 #[derive(Clone, Debug, PartialEq)]

@@ -19,6 +19,7 @@ pub mod driver;
 mod probe;
 #[cfg(feature = "record")]
 mod record;
+mod widgets;
 
 pub use boundaries::{new_recording, record_test};
 

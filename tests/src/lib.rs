@@ -14,6 +14,7 @@ mod frozen;
 mod outcome;
 mod project;
 mod recorded;
+mod snapshot;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,6 +26,7 @@ pub use frozen::assert_kept;
 pub use outcome::Outcome;
 pub use project::Project;
 pub use recorded::{Recorded, assert_same_events};
+pub use snapshot::assert_snapshot;
 
 /// The root of this repository.
 pub fn repository() -> &'static Path {

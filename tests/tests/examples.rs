@@ -1,7 +1,6 @@
 //! The examples, measured and explored as the README says.
 //!
-//! Their reports, baselines and generated steps are pinned. After a change that is meant, run these
-//! tests with `UPDATE_SNAPSHOTS=1`, and review the diff.
+//! Their reports, baselines and generated steps are pinned as snapshots.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
@@ -11,7 +10,8 @@ use std::path::Path;
 use eventcov_model::Origin;
 use eventcov_model::annotations::{Assembly, Site, parse_trace};
 use eventcov_tests::{
-    Example, Figures, Outcome, cargo, eventcov_in, executable, files_in, items, repository, spelled,
+    Example, Figures, Outcome, assert_snapshot, cargo, eventcov_in, executable, files_in, items,
+    repository, spelled,
 };
 use serde_json::{Value, json};
 
@@ -23,25 +23,6 @@ fn lock_last_run() -> File {
     let lock = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("examples.lock")).unwrap();
     lock.lock().unwrap();
     lock
-}
-
-#[track_caller]
-fn assert_snapshot(file: &str, actual: &str) {
-    let path = repository().join(file);
-    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-        fs::write(&path, actual).unwrap();
-    }
-    let expected = fs::read_to_string(&path).unwrap_or_default();
-    let lacking = |text: &str, other: &str, sign: char| -> String {
-        let lines = text.lines().filter(|&it| !other.lines().any(|o| o == it));
-        lines.map(|line| format!("{sign} {line}\n")).collect()
-    };
-    assert!(
-        actual == expected,
-        "{file} differs; UPDATE_SNAPSHOTS=1 rewrites it\n{}{}",
-        lacking(&expected, actual, '-'),
-        lacking(actual, &expected, '+')
-    );
 }
 
 fn abridged(text: &str) -> String {

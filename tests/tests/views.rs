@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use eventcov_tests::{Project, repository};
+use eventcov_tests::{Project, assert_snapshot, repository};
 use serde_json::{Value, json};
 
 const HOSTILE: &str = "a\"]; <b>&amp;\\N `x` %%{init}%% \u{1b}[2J\n::error::";
@@ -46,7 +46,7 @@ fn the_report_shows_written_beside_generated_and_what_failed_tests_would_add() {
     let report = folder
         .run("report --model m.json --sequences s.jsonl")
         .stdout;
-    assert_eq!(report, include_str!("views/notes.txt"));
+    assert_snapshot("tests/snapshots/notes.txt", &report);
 }
 
 #[test]

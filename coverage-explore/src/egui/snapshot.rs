@@ -1,7 +1,7 @@
 //! Reads the last frame into plain data.
 //!
-//! The recorder's view of a pass would not do. It is taken before egui settles the order of the
-//! layers, and lacks clipping, transforms and the widgets that take no input.
+//! The widgets are read as the recorder reads them, but later, once egui has settled the order of the
+//! layers. The recorder also never sees a context that no annotated code is given.
 
 use egui::{AreaState, Context, LayerId, Memory};
 use egui_kittest::Node;
@@ -9,7 +9,9 @@ use eventcov::driver::{self, Drawn};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{label_of, node_of};
-use crate::input::{Host, Layer, Order, Point, Rect, Sense, Snapshot, Widget};
+use crate::input::{Host, Layer, Order, Rect, Snapshot, Widget};
+
+eventcov::__widget_reader!(egui);
 
 pub(super) fn take(context: &Context, root: Node<'_>) -> Snapshot {
     let mut layers: Vec<LayerId> =
@@ -45,35 +47,28 @@ fn widgets(context: &Context, root: Node<'_>, layers: &[LayerId]) -> Vec<Widget>
     let mut widgets = Vec::new();
     for &id in layers {
         let transform = context.layer_transform_to_global(id).unwrap_or_default();
-        let surface = id.id.with("move");
-        let mut read = |widget: egui::WidgetRect| {
-            let (id, sense) = (widget.id.value(), widget.sense);
-            let sites = annotations.remove(&id).unwrap_or_default();
-            let is_control = sense.interactive() || !sites.is_empty();
-            let node = is_control.then(|| node_of(root, id)).flatten();
+        let all: Vec<_> = context.viewport(|viewport| {
+            let in_layer = viewport.prev_pass.widgets.get_layer(id);
+            in_layer.map(|widget| widget.transform(transform)).collect()
+        });
+        let mut list = Vec::with_capacity(all.len());
+        read_layer(&all, false, &mut list);
+        widgets.extend(list.into_iter().map(|placed| {
+            let sites = annotations.remove(&placed.widget.id).unwrap_or_default();
+            let is_control = placed.clicks || placed.drags || !sites.is_empty();
+            let node = is_control
+                .then(|| node_of(root, placed.widget.id))
+                .flatten();
             Widget {
-                id,
-                layer: layer(widget.layer_id),
-                rect: rect(widget.rect),
-                interact_rect: rect(widget.interact_rect),
-                sense: Sense {
-                    clicks: sense.senses_click(),
-                    drags: sense.senses_drag(),
-                    focus: sense.is_focusable(),
-                },
-                enabled: widget.enabled,
-                visible: widget.visible,
-                moves_layer: widget.id == surface,
-                is_skipped: skipped.contains(&id),
+                placed,
+                layer: layer(id),
+                visible: all[placed.index].visible,
+                is_skipped: skipped.contains(&placed.widget.id),
                 sites,
                 role: node.map(|node| format!("{:?}", node.role())),
                 label: node.as_ref().and_then(label_of),
             }
-        };
-        context.viewport(|viewport| {
-            let in_layer = viewport.prev_pass.widgets.get_layer(id);
-            widgets.extend(in_layer.map(|widget| read(widget.transform(transform))));
-        });
+        }));
     }
     widgets
 }
@@ -115,6 +110,6 @@ fn layer(LayerId { order, id }: LayerId) -> Layer {
     Layer { id, order }
 }
 
-fn rect(egui::Rect { min, max }: egui::Rect) -> Rect {
-    Rect(Point(min.x, min.y), Point(max.x, max.y))
+fn rect(rect: egui::Rect) -> Rect {
+    bounds(rect).into()
 }

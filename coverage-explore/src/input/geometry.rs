@@ -17,6 +17,12 @@ impl Point {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rect(pub(crate) Point, pub(crate) Point);
 
+impl From<[f32; 4]> for Rect {
+    fn from([left, top, right, bottom]: [f32; 4]) -> Self {
+        Self(Point(left, top), Point(right, bottom))
+    }
+}
+
 impl Rect {
     pub(super) fn size(self) -> (f32, f32) {
         (self.1.0 - self.0.0, self.1.1 - self.0.1)

@@ -13,7 +13,7 @@ pub(crate) use self::frames::{Button, Event, Frame, Modifiers};
 pub(crate) use self::geometry::{Point, Rect};
 pub(crate) use self::performer::{Performer, Progress, Refusal, Stop};
 pub(crate) use self::screen::{Screen, SeenControl};
-pub(crate) use self::snapshot::{Host, Layer, Order, Sense, Snapshot, Widget};
+pub(crate) use self::snapshot::{Host, Layer, Order, Snapshot, Widget};
 
 /// One running application, inside its toolkit's test harness.
 pub(crate) trait Gui {

@@ -91,7 +91,7 @@ impl Performer {
         };
         let widget = screen.find(control).and_then(|id| self.snapshot().find(id));
         match widget {
-            Some(widget) if widget.enabled => self.use_widget(widget.id, &action.input),
+            Some(widget) if widget.is_enabled() => self.use_widget(widget.id(), &action.input),
             Some(_) => Err(Stop::Refused(Refusal::Disabled)),
             None => Err(Stop::Refused(Refusal::Absent)),
         }
@@ -155,7 +155,7 @@ impl Performer {
     /// Scrolls to the widget and clears what lies over it, until the pointer can hit it.
     fn uncover(&mut self, id: u64) -> Result<(Widget, Point), Stop> {
         let (mut widget, mut at) = self.locate(id)?;
-        let is_out_of_view = !(self.snapshot().visible(&widget)).contains(widget.rect.centre());
+        let is_out_of_view = !(self.snapshot().visible(&widget)).contains(widget.rect().centre());
         if at.is_none() && is_out_of_view && widget.role.is_some() {
             self.play(self.frames().event(Event::ScrollTo(id)))?;
             (widget, at) = self.locate(id)?;
@@ -208,11 +208,11 @@ impl Performer {
     }
 
     fn slide(&self, widget: &Widget, from: Point, percent: u8) -> Frames {
-        let ((width, height), share) = (widget.rect.size(), f32::from(percent) / 100.0);
+        let ((width, height), share) = (widget.rect().size(), f32::from(percent) / 100.0);
         let to = if width < height {
-            widget.rect.point_at(0.5, 1.0 - share)
+            widget.rect().point_at(0.5, 1.0 - share)
         } else {
-            widget.rect.point_at(share, 0.5)
+            widget.rect().point_at(share, 0.5)
         };
         self.frames().drag(from, to)
     }
@@ -223,7 +223,7 @@ impl Performer {
         // The first click closes the popup if it was open.
         for _ in 0..2 {
             if part.is_none() {
-                self.click_and_settle(widget.id, at)?;
+                self.click_and_settle(widget.id(), at)?;
                 part = self.snapshot().handle_in_popup_over(widget).cloned();
             }
         }
@@ -233,7 +233,7 @@ impl Performer {
         };
         match part.shape() {
             Shape::Text => self.fill(&part, at, Some(&percent.to_string()), false),
-            Shape::Button | Shape::Compound => self.click_and_settle(part.id, at),
+            Shape::Button | Shape::Compound => self.click_and_settle(part.id(), at),
             Shape::Slider | Shape::Number | Shape::Handle => {
                 self.play(self.slide(&part, at, percent))
             }
@@ -248,7 +248,7 @@ impl Performer {
         submit: bool,
     ) -> Result<(), Stop> {
         let is_multiline = widget.role() == "MultilineTextInput";
-        self.click_and_settle(widget.id, at)?;
+        self.click_and_settle(widget.id(), at)?;
         // Without the focus, the keys would go to the application's shortcuts.
         if self.snapshot().focused.is_none() {
             return Ok(());

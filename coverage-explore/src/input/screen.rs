@@ -33,21 +33,21 @@ impl Screen {
         let (mut screen, table) = (Self::default(), &app.table);
         let mut counts: FxHashMap<Control, usize> = FxHashMap::default();
         for widget in snapshot.widgets.iter().filter(|widget| widget.visible) {
-            if widget.sites.is_empty() && !widget.sense.takes_input() {
+            if widget.sites.is_empty() && !widget.takes_input() {
                 continue;
             }
             let mut add = |mut control: Control, event, on| {
                 let count = counts.entry(control.clone()).or_default();
                 let (Control::Event { nth, .. } | Control::Node { nth, .. }) = &mut control;
                 (*nth, *count) = (*count, *count + 1);
-                screen.widgets.push(widget.id);
+                screen.widgets.push(widget.id());
                 screen.controls.push(SeenControl {
                     control,
                     event,
                     on,
                     shape: widget.shape(),
                     layer: widget.layer.id,
-                    enabled: widget.enabled,
+                    enabled: widget.is_enabled(),
                 });
             };
             let (mut met, mut is_annotated) = (FxHashSet::default(), false);

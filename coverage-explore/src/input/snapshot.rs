@@ -1,6 +1,6 @@
 //! Where the widgets of the last frame are, and where the pointer would hit them.
 
-use eventcov::driver::Drawn;
+use eventcov::driver::{Drawn, Placed};
 use rustc_hash::FxHashMap;
 
 use super::{Point, Rect, Shape};
@@ -46,16 +46,10 @@ pub(crate) struct Host {
 
 #[derive(Clone)]
 pub(crate) struct Widget {
-    pub(crate) id: u64,
+    /// In the screen's points.
+    pub(crate) placed: Placed,
     pub(crate) layer: Layer,
-    pub(crate) rect: Rect,
-    /// The part that is not clipped.
-    pub(crate) interact_rect: Rect,
-    pub(crate) sense: Sense,
-    pub(crate) enabled: bool,
     pub(crate) visible: bool,
-    /// It is the background by which its layer is moved.
-    pub(crate) moves_layer: bool,
     /// It is marked `skip`, and so is used only for the sake of an event on the same widget.
     pub(crate) is_skipped: bool,
     /// The annotations that stand on it.
@@ -65,24 +59,32 @@ pub(crate) struct Widget {
     pub(crate) label: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Sense {
-    pub(crate) clicks: bool,
-    pub(crate) drags: bool,
-    pub(crate) focus: bool,
-}
-
-impl Sense {
-    pub(super) fn takes_input(self) -> bool {
-        self.clicks || self.drags
-    }
-
-    fn overlaps(self, other: Self) -> bool {
-        self.clicks && other.clicks || self.drags && other.drags || self.focus && other.focus
-    }
-}
-
 impl Widget {
+    pub(crate) fn id(&self) -> u64 {
+        self.placed.widget.id
+    }
+
+    pub(super) fn rect(&self) -> Rect {
+        self.placed.widget.rect.into()
+    }
+
+    fn in_view(&self) -> Rect {
+        self.placed.in_view.into()
+    }
+
+    pub(super) fn is_enabled(&self) -> bool {
+        self.placed.widget.enabled
+    }
+
+    pub(super) fn takes_input(&self) -> bool {
+        self.placed.clicks || self.placed.drags
+    }
+
+    fn senses_the_same(&self, other: &Self) -> bool {
+        let (own, other) = (&self.placed, &other.placed);
+        own.clicks && other.clicks || own.drags && other.drags || own.focusable && other.focusable
+    }
+
     pub(super) fn role(&self) -> &str {
         self.role.as_deref().unwrap_or("Unknown")
     }
@@ -93,8 +95,8 @@ impl Widget {
             "Slider" => Shape::Slider,
             "SpinButton" => Shape::Number,
             "ColorWell" => Shape::Compound,
-            _ if self.sense.drags => Shape::Handle,
-            _ if self.sense.clicks => Shape::Button,
+            _ if self.placed.drags => Shape::Handle,
+            _ if self.placed.clicks => Shape::Button,
             _ => Shape::Compound,
         }
     }
@@ -102,26 +104,26 @@ impl Widget {
     /// Leaves out egui's own parts: backdrops, frames, scroll bars and selectable text.
     pub(super) fn may_fire_events(&self) -> bool {
         match self.role() {
-            "Label" => !self.sense.drags,
+            "Label" => !self.placed.drags,
             "GenericContainer" | "Window" | "Dialog" | "Menu" | "Pane" | "ScrollBar"
             | "ScrollView" | "Splitter" | "TitleBar" => false,
-            _ => self.sense.takes_input() && !self.moves_layer,
+            _ => self.takes_input() && !self.placed.moves_layer,
         }
     }
 
     fn is_usable(&self) -> bool {
-        self.enabled && self.sense.takes_input() && !self.moves_layer && !self.is_skipped
+        self.is_enabled() && self.takes_input() && !self.placed.moves_layer && !self.is_skipped
     }
 }
 
 impl Snapshot {
     pub(super) fn find(&self, id: u64) -> Option<&Widget> {
-        self.widgets.iter().find(|widget| widget.id == id)
+        self.widgets.iter().find(|widget| widget.id() == id)
     }
 
     /// The part of the widget that is neither clipped nor off screen.
     pub(super) fn visible(&self, widget: &Widget) -> Rect {
-        widget.interact_rect.intersect(self.screen)
+        widget.in_view().intersect(self.screen)
     }
 
     /// A point at which the pointer hits the widget: its centre, if that will do.
@@ -129,13 +131,13 @@ impl Snapshot {
         let (visible, host) = (self.visible(widget), self.hosts.get(&widget.layer)?);
         let in_front: Vec<Rect> = self
             .in_layer(widget.layer)
-            .skip_while(|other| other.id != widget.id)
+            .skip_while(|other| other.id() != widget.id())
             .skip(1)
-            .filter(|other| other.enabled && other.sense.overlaps(widget.sense))
-            .filter(|other| other.sense.takes_input())
-            .map(|other| other.interact_rect)
+            .filter(|other| other.is_enabled() && other.senses_the_same(widget))
+            .filter(|other| other.takes_input())
+            .map(|other| other.in_view())
             .collect();
-        let mut points = [widget.rect.centre()].into_iter().chain(visible.grid(7));
+        let mut points = [widget.rect().centre()].into_iter().chain(visible.grid(7));
         points.find(|&point| {
             visible.contains(point)
                 && self.is_on_top(host.layer, point)
@@ -148,12 +150,12 @@ impl Snapshot {
     pub(super) fn blank_beside(&self, widget: &Widget) -> Option<Point> {
         let host = self.hosts.get(&widget.layer)?;
         let is_backdrop = |other: &Widget| {
-            other.id != widget.id && other.interact_rect.encloses(widget.interact_rect)
+            other.id() != widget.id() && other.in_view().encloses(widget.in_view())
         };
         let taken: Vec<Rect> = (self.widgets.iter())
             .filter(|other| [host.layer, widget.layer].contains(&other.layer))
-            .filter(|other| other.sense.clicks && !is_backdrop(other) || other.is_skipped)
-            .map(|other| other.interact_rect.expand(REACH))
+            .filter(|other| other.placed.clicks && !is_backdrop(other) || other.is_skipped)
+            .map(|other| other.in_view().expand(REACH))
             .collect();
         let area = host.area.intersect(self.screen).expand(-2.0);
         area.grid(24).find(|&point| {
@@ -164,10 +166,10 @@ impl Snapshot {
     /// A control that is drawn inside the widget: one that takes drags or text, if there is one.
     pub(super) fn part_of(&self, widget: &Widget) -> Option<&Widget> {
         let is_part = |other: &&Widget| {
-            other.id != widget.id && other.is_usable() && widget.rect.encloses(other.rect)
+            other.id() != widget.id() && other.is_usable() && widget.rect().encloses(other.rect())
         };
         let parts = self.in_layer(widget.layer).filter(is_part);
-        parts.min_by_key(|part| !part.sense.drags)
+        parts.min_by_key(|part| !part.placed.drags)
     }
 
     /// The largest control that takes drags in the front layer, unless that is the widget's own.
@@ -175,9 +177,9 @@ impl Snapshot {
         let mut layers = self.widgets.iter().rev().map(|other| other.layer);
         let popup = layers.find(|layer| layer.order == Order::Foreground)?;
         let handles = (self.in_layer(popup))
-            .filter(|other| popup != widget.layer && other.is_usable() && other.sense.drags);
+            .filter(|other| popup != widget.layer && other.is_usable() && other.placed.drags);
         handles.max_by_key(|other| {
-            let (width, height) = other.rect.size();
+            let (width, height) = other.rect().size();
             (width * height) as u32
         })
     }

@@ -5,7 +5,7 @@ use std::any::{Any, TypeId};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::snapshot::{Control, LastControl, Node, PassEnd, PassId, PassStart};
+use super::snapshot::{LastControl, Node, PassEnd, PassId, PassStart, Placed};
 use super::{registry, trace};
 use crate::driver::Widget;
 
@@ -31,13 +31,13 @@ pub struct Accessors<R, C> {
     /// The title bars of the windows.
     pub title_bars: fn(&C) -> Vec<Widget>,
     /// What AccessKit knows of a control.
-    pub node: fn(&C, &Control) -> Option<Node>,
+    pub node: fn(&C, &Placed) -> Option<Node>,
     /// Reads what a pass painted.
     #[cfg(feature = "pictures")]
-    pub lens: super::pictures::Lens<C>,
+    pub pictures: super::pictures::PictureAccessors<C>,
     /// Nothing, since no pictures are taken.
     #[cfg(not(feature = "pictures"))]
-    pub lens: (),
+    pub pictures: (),
 }
 
 impl<R: 'static, C: 'static> Accessors<R, C> {
@@ -86,20 +86,12 @@ macro_rules! __accessors {
         use ::core::option::Option::{self, None, Some};
         use ::std::vec::Vec;
         use $crate::__private::snapshot::{
-            Control, LastControl, Modifiers, Node, PassEnd, PassId, PassStart, RawEvent,
+            Placed, LastControl, Modifiers, Node, PassEnd, PassId, PassStart, RawEvent,
         };
         use $crate::__private::{Accessors, Widget};
-        use $($egui)+::{Context, Event, Id, LayerId, Order, Rect, Response, output::OutputEvent};
+        use $($egui)+::{Context, Event, Id, Response, output::OutputEvent};
 
-        fn widget(id: Id, layer: LayerId, rect: Rect, enabled: bool) -> Widget {
-            Widget {
-                id: id.value(),
-                layer: layer.id.value(),
-                foreground: ::core::matches!(layer.order, Order::Foreground),
-                rect: [rect.min.x, rect.min.y, rect.max.x, rect.max.y],
-                enabled,
-            }
-        }
+        $crate::__widget_reader!($($egui)+);
 
         fn raw_event(event: &Event) -> RawEvent {
             let down = |keys: &$($egui)+::Modifiers| Modifiers {
@@ -175,23 +167,8 @@ macro_rules! __accessors {
                         end.labels.extend(event.widget_info().label.clone());
                     }
                 }
-                for (layer, all) in viewport.this_pass.widgets.layers() {
-                    let surface = layer.id.with("move").value();
-                    let mut index = 0;
-                    while index < all.len() {
-                        let it = &all[index];
-                        if it.sense.interactive() {
-                            end.controls.push(Control {
-                                widget: widget(it.id, *layer, it.rect, it.enabled),
-                                index,
-                                clicks: it.sense.senses_click(),
-                                drags: it.sense.senses_drag(),
-                                focusable: it.sense.is_focusable(),
-                                moves_layer: it.id.value() == surface,
-                            });
-                        }
-                        index += 1;
-                    }
+                for (_, all) in viewport.this_pass.widgets.layers() {
+                    read_layer(all, true, &mut end.controls);
                 }
             });
             end
@@ -230,7 +207,7 @@ macro_rules! __accessors {
             })
         }
 
-        fn node(context: &Context, control: &Control) -> Option<Node> {
+        fn node(context: &Context, control: &Placed) -> Option<Node> {
             use $crate::__private::versions::WithoutAccessKit as _;
             // Asking for a node makes one, and only the focusable widgets are sure to have theirs.
             let id = context.viewport(|viewport| {
@@ -263,7 +240,7 @@ macro_rules! __accessors {
             last_controls,
             title_bars,
             node,
-            lens: $crate::__lens!($($egui)+),
+            pictures: $crate::__picture_accessors!($($egui)+),
         };
         $crate::__register!($crate::__private::Entry::Accessors(&ACCESSORS));
     };};
@@ -273,7 +250,7 @@ macro_rules! __accessors {
 #[cfg(not(feature = "pictures"))]
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __lens {
+macro_rules! __picture_accessors {
     ($($egui:tt)+) => {
         ()
     };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::furniture::Furniture;
 use super::site::{Code, Firing, Site};
-use super::snapshot::{Control, LastControl, View};
+use super::snapshot::{LastControl, Placed, View};
 use crate::driver::Widget;
 
 /// What a pass drew, and which code was running meanwhile.
@@ -45,7 +45,7 @@ struct DrawnSite {
 /// The controls of a pass, each with the span that drew it.
 #[derive(Clone, Copy)]
 pub(super) struct Spanned<'a> {
-    pub(super) controls: &'a [Control],
+    pub(super) controls: &'a [Placed],
     pub(super) spans: &'a [Option<usize>],
 }
 
@@ -131,7 +131,7 @@ impl Drawing {
     }
 
     /// A hash that differs between two passes unless their controls have the same owners.
-    pub(super) fn fingerprint(&self, controls: &[Control]) -> u64 {
+    pub(super) fn fingerprint(&self, controls: &[Placed]) -> u64 {
         let address = |code: &Code| std::ptr::from_ref(code).addr() as u64;
         let spans = (self.spans.iter())
             .map(|span| span.code.map_or(0, address) ^ span.owner.map_or(0, |site| site.key));
@@ -143,7 +143,7 @@ impl Drawing {
     }
 
     /// The span in which each control was drawn.
-    pub(super) fn spans_of(&self, controls: &[Control]) -> Vec<Option<usize>> {
+    pub(super) fn spans_of(&self, controls: &[Placed]) -> Vec<Option<usize>> {
         let mut spans = Vec::with_capacity(controls.len());
         for layer in controls.chunk_by(|a, b| a.widget.layer == b.widget.layer) {
             let start = spans.len();
@@ -173,7 +173,7 @@ impl Drawing {
         // A widget that is read for a change may be made of several controls.
         let compounds = self.sites.iter().filter(|it| it.site.firing == Firing::Run);
         let compounds = Vec::from_iter(compounds.map(|it| (it, self.span_of(&it.widget, drawn))));
-        let owner = |(position, control): (usize, &Control)| {
+        let owner = |(position, control): (usize, &Placed)| {
             if let Some(site) = by_id.get(&control.widget.id) {
                 return Owner::Widget(site);
             }
@@ -228,7 +228,7 @@ impl Drawing {
 
     /// Where a widget was made, or else where it was read.
     fn span_of(&self, widget: &Widget, drawn: Spanned<'_>) -> Option<usize> {
-        let find = |wanted: &dyn Fn(&Control) -> bool| drawn.controls.iter().position(wanted);
+        let find = |wanted: &dyn Fn(&Placed) -> bool| drawn.controls.iter().position(wanted);
         let position = find(&|it| it.widget.id == widget.id)
             .or_else(|| find(&|it| it.focusable && holds(widget, &it.widget)));
         match position {
@@ -237,7 +237,7 @@ impl Drawing {
         }
     }
 
-    fn near(&self, position: usize, controls: &[Control], sites: &BTreeMap<u64, &Site>) -> Place {
+    fn near(&self, position: usize, controls: &[Placed], sites: &BTreeMap<u64, &Site>) -> Place {
         let (before, after) = controls.split_at(position);
         let layer = controls[position].widget.layer;
         let neighbours = before.iter().rev().chain(after);

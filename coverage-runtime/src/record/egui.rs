@@ -8,7 +8,7 @@ use std::marker::PhantomData;
 
 use super::accessors::{Accessors, Identity};
 use super::site::Site;
-use super::snapshot::{Control, LastControl, Node, PassEnd, PassId, PassStart, View};
+use super::snapshot::{LastControl, Node, PassEnd, PassId, PassStart, Placed, View};
 use super::thread::{announce, foreign, with_recorder};
 use crate::driver::Widget;
 use crate::probe::Opener;
@@ -113,7 +113,7 @@ impl<R, C: Clone + PartialEq> Accessors<R, C> {
     pub fn after_pass(&self, context: &C) {
         end_pass((self.pass_id)(context));
         #[cfg(feature = "pictures")]
-        super::pictures::end_pass(&self.lens, context);
+        super::pictures::end_pass(&self.pictures, context);
     }
 }
 
@@ -138,7 +138,7 @@ impl<R, C> View for (&'static Accessors<R, C>, C) {
         (self.0.title_bars)(&self.1)
     }
 
-    fn node(&self, control: &Control) -> Option<Node> {
+    fn node(&self, control: &Placed) -> Option<Node> {
         (self.0.node)(&self.1, control)
     }
 }

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::snapshot::{Control, PassEnd, View};
+use super::snapshot::{PassEnd, Placed, View};
 use crate::driver::Widget;
 
 /// No scroll bar or resize handle of egui's default styles is thicker, in points.
@@ -29,15 +29,15 @@ impl<'a> Furniture<'a> {
     }
 
     /// The part of the answer that asks egui nothing. egui keeps most of its own from the focus.
-    pub(super) fn plainly_includes(&self, control: &Control) -> bool {
+    pub(super) fn plainly_includes(&self, control: &Placed) -> bool {
         !control.widget.enabled || control.moves_layer || !control.focusable && control.drags
     }
 
     /// What to call the control, unless it is furniture. `next` is the one drawn after it.
     pub(super) fn kind_unless_included(
         &self,
-        control: &Control,
-        next: Option<&Control>,
+        control: &Placed,
+        next: Option<&Placed>,
     ) -> Option<String> {
         if self.is_in_title_bar(&control.widget) {
             return None;
@@ -60,7 +60,7 @@ impl<'a> Furniture<'a> {
     }
 
     /// Whether it is the button in a title bar, which is the one piece that the application sees.
-    pub(super) fn closes_window(&self, control: &Control) -> bool {
+    pub(super) fn closes_window(&self, control: &Placed) -> bool {
         let label = self.view.node(control).and_then(|node| node.label);
         label.is_some_and(|label| label == "Close window")
     }
@@ -75,9 +75,9 @@ impl<'a> Furniture<'a> {
     }
 
     /// Up to egui 0.33 these can take the focus. Each lies on a corner of its window.
-    fn is_window_corner(&self, control: &Control) -> bool {
+    fn is_window_corner(&self, control: &Placed) -> bool {
         let [left, top, right, bottom] = control.widget.rect;
-        let is_on_corner = |surface: &Control| {
+        let is_on_corner = |surface: &Placed| {
             let [x1, y1, x2, y2] = surface.widget.rect;
             [x1, x2].iter().any(|x| (left..=right).contains(x))
                 && [y1, y2].iter().any(|y| (top..=bottom).contains(y))
@@ -89,9 +89,9 @@ impl<'a> Furniture<'a> {
     }
 
     /// Whether it is the surface by which a scroll area is dragged.
-    fn is_background(&self, control: &Control, next: Option<&Control>) -> bool {
+    fn is_background(&self, control: &Placed, next: Option<&Placed>) -> bool {
         let [left, top, right, bottom] = control.widget.rect;
-        let overlaps = |other: &Control| {
+        let overlaps = |other: &Placed| {
             let rect = other.widget.rect;
             other.widget.layer == control.widget.layer
                 && rect[0] < right
@@ -104,7 +104,7 @@ impl<'a> Furniture<'a> {
 }
 
 /// egui gives no role to the handles of tables, nor in older versions to any.
-fn is_handle(control: &Control) -> bool {
+fn is_handle(control: &Placed) -> bool {
     let [left, top, right, bottom] = control.widget.rect;
     let (width, height) = (right - left, bottom - top);
     let (short, long) = (width.min(height), width.max(height));

@@ -7,7 +7,7 @@ use super::fired::Fired;
 use super::furniture::Furniture;
 use super::inputs::{Act, Input, Pointer, Stray};
 use super::site::{Cause, Firing, Meaning, Site};
-use super::snapshot::{Control, PassEnd, PassId, View};
+use super::snapshot::{PassEnd, PassId, Placed, View};
 use crate::driver::{Occurrence, Widget};
 
 pub(super) struct Pass {
@@ -190,13 +190,13 @@ impl Seen {
         }
     }
 
-    fn owned(&self) -> impl Iterator<Item = (&Control, &Owner)> {
+    fn owned(&self) -> impl Iterator<Item = (&Placed, &Owner)> {
         self.end.controls.iter().zip(&self.owners)
     }
 }
 
 /// The gesture that an act makes on a control, if any. A click only puts the cursor in a field.
-fn use_of(act: &Act, control: &Control, kind: &str, end: &PassEnd) -> Option<Firing> {
+fn use_of(act: &Act, control: &Placed, kind: &str, end: &PassEnd) -> Option<Firing> {
     let takes_text = kind.ends_with("input");
     match act {
         Act::Pointer(Pointer::Click) | Act::Request if !takes_text => Some(Firing::Once),

@@ -4,6 +4,7 @@ use std::any::Any;
 
 pub use eventcov_protocol::Modifiers;
 
+pub use crate::driver::Placed;
 use crate::driver::Widget;
 
 /// What the recorder may ask of a context during a pass.
@@ -20,7 +21,7 @@ pub(super) trait View {
     /// The title bars of the windows.
     fn title_bars(&self) -> Vec<Widget>;
     /// What AccessKit knows of a control, if it is on.
-    fn node(&self, control: &Control) -> Option<Node>;
+    fn node(&self, control: &Placed) -> Option<Node>;
 }
 
 /// Tells a pass from the others of its context.
@@ -95,7 +96,7 @@ pub struct PassEnd {
     /// The input that the application added during the pass.
     pub added_events: Vec<RawEvent>,
     /// The widgets that sense clicks or drags, layer by layer and in the order of drawing.
-    pub controls: Vec<Control>,
+    pub controls: Vec<Placed>,
     /// egui lets its scroll areas take the focus, as it did up to 0.33.
     pub has_focusable_backgrounds: bool,
 }
@@ -109,23 +110,6 @@ impl PassEnd {
             .all(|other| other == first)
             .then(|| first.clone())
     }
-}
-
-/// A widget that senses clicks or drags.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Control {
-    /// Its id, layer and rectangle.
-    pub widget: Widget,
-    /// Its position among all the widgets of its layer.
-    pub index: usize,
-    /// It senses clicks.
-    pub clicks: bool,
-    /// It senses drags.
-    pub drags: bool,
-    /// It can take the keyboard focus.
-    pub focusable: bool,
-    /// It is the surface by which its window or popup is moved or raised.
-    pub moves_layer: bool,
 }
 
 /// How far a layer has been drawn. egui moves the handles of a window behind its contents, so

@@ -7,7 +7,7 @@ use super::Recorder;
 use crate::driver::Widget;
 use crate::record::site::{Cause, Firing, Meaning, Site};
 use crate::record::snapshot::{
-    Control, LastControl, Modifiers, Node, PassEnd, PassId, PassStart, RawEvent, View,
+    LastControl, Modifiers, Node, PassEnd, PassId, PassStart, Placed, RawEvent, View,
 };
 
 const fn site(key: u64, firing: Firing, cause: Cause, shortcut: &'static str) -> Site {
@@ -58,8 +58,9 @@ impl View for Fake {
     }
 
     fn end(&self) -> PassEnd {
-        let control = |site| Control {
+        let control = |site| Placed {
             widget: widget(site),
+            in_view: [0.0; 4],
             index: 0,
             clicks: true,
             drags: false,
@@ -79,7 +80,7 @@ impl View for Fake {
         Vec::new()
     }
 
-    fn node(&self, _: &Control) -> Option<Node> {
+    fn node(&self, _: &Placed) -> Option<Node> {
         None
     }
 }

@@ -1,21 +1,23 @@
-//! What the camera reads of egui. As in the recorder, a macro fills in the accessors in the
+//! What the pictures read of egui. As in the recorder, a macro fills in the accessors in the
 //! caller's crate, and uses only what egui 0.31 to 0.38 have in common.
 
-pub use eventcov_protocol::picture::Bounds;
+use eventcov_protocol::picture::Bounds;
+
+use crate::driver::Placed;
 
 /// Accessors for one egui's `Context` (`C`), all for the end of a pass. None changes what the
 /// application sees.
 #[derive(Debug)]
-pub struct Lens<C> {
+pub struct PictureAccessors<C> {
     /// Reads where things are, and whether they are at rest.
-    pub survey: fn(&C) -> Survey,
+    pub state: fn(&C) -> PassState,
     /// Copies and tessellates a layer and those behind it, up to the given margin around it.
-    pub expose: fn(&C, u64, f32) -> Option<Exposure>,
+    pub capture: fn(&C, u64, f32) -> Option<Capture>,
 }
 
 /// The state of a pass.
 #[derive(Debug, Default)]
-pub struct Survey {
+pub struct PassState {
     /// egui's clock, in seconds.
     pub time: f64,
     /// egui or the application asked for another frame.
@@ -28,24 +30,9 @@ pub struct Survey {
     pub widgets: Vec<Placed>,
 }
 
-/// A widget in view.
-#[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    /// The value of its `Id`.
-    pub id: u64,
-    /// The value of its layer's `Id`.
-    pub layer: u64,
-    /// The part that is in view, in the layer's points.
-    pub rect: Bounds,
-    /// Some of it is scrolled or clipped away.
-    pub clipped: bool,
-    /// It senses clicks.
-    pub clickable: bool,
-}
-
 /// What a renderer needs to paint a part of the screen.
 #[derive(Debug, Default)]
-pub struct Exposure {
+pub struct Capture {
     /// The part of the screen.
     pub view: Bounds,
     /// Physical pixels per point.
@@ -90,23 +77,20 @@ impl GlyphCoverage for f32 {
     }
 }
 
-/// Evaluates to the [`Lens`] for the egui crate at the given path.
+/// Evaluates to the [`PictureAccessors`] for the egui crate at the given path. It stands inside
+/// [`__accessors!`](crate::__accessors), whose functions it calls.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __lens {
+macro_rules! __picture_accessors {
     ($($egui:tt)+) => {{
         use ::std::vec::Vec;
-        use $crate::__private::pictures::{Bounds, Exposure, Lens, Mesh, Placed, Survey};
+        use $crate::__private::pictures::{Capture, Mesh, PassState, PictureAccessors};
         use $($egui)+::{LayerId, Order, Rect, TextureId, epaint, layers::GraphicLayers};
 
-        fn bounds(rect: Rect) -> Bounds {
-            [rect.min.x, rect.min.y, rect.max.x, rect.max.y]
-        }
-
-        Lens {
-            survey: |context| {
+        PictureAccessors {
+            state: |context| {
                 let (time, pressed) = context.input(|input| (input.time, input.pointer.any_down()));
-                let mut survey = Survey {
+                let mut state = PassState {
                     time,
                     animating: context.has_requested_repaint(),
                     transient: pressed || context.will_discard(),
@@ -114,37 +98,32 @@ macro_rules! __lens {
                     widgets: Vec::new(),
                 };
                 context.viewport(|viewport| {
-                    survey.clicked = viewport.interact_widgets.clicked.map(|id| id.value());
-                    let widgets = viewport.this_pass.widgets.layers().flat_map(|(_, all)| all);
-                    let in_view = widgets.filter(|widget| widget.interact_rect.is_positive());
-                    survey.widgets.extend(in_view.map(|widget| Placed {
-                        id: widget.id.value(),
-                        layer: widget.layer_id.id.value(),
-                        rect: bounds(widget.interact_rect),
-                        clipped: !widget.interact_rect.contains_rect(widget.rect),
-                        clickable: widget.sense.senses_click(),
-                    }));
+                    state.clicked = viewport.interact_widgets.clicked.map(|id| id.value());
+                    for (_, all) in viewport.this_pass.widgets.layers() {
+                        read_layer(all, false, &mut state.widgets);
+                    }
                 });
-                survey
+                state.widgets.retain(|it| it.in_view[0] < it.in_view[2] && it.in_view[1] < it.in_view[3]);
+                state
             },
-            expose: |context, subject, margin| {
+            capture: |context, shown, margin| {
                 let area = |layer: &LayerId| context.memory(|memory| memory.area_rect(layer.id));
                 let (mut layers, to_global) = context.memory(|memory| {
                     (memory.layer_ids().collect::<Vec<_>>(), memory.to_global.clone())
                 });
                 layers.sort_by_key(|layer| layer.order);
-                let depth = layers.iter().position(|layer| layer.id.value() == subject)?;
-                let subject = layers[depth];
+                let depth = layers.iter().position(|layer| layer.id.value() == shown)?;
+                let shown = layers[depth];
                 // Of the layers in front, those that are no area belong to it, as a `Scene` does.
                 let in_front = layers.split_off(depth + 1).into_iter();
-                layers.extend(in_front.filter(|layer| layer.order == subject.order && area(layer).is_none()));
-                layers.retain(|layer| *layer == subject || layer.order < Order::Tooltip);
+                layers.extend(in_front.filter(|layer| layer.order == shown.order && area(layer).is_none()));
+                layers.retain(|layer| *layer == shown || layer.order < Order::Tooltip);
 
-                let transform = to_global.get(&subject).copied().unwrap_or_default();
+                let transform = to_global.get(&shown).copied().unwrap_or_default();
                 let screen = area(&LayerId::background())?;
                 let around = |rect: Rect| (transform * rect).expand(margin).intersect(screen);
-                let view = area(&subject).map_or(screen, around);
-                let mut exposure = Exposure {
+                let view = area(&shown).map_or(screen, around);
+                let mut capture = Capture {
                     view: bounds(view),
                     pixels_per_point: context.pixels_per_point(),
                     backdrop: context.style_of(context.theme()).visuals.panel_fill.to_array(),
@@ -157,10 +136,10 @@ macro_rules! __lens {
                     let list = context.graphics(|graphics| graphics.get(layer).cloned());
                     *copy.entry(layer) = list.unwrap_or_default();
                 }
-                for clipped in copy.entry(subject).all_entries() {
+                for clipped in copy.entry(shown).all_entries() {
                     if let epaint::Shape::Text(text) = &clipped.shape {
                         let centre = transform * (text.pos + text.galley.rect.center().to_vec2());
-                        exposure.texts.push(([centre.x, centre.y], text.galley.text().into()));
+                        capture.texts.push(([centre.x, centre.y], text.galley.text().into()));
                     }
                 }
                 let mut shapes = copy.drain(&layers, &to_global);
@@ -168,12 +147,12 @@ macro_rules! __lens {
                     // The tessellator leaves out what is clipped away.
                     clipped.clip_rect = clipped.clip_rect.intersect(view);
                 }
-                for clipped in context.tessellate(shapes, exposure.pixels_per_point) {
+                for clipped in context.tessellate(shapes, capture.pixels_per_point) {
                     if let epaint::Primitive::Mesh(mesh) = clipped.primitive {
                         let vertex = |epaint::Vertex { pos, uv, color }| {
                             ([pos.x, pos.y, uv.x, uv.y], color.to_array())
                         };
-                        exposure.meshes.push(Mesh {
+                        capture.meshes.push(Mesh {
                             clip: bounds(clipped.clip_rect),
                             uses_atlas: mesh.texture_id == TextureId::default(),
                             vertices: mesh.vertices.into_iter().map(vertex).collect(),
@@ -184,11 +163,11 @@ macro_rules! __lens {
 
                 use $crate::__private::pictures::GlyphCoverage as _;
                 let atlas = context.fonts(|fonts| fonts.image());
-                exposure.atlas_width = atlas.width();
+                capture.atlas_width = atlas.width();
                 for y in 0..atlas.height() {
-                    exposure.atlas.extend((0..atlas.width()).map(|x| atlas[(x, y)].to_array()));
+                    capture.atlas.extend((0..atlas.width()).map(|x| atlas[(x, y)].to_array()));
                 }
-                ::core::option::Option::Some(exposure)
+                ::core::option::Option::Some(capture)
             },
         }
     }};

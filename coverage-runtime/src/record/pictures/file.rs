@@ -13,14 +13,14 @@ use eventcov_protocol::variables;
 use eventcov_protocol::version::Format;
 
 use super::super::trace;
-use super::lens::{Exposure, Mesh, Placed};
-use crate::driver::{Drawn, Occurrence};
+use super::accessors::{Capture, Mesh};
+use crate::driver::{Drawn, Occurrence, Placed};
 
 /// The longest text that can be a widget's label, in bytes.
 const LONGEST_LABEL: usize = 200;
 
 /// A widget in a picture.
-pub(super) struct Subject<'a> {
+pub(super) struct Outline<'a> {
     pub(super) id: u64,
     /// In its layer's points.
     pub(super) rect: Bounds,
@@ -35,30 +35,30 @@ pub(super) fn wants_picture(name: u64) -> bool {
 pub(super) fn store_picture<'a>(
     name: u64,
     screen: u64,
-    exposure: &Exposure,
-    subjects: impl Iterator<Item = Subject<'a>>,
+    capture: &Capture,
+    outlines: impl Iterator<Item = Outline<'a>>,
 ) {
     let head = PictureHead {
-        view: exposure.view,
-        pixels_per_point: exposure.pixels_per_point,
-        backdrop: exposure.backdrop,
+        view: capture.view,
+        pixels_per_point: capture.pixels_per_point,
+        backdrop: capture.backdrop,
         atlas: [
-            exposure.atlas_width,
-            exposure.atlas.len() / exposure.atlas_width.max(1),
+            capture.atlas_width,
+            capture.atlas.len() / capture.atlas_width.max(1),
         ],
         screen,
-        widgets: subjects.map(|one| describe(&one, exposure)).collect(),
-        meshes: exposure.meshes.iter().map(describe_mesh).collect(),
+        widgets: outlines.map(|one| describe(&one, capture)).collect(),
+        meshes: capture.meshes.iter().map(describe_mesh).collect(),
     };
     let mut bytes = Vec::new();
-    for mesh in &exposure.meshes {
+    for mesh in &capture.meshes {
         for (coordinates, colour) in &mesh.vertices {
             bytes.extend_from_slice(coordinates.map(f32::to_le_bytes).as_flattened());
             bytes.extend_from_slice(colour);
         }
         bytes.extend(mesh.indices.iter().flat_map(|index| index.to_le_bytes()));
     }
-    let mut rest = exposure.atlas.as_slice();
+    let mut rest = capture.atlas.as_slice();
     while !rest.is_empty() {
         let is_empty = |texel: &&[u8; 4]| **texel == [0; 4];
         let empty = rest.iter().take_while(is_empty).count();
@@ -72,11 +72,11 @@ pub(super) fn store_picture<'a>(
 }
 
 /// Stores that a click on a widget ran a handler.
-pub(super) fn store_click(name: u64, screen: u64, widget: &Placed, event: &Occurrence) {
+pub(super) fn store_click(name: u64, screen: u64, placed: &Placed, event: &Occurrence) {
     let click = Click {
         screen,
-        id: widget.id,
-        rect: widget.rect,
+        id: placed.widget.id,
+        rect: placed.in_view,
         site: event.site,
         uses: event.uses.clone(),
         label: event.label.clone(),
@@ -84,22 +84,22 @@ pub(super) fn store_click(name: u64, screen: u64, widget: &Placed, event: &Occur
     store(name, CLICK, &click, &[]);
 }
 
-fn describe(subject: &Subject<'_>, exposure: &Exposure) -> PicturedWidget {
-    let [scale, x, y] = exposure.transform;
-    let [left, top, right, bottom] = subject.rect.map(|edge| edge * scale);
+fn describe(outline: &Outline<'_>, capture: &Capture) -> PicturedWidget {
+    let [scale, x, y] = capture.transform;
+    let [left, top, right, bottom] = outline.rect.map(|edge| edge * scale);
     let rect = [left + x, top + y, right + x, bottom + y];
     let is_label = |([x, y], text): &&([f32; 2], String)| {
         (rect[0]..rect[2]).contains(x)
             && (rect[1]..rect[3]).contains(y)
             && (1..=LONGEST_LABEL).contains(&text.len())
     };
-    let texts = exposure.texts.iter().filter(is_label).take(4);
+    let texts = capture.texts.iter().filter(is_label).take(4);
     PicturedWidget {
-        id: subject.id,
+        id: outline.id,
         rect,
         texts: texts.map(|(_, text)| text.clone()).collect(),
-        site: subject.site.map(|drawn| drawn.site),
-        uses: subject.site.map_or(Vec::new(), |drawn| drawn.uses.clone()),
+        site: outline.site.map(|drawn| drawn.site),
+        uses: outline.site.map_or(Vec::new(), |drawn| drawn.uses.clone()),
     }
 }
 

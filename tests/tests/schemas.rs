@@ -1,13 +1,9 @@
 //! The published JSON Schemas are current, and describe real files.
 
-mod validate;
-
 use std::fs;
 
 use eventcov_tests::{Project, repository};
 use serde_json::{Value, json};
-
-use self::validate::faults;
 
 const MODEL: &str = "coverage-model/tests/cases/notes.model.json";
 const SEQUENCES: &str = "coverage-model/tests/cases/notes.sequences.jsonl";
@@ -20,9 +16,14 @@ fn read(file: &str) -> String {
 #[track_caller]
 fn assert_describes(name: &str, mut value: Value, spoilt: &str) {
     let schema = serde_json::from_str(&read(&format!("schemas/{name}.schema.json"))).unwrap();
-    assert_eq!(faults(&schema, &value), [""; 0]);
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let faults = |value: &Value| {
+        let errors = validator.iter_errors(value);
+        Vec::from_iter(errors.map(|error| format!("{}: {error}", error.instance_path())))
+    };
+    assert_eq!(faults(&value), [""; 0]);
     *value.pointer_mut(spoilt).unwrap() = json!(-1);
-    let faults = faults(&schema, &value);
+    let faults = faults(&value);
     assert!(
         faults
             .iter()
