@@ -100,8 +100,13 @@ fn egui_0_31() {
 fn egui_0_33() {
     check_on_egui(
         "0.33.3",
-        "before-0-38",
-        &["completions", "of_a_container", "dropping_files"],
+        "before-0-34",
+        &[
+            "completions",
+            "of_a_container",
+            "dropping_files",
+            "viewports",
+        ],
     );
 }
 
