@@ -77,18 +77,22 @@ fn same_results(copies: &Copies) -> bool {
 }
 
 fn frame_time(copies: &Copies) -> bool {
-    let programs =
-        [("off", OFF), ("on", ON)].map(|(name, features)| copies.example("demo", name, features));
+    let optimised = [ON, &["--config=profile.dev.package.eventcov.opt-level=2"]].concat();
+    let modes = [("off", OFF), ("on", ON), ("optimised", &optimised)];
+    let programs = modes.map(|(name, flags)| copies.example("demo", name, flags));
     let traces = tempfile::tempdir().unwrap();
-    let [off, on] = least(5, |mode| {
-        copies
-            .run(&programs[mode], &[], traces.path())
-            .stdout
-            .trim()
-            .parse()
-            .unwrap()
+    let [off, on, optimised] = least(5, |mode| {
+        let nanoseconds = copies.run(&programs[mode], &[], traces.path()).stdout;
+        nanoseconds.trim().parse::<f64>().unwrap() / 1e6
     });
-    verdict("a frame of the demo", off / 1e6, on / 1e6, "ms", 1.15)
+    verdict("a frame of the demo", off, on, "ms", 1.15)
+        & verdict(
+            "the same with eventcov optimised",
+            off,
+            optimised,
+            "ms",
+            1.15,
+        )
 }
 
 fn build_time(copies: &Copies) -> bool {
@@ -100,7 +104,7 @@ fn build_time(copies: &Copies) -> bool {
         copies.replace(
             "demo/src/demo/widget_gallery.rs",
             body,
-            &format!("{body}\nui.add_space({edits}.0);"),
+            &format!("{body}\nstd::hint::black_box({edits});"),
         );
         let start = Instant::now();
         let build = ["build", "--workspace", "--example", "demo"];
@@ -111,9 +115,9 @@ fn build_time(copies: &Copies) -> bool {
 }
 
 /// The least measure of each mode. They take turns, so that both meet the same load.
-fn least(rounds: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; 2] {
-    (0..rounds).fold([f64::MAX; 2], |least, _| {
-        [0, 1].map(|mode| least[mode].min(measure(mode)))
+fn least<const MODES: usize>(rounds: usize, mut measure: impl FnMut(usize) -> f64) -> [f64; MODES] {
+    (0..rounds).fold([f64::MAX; MODES], |least, _| {
+        std::array::from_fn(|mode| least[mode].min(measure(mode)))
     })
 }
 
