@@ -62,6 +62,11 @@ impl<'a> DrawingCall<'a> {
                 }
                 (&call.method, is_among(SINGLE_CONTROLS))
             }
+            // What hands out a `Ui`, such as a table's cell, may be a control itself.
+            Expr::MethodCall(call) => match call.args.last() {
+                Some(Expr::Closure(closure)) if takes_ui(closure) => (&call.method, false),
+                _ => return None,
+            },
             _ => return None,
         };
         Some(Self { callee, is_single })

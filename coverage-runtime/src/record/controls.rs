@@ -1,5 +1,6 @@
 //! Whose each of a pass's controls is: egui's list, held against the sites and the code that ran.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::furniture::Furniture;
@@ -173,6 +174,7 @@ impl Drawing {
         // A widget that is read for a change may be made of several controls.
         let compounds = self.sites.iter().filter(|it| it.site.firing == Firing::Run);
         let compounds = Vec::from_iter(compounds.map(|it| (it, self.span_of(&it.widget, drawn))));
+        let unions = OnceCell::new();
         let owner = |(position, control): (usize, &Placed)| {
             if let Some(site) = by_id.get(&control.widget.id) {
                 return Owner::Widget(site);
@@ -196,6 +198,18 @@ impl Drawing {
             else {
                 return Owner::Furniture;
             };
+            let is_piece_of = |(whole, first): &&(&DrawnSite, &Placed)| {
+                // The response of a `Ui` has the rectangle of the pass before, if there was one.
+                let is_level =
+                    (first.widget.layer, first.widget.rect[1]) == (part.layer, part.rect[1]);
+                (holds(&whole.widget, part) || is_level)
+                    && (first.clicks, first.drags) == (control.clicks, control.drags)
+                    && !furniture.has_role(control)
+            };
+            let mut unions = unions.get_or_init(|| self.unions(controls)).iter();
+            if let Some((whole, _)) = unions.find(is_piece_of) {
+                return Owner::Widget(whole.site);
+            }
             let Span { code, owner } = span.map_or(Span::default(), |span| self.spans[span]);
             if let Some(site) = owner {
                 return Owner::Statement(site, kind);
@@ -212,6 +226,17 @@ impl Drawing {
         let is_its_popup =
             || !self.has_site(part.id) && drawn.spans[position] == self.span_of(whole, drawn);
         holds(whole, part) || pops_up(whole, part) && is_its_popup()
+    }
+
+    /// The sites whose response joins several controls, such as the lines of a wrapped link or the
+    /// cells of a table's row, each with the first of those.
+    fn unions<'a>(&'a self, controls: &'a [Placed]) -> Vec<(&'a DrawnSite, &'a Placed)> {
+        let by_id = BTreeMap::from_iter(controls.iter().map(|it| (it.widget.id, it)));
+        let with_first = |site: &'a DrawnSite| Some((site, *by_id.get(&site.widget.id)?));
+        let sites = self.sites.iter().filter_map(with_first);
+        sites
+            .filter(|(site, first)| first.widget.rect != site.widget.rect)
+            .collect()
     }
 
     fn end_stretches(&mut self, view: &dyn View) {

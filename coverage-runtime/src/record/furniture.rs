@@ -45,10 +45,8 @@ impl<'a> Furniture<'a> {
         let role = self.view.node(control).unwrap_or_default().role;
         match &*role {
             "ScrollBar" | "Splitter" | "Window" => None,
-            "" | "Unknown" | "GenericContainer" if !control.drags => {
-                Some("clickable area".to_owned())
-            }
-            "" | "Unknown" | "GenericContainer" => {
+            role if is_no_role(role) && !control.drags => Some("clickable area".to_owned()),
+            role if is_no_role(role) => {
                 let is_egui = is_handle(control)
                     || self.is_window_corner(control)
                     || self.is_background(control, next);
@@ -57,6 +55,12 @@ impl<'a> Furniture<'a> {
             "Label" => Some("clickable label".to_owned()),
             role => Some(words(role)),
         }
+    }
+
+    pub(super) fn has_role(&self, control: &Placed) -> bool {
+        self.view
+            .node(control)
+            .is_some_and(|node| !is_no_role(&node.role))
     }
 
     /// Whether it is the button in a title bar, which is the one piece that the application sees.
@@ -101,6 +105,10 @@ impl<'a> Furniture<'a> {
         };
         self.end.has_focusable_backgrounds && !control.clicks && next.is_some_and(overlaps)
     }
+}
+
+fn is_no_role(role: &str) -> bool {
+    matches!(role, "" | "Unknown" | "GenericContainer")
 }
 
 /// egui gives no role to the handles of tables, nor in older versions to any.

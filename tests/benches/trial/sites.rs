@@ -96,6 +96,7 @@ fn print_census(copies: &Copies, census: &str, listed: &BTreeSet<Line>) -> bool 
         let class = match (verdict, calls.iter().find(|call| listed.contains(call))) {
             ("own", _) => "are a site's widget",
             ("part", _) => "are drawn by the same call as one",
+            ("cell", _) => "are further cells of a table's row that is one",
             (_, Some(_)) => {
                 needless.retain(|line| !calls.contains(line));
                 "are drawn by a call that the report lists"

@@ -1,7 +1,8 @@
 // Included by both examples: holds the widgets that egui reports against those that sites drew.
 
 /// Prints a line for each working control of a screen, with every menu and header open: whether it
-/// is a site's `own` widget, `part` of the call that drew one, or `none`, and the calls that drew it.
+/// is a site's `own` widget, `part` of the call that drew one, a `cell` in the row of one, or `none`,
+/// and the calls that drew it.
 fn census(mut screen: impl FnMut(&mut egui::Ui)) {
     use std::collections::{HashMap, HashSet};
 
@@ -19,8 +20,11 @@ fn census(mut screen: impl FnMut(&mut egui::Ui)) {
         viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets).copied().collect()
     });
     let drawn: HashSet<_> = eventcov::driver::drawn().iter().map(|drawn| drawn.widget.id).collect();
-    let of_sites = widgets.iter().filter(|widget| drawn.contains(&widget.id.value()));
-    let calls_of_sites: HashSet<_> = of_sites.map(|widget| origin(&context, widget.id)).collect();
+    let drawn_widgets = Vec::from_iter(widgets.iter().filter(|widget| drawn.contains(&widget.id.value())));
+    let calls_of_sites: HashSet<_> = drawn_widgets.iter().map(|widget| origin(&context, widget.id)).collect();
+    // The response of a table's row is that of all its cells, and bears the id of the first.
+    let row_of = |id| inside_egui(&context, id).contains(": col<").then(|| origin(&context, id).split_off(1));
+    let rows_of_sites: HashSet<_> = drawn_widgets.iter().filter_map(|widget| row_of(widget.id)).collect();
     let nodes: HashMap<_, _> = update.nodes.into_iter().collect();
     for widget in widgets.iter().filter(|widget| widget.enabled && widget.sense.interactive()) {
         let node = nodes.get(&widget.id.accesskit_id());
@@ -36,6 +40,7 @@ fn census(mut screen: impl FnMut(&mut egui::Ui)) {
             let verdict = match (drawn.contains(&widget.id.value()), calls_of_sites.contains(&calls)) {
                 (true, _) => "own",
                 (_, true) => "part",
+                _ if row_of(widget.id).is_some_and(|row| rows_of_sites.contains(&row)) => "cell",
                 _ => "none",
             };
             println!("{verdict} {}", calls.join(" "));
@@ -64,9 +69,11 @@ fn inside_egui(context: &egui::Context, widget: egui::Id) -> String {
 }
 
 fn is_made_by_container(context: &egui::Context, widget: egui::Id) -> bool {
-    let makers = ["::scroll_area::", "::window::", "::resize::", "::panel::", "::area::", "::modal::", "::label::", "::table::"];
+    let makers = ["::scroll_area::", "::window::", "::resize::", "::panel::", "::area::", "::modal::", "::label::"];
     let functions = inside_egui(context, widget);
-    makers.iter().any(|maker| functions.contains(maker))
+    // A table makes the handles between its columns itself, and its cells through a layout.
+    let is_table_handle = functions.contains("/table.rs") && !functions.contains("/layout.rs");
+    is_table_handle || makers.iter().any(|maker| functions.contains(maker))
 }
 
 fn frame(context: &egui::Context, screen: impl FnMut(&mut egui::Ui)) -> egui::PlatformOutput {
