@@ -82,9 +82,8 @@ fn triples(profile: &str, all: bool) -> bool {
 }
 
 fn beside_a_bare_loop(profile: &str) -> bool {
-    let scratch = tempfile::tempdir().unwrap();
-    let file = scratch.path().join("seconds");
     let wordpad = Example::new("wordpad");
+    let file = wordpad.writable_file();
     let mut command = wordpad.command(&format!(
         "{profile} --test bare_loop --explore-length 2 -- length_2::Main --test-threads 1"
     ));

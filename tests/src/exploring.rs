@@ -1,6 +1,7 @@
 //! Runs the explorer on the examples, without touching their saved failures.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
 use serde_json::Value;
@@ -29,6 +30,19 @@ impl Example {
         let settings = format!("[explore]\nfailures = 'failures'\ntest-seconds = 3600\n{own}");
         fs::write(scratch.path().join("eventcov.toml"), settings).unwrap();
         Self { name, scratch }
+    }
+
+    /// Makes a file that the confined application may write, and gives its path.
+    pub fn writable_file(&self) -> PathBuf {
+        let [settings, file] = ["eventcov.toml", "written"].map(|it| self.scratch.path().join(it));
+        let text = fs::read_to_string(&settings).unwrap();
+        fs::write(
+            settings,
+            text.replacen('\n', "\nwritable = ['written']\n", 1),
+        )
+        .unwrap();
+        fs::write(&file, "").unwrap();
+        file
     }
 
     /// `cargo eventcov` for a JSON report, with the words of `line`.

@@ -105,8 +105,16 @@ impl<'a> Build<'a> {
     /// Also builds what these flags select and `--tests` does not: examples, benchmarks, and
     /// targets with `test = false`.
     pub(crate) fn add_further_tests(&mut self, flags: &[String]) -> Result<()> {
-        let mut targets = self.workspace.selected().flat_map(|it| &it.targets);
-        if flags.is_empty() || targets.all(|target| target.test || target.is_custom_build()) {
+        let targets = self.workspace.selected().flat_map(|it| &it.targets);
+        let unbuilt = Vec::from_iter(targets.filter(|it| !it.test && !it.is_custom_build()));
+        let may_select_one = |flag: &String| match flag.split_once('=') {
+            // A name may be a pattern.
+            Some((_, name)) if !name.contains(['*', '?', '[']) => {
+                unbuilt.iter().any(|target| target.name == name)
+            }
+            _ => !unbuilt.is_empty(),
+        };
+        if !flags.iter().any(may_select_one) {
             return Ok(());
         }
         let args = [&["test".to_owned(), "--no-run".to_owned()], flags].concat();
