@@ -64,8 +64,10 @@ impl Matrix {
     pub(super) fn sorted(mut self) -> Self {
         let unsorted = self.tests.clone();
         self.tests.sort();
+        let position = |name| self.tests.partition_point(|other| other < name);
+        let positions = Vec::from_iter(unsorted.iter().map(position));
         for test in self.faults.iter_mut().flat_map(|fault| &mut fault.found_by) {
-            *test = self.tests.partition_point(|name| *name < unsorted[*test]);
+            *test = positions[*test];
         }
         self.faults.sort_by(|a, b| a.name.cmp(&b.name));
         self
