@@ -4,7 +4,7 @@
 //! first in a tuple, `(probe, code).1`, or afterwards in a `match` that hands the value back. A
 //! block around the code is harmless too, since this crate's edition is 2021.
 
-use eventcov_syntax::{attributes_mut, Awaits, Check, Probe, ProbeKind, Subject, Test, Witness};
+use eventcov_syntax::{attributes_mut, Awaits, Check, Probe, ProbeKind, Subject, Test, TypeCheck};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, ToTokens};
 use syn::visit::Visit;
@@ -30,7 +30,7 @@ pub(crate) enum Needs {
 impl Needs {
     pub(crate) fn of(kind: &ProbeKind) -> Self {
         match kind {
-            ProbeKind::Menu | ProbeKind::Condition(Some(Witness::Modal(_))) => Self::Containers,
+            ProbeKind::Menu | ProbeKind::Condition(Some(TypeCheck::Modal(_))) => Self::Containers,
             ProbeKind::Response(_, None) | ProbeKind::Frame(_) => Self::EguiOrAbsent,
             ProbeKind::Response(..)
             | ProbeKind::Lookup { .. }
@@ -96,10 +96,10 @@ impl Tables {
             ProbeKind::Handler => self.enter(index),
             ProbeKind::Owns => quote!(::eventcov::__private::owns(#site)),
             ProbeKind::Uses => quote!(::eventcov::__private::uses(#site)),
-            ProbeKind::Triggered(witness) => {
+            ProbeKind::Triggered(type_check) => {
                 let (label, is_egui) = (
                     self.label(index).into_iter(),
-                    self.witness(index, witness.as_ref()),
+                    self.type_check(index, type_check.as_ref()),
                 );
                 quote!({ #(#label;)* ::eventcov::__private::triggered(#site, #is_egui) })
             }
@@ -169,11 +169,11 @@ impl Tables {
             ProbeKind::Menu => {
                 after(quote!(__EventcovEgui::opener(#site, __EventcovContainer(&#value).opener())))
             }
-            ProbeKind::Condition(witness) | ProbeKind::Unless(witness) => {
+            ProbeKind::Condition(type_check) | ProbeKind::Unless(type_check) => {
                 let inverted = matches!(probe.kind, ProbeKind::Unless(_))
                     .then(|| quote!(.map(<bool as ::core::ops::Not>::not)));
                 let (is_egui, flag) = (
-                    self.witness(probe.site, witness.as_ref()),
+                    self.type_check(probe.site, type_check.as_ref()),
                     hidden("is_egui"),
                 );
                 quote!(match (#is_egui, #code) { (#flag, #value) => {
@@ -292,8 +292,8 @@ impl Tables {
             quote!(#number.map(|#it| *#it != #rest).or(#vector.map(|#it| *#it != #egui::Vec2::splat(#rest))))
         };
         match check {
-            Check::Reached(witness) => {
-                let is_egui = self.witness(index, witness.as_ref());
+            Check::Reached(type_check) => {
+                let is_egui = self.type_check(index, type_check.as_ref());
                 quote!(#is_egui.then_some(true))
             }
             Check::Scrolled(delta) => differs(delta, 0.0),
@@ -303,13 +303,13 @@ impl Tables {
     }
 
     /// Whether the site is egui's.
-    fn witness(&self, index: usize, witness: Option<&Witness>) -> TokenStream {
+    fn type_check(&self, index: usize, type_check: Option<&TypeCheck>) -> TokenStream {
         let egui = self.egui(index);
-        let found = match witness {
+        let found = match type_check {
             None => return quote!(true),
-            Some(Witness::Input(input)) => as_type(input, &quote!(#egui::InputState)),
-            Some(Witness::Key(key)) => as_type(key, &quote!(#egui::Key)),
-            Some(Witness::Modal(modal)) => {
+            Some(TypeCheck::Input(input)) => as_type(input, &quote!(#egui::InputState)),
+            Some(TypeCheck::Key(key)) => as_type(key, &quote!(#egui::Key)),
+            Some(TypeCheck::Modal(modal)) => {
                 let response = as_type(modal, &quote!(#egui::Response));
                 quote!(__EventcovContainer(&#modal).modal().or(#response))
             }

@@ -1,5 +1,6 @@
 //! Errors and warnings, each with its cause, its place and the next step.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use eventcov_protocol::version::UnknownVersion;
@@ -139,4 +140,22 @@ pub(crate) fn brief(text: &str) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Makes control characters visible, so that users' text cannot drive the terminal.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    let is_control =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_control) {
+        return text.into();
+    }
+    let mut escaped = String::new();
+    for c in text.chars() {
+        if is_control(c) {
+            escaped.extend(c.escape_default());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped.into()
 }

@@ -57,8 +57,8 @@ pub fn begin_test(name: &str, origin: Origin) {
 
 /// Leaves the thread's events out of the trace, until [`end_test`].
 #[inline]
-pub fn begin_rehearsal() {
-    ask!(|recorder| recorder.begin_rehearsal())
+pub fn begin_unrecorded() {
+    ask!(|recorder| recorder.begin_unrecorded())
 }
 
 /// Lets the test pass if the thread or the process ends before [`end_test`].

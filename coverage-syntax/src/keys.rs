@@ -6,7 +6,7 @@ use syn::{Expr, ExprMethodCall};
 use crate::bindings::{Bindings, Term};
 use crate::modifiers;
 use crate::names::{identifier, slug, telling};
-use crate::site::Witness;
+use crate::site::TypeCheck;
 use crate::sources::is_egui;
 use crate::tree::{callee, is_place, path_end, referent};
 
@@ -18,7 +18,7 @@ pub(crate) struct KeyRead {
     pub(crate) shortcut: Option<String>,
     /// The name of the constant or variable that holds them otherwise.
     pub(crate) identifier: Option<String>,
-    pub(crate) witness: Option<Witness>,
+    pub(crate) type_check: Option<TypeCheck>,
     /// See [`indirect`](eventcov_protocol::declaration::EventDeclaration::indirect).
     pub(crate) is_indirect: bool,
     /// More than the name of its type says that it is egui's.
@@ -33,7 +33,7 @@ impl KeyRead {
             spelling,
             shortcut: None,
             identifier: Some(slug(gesture.name())),
-            witness: None,
+            type_check: None,
             is_indirect: true,
             is_evident: true,
         }
@@ -56,7 +56,7 @@ pub(crate) fn read<'ast>(bindings: &Bindings<'ast>, term: Term<'ast>) -> Option<
         gesture,
         shortcut: shortcut(bindings, &arguments),
         identifier,
-        witness: is_place(state).then(|| Witness::Input(Box::new(state.clone()))),
+        type_check: is_place(state).then(|| TypeCheck::Input(Box::new(state.clone()))),
         is_indirect: spelling == "contains",
         is_evident: true,
         spelling,
@@ -97,7 +97,7 @@ pub(crate) fn named(path: &syn::Path, spelling: &str, is_key: bool) -> Option<Ke
         spelling: spelling.to_owned(),
         identifier: telling(&name).filter(|_| is_constant),
         shortcut: (!is_constant).then_some(name),
-        witness: Some(Witness::Key(Box::new(syn::parse_quote!(#path)))),
+        type_check: Some(TypeCheck::Key(Box::new(syn::parse_quote!(#path)))),
         is_indirect: owner != "Key",
         is_evident: is_key || is_egui(path),
     })

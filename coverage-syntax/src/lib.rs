@@ -36,7 +36,7 @@ pub use members::locks;
 pub use names::slug;
 pub use options::{EventOptions, ScopeOptions};
 pub use relay::Relay;
-pub use site::{Anchor, Check, Place, Probe, ProbeKind, Site, Subject, Test, Witness};
+pub use site::{Anchor, Check, Place, Probe, ProbeKind, Site, Subject, Test, TypeCheck};
 pub use survey::{
     Call, Callee, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey,
 };

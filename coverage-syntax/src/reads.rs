@@ -42,19 +42,13 @@ pub(crate) fn named(name: &str, arguments: &[&Expr]) -> Option<Read> {
     use Gesture::*;
     const PRESS: &[&str] = &["is_pointer_button_down_on"];
     let (gesture, methods): (_, &'static [&'static str]) = match (name, arguments.len()) {
-        ("clicked", 0) => (Click, &["clicked"]),
         ("clicked_by", 1) => (Click, &["clicked_by"]),
-        ("double_clicked", 0) => (DoubleClick, &["double_clicked"]),
         ("double_clicked_by", 1) => (DoubleClick, &["double_clicked_by"]),
-        ("triple_clicked", 0) => (TripleClick, &["triple_clicked"]),
         ("triple_clicked_by", 1) => (TripleClick, &["triple_clicked_by"]),
-        ("secondary_clicked", 0) => (SecondaryClick, &["secondary_clicked"]),
         ("long_touched", 0) => (SecondaryClick, &["long_touched"]),
-        ("middle_clicked", 0) => (MiddleClick, &["middle_clicked"]),
         ("clicked_with_open_in_background", 0) => {
             (MiddleClick, &["clicked_with_open_in_background"])
         }
-        ("changed", 0) => (Change, &["changed"]),
         (
             "dragged" | "drag_started" | "drag_stopped" | "drag_delta" | "drag_motion"
             | "total_drag_delta",
@@ -68,8 +62,11 @@ pub(crate) fn named(name: &str, arguments: &[&Expr]) -> Option<Read> {
         ("drag_released_by", 1) => (Drag, &["dragged_by", "drag_stopped_by"]),
         ("dnd_release_payload", 0) => (Drop, &[]),
         ("is_pointer_button_down_on" | "interact_pointer_pos", 0) => (Drag, PRESS),
-        ("gained_focus", 0) => (Focus, &["gained_focus"]),
-        ("lost_focus", 0) => (LostFocus, &["lost_focus"]),
+        (_, 0) => {
+            let mut of_widgets = Gesture::ALL.iter().filter(|it| !it.cause().is_one_kind());
+            let gesture = *of_widgets.find(|it| it.response_methods() == [name])?;
+            (gesture, gesture.response_methods())
+        }
         _ => return None,
     };
     let mut read = Read {

@@ -99,10 +99,10 @@ pub enum ProbeKind {
     },
     /// The value is what a menu, a combo box or a header returns.
     Menu,
-    /// The value is a condition. It counts only if the witness has the type that it should.
-    Condition(Option<Witness>),
+    /// The value is a condition. It counts only if the value to check has the type that it should.
+    Condition(Option<TypeCheck>),
     /// The same, but the site fires when the value is false.
-    Unless(Option<Witness>),
+    Unless(Option<TypeCheck>),
     /// The site fires if a check passes before the node runs, in builds where these `cfg` hold.
     Before(Check, Vec<TokenStream>),
     /// The value is a `Response` to test, a condition or the result of a statement.
@@ -117,7 +117,7 @@ pub enum ProbeKind {
     /// The node is the body of an `async` handler with this return type.
     AsyncHandler(Box<syn::ReturnType>),
     /// The node runs because a key was pressed or a condition held.
-    Triggered(Option<Witness>),
+    Triggered(Option<TypeCheck>),
     /// The controls that the node draws are the site's.
     Owns,
     /// The node draws a copy of a reusable widget.
@@ -134,7 +134,7 @@ pub enum ProbeKind {
 #[derive(Clone)]
 pub enum Check {
     /// Only that the code got here.
-    Reached(Option<Witness>),
+    Reached(Option<TypeCheck>),
     /// That this number or vector is not zero.
     Scrolled(Box<Expr>),
     /// That it is not one.
@@ -179,7 +179,7 @@ impl Test {
 
 /// An expression without effects, whose type shows whether a site is egui's.
 #[derive(Clone)]
-pub enum Witness {
+pub enum TypeCheck {
     /// It should be an `InputState`.
     Input(Box<Expr>),
     /// It should be a `Key`.

@@ -149,7 +149,10 @@ fn actions(event: &EventEntry) -> Vec<String> {
         ],
         Some(Gesture::Focus) => vec![on_widget("focus()")],
         Some(Gesture::LostFocus) => vec![on_widget("focus()"), key_press("Enter")],
-        _ => vec![on_widget("click()")],
+        // Keys and text have been dealt with above.
+        None | Some(Gesture::Click | Gesture::Key | Gesture::KeyDown | Gesture::Text) => {
+            vec![on_widget("click()")]
+        }
     }
 }
 

@@ -9,6 +9,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressFinish};
 
+pub(crate) use eventcov_model::escape;
+
 use crate::support::error::{Error, Result};
 
 const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -34,24 +36,6 @@ impl Color {
         }
         .write_global();
     }
-}
-
-/// Makes control characters visible, so that users' text cannot drive the terminal.
-pub(crate) fn escape(text: &str) -> Cow<'_, str> {
-    let is_control =
-        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    if !text.contains(is_control) {
-        return text.into();
-    }
-    let mut escaped = String::new();
-    for c in text.chars() {
-        if is_control(c) {
-            escaped.extend(c.escape_default());
-        } else {
-            escaped.push(c);
-        }
-    }
-    escaped.into()
 }
 
 /// Puts a backslash into whatever a log of GitHub Actions would obey: `::` at the start of a line,

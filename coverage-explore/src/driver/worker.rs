@@ -130,7 +130,7 @@ impl Worker<'_> {
         match purpose {
             Purpose::Planned(test) => recorder::begin_test(test, Origin::Generated),
             Purpose::Random(test) => recorder::begin_test(test, Origin::Random),
-            Purpose::Unrecorded | Purpose::Printing => recorder::begin_rehearsal(),
+            Purpose::Unrecorded | Purpose::Printing => recorder::begin_unrecorded(),
         }
         recorder::watch();
         let prints = *purpose == Purpose::Printing;

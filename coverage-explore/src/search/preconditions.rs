@@ -32,14 +32,14 @@ struct Knowledge {
     earliest: (usize, bool),
     /// The number of changes before it was last seen not to hold.
     failed_at: usize,
-    witness: Option<Witness>,
+    enabling_run: Option<EnablingRun>,
     /// The changes that were alone between an observation where it did not hold and one where it did, and
     /// how often.
     causes: Vec<(Change, u32)>,
 }
 
 /// A run after which a precondition held.
-struct Witness {
+struct EnablingRun {
     changes: Vec<Change>,
     /// How many of the last changes may have brought it about. The fewer, the more the run tells.
     suspects: usize,
@@ -56,12 +56,12 @@ impl Preconditions {
     }
 
     pub(crate) fn has_ever_held(&self, condition: Precondition) -> bool {
-        self.witness(condition).is_some()
+        self.enabling_run(condition).is_some()
     }
 
     /// The changes of a run after which the precondition held.
-    pub(crate) fn witness(&self, condition: Precondition) -> Option<&[Change]> {
-        Some(&self.0.get(&condition)?.witness.as_ref()?.changes)
+    pub(crate) fn enabling_run(&self, condition: Precondition) -> Option<&[Change]> {
+        Some(&self.0.get(&condition)?.enabling_run.as_ref()?.changes)
     }
 
     /// The change that has most often been seen to fulfil the precondition by itself.
@@ -90,7 +90,7 @@ impl Preconditions {
             holds,
             earliest: (changes.len(), holds),
             failed_at: 0,
-            witness: None,
+            enabling_run: None,
             causes: Vec::new(),
         });
         if changes.len() < known.earliest.0 {
@@ -123,10 +123,10 @@ impl Knowledge {
             }
         }
         let is_better =
-            |old: &Witness| (suspects, changes.len()) < (old.suspects, old.changes.len());
-        if self.witness.as_ref().is_none_or(is_better) {
+            |old: &EnablingRun| (suspects, changes.len()) < (old.suspects, old.changes.len());
+        if self.enabling_run.as_ref().is_none_or(is_better) {
             let changes = changes.to_vec();
-            self.witness = Some(Witness { changes, suspects });
+            self.enabling_run = Some(EnablingRun { changes, suspects });
         }
     }
 }
@@ -136,7 +136,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_witness_is_the_run_that_leaves_the_fewest_suspects() {
+    fn the_enabling_run_is_the_run_that_leaves_the_fewest_suspects() {
         let [typing, bold, undo, redo] = [0, 1, 2, 3].map(EventId::from_index);
         let condition = Precondition::Live(redo);
         let mut preconditions = Preconditions::default();
@@ -145,7 +145,7 @@ mod tests {
 
         let unwatched = [typing, undo].map(Change::from);
         preconditions.see(condition, true, &unwatched);
-        assert_eq!(preconditions.witness(condition), Some(&unwatched[..]));
+        assert_eq!(preconditions.enabling_run(condition), Some(&unwatched[..]));
         assert_eq!(preconditions.cause(condition), None);
 
         preconditions.restart();
@@ -153,7 +153,7 @@ mod tests {
         let watched = [bold, typing, undo].map(Change::from);
         preconditions.see(condition, false, &watched[..2]);
         preconditions.see(condition, true, &watched);
-        assert_eq!(preconditions.witness(condition), Some(&watched[..]));
+        assert_eq!(preconditions.enabling_run(condition), Some(&watched[..]));
         assert_eq!(preconditions.causes(), [undo.into()]);
     }
 }

@@ -388,7 +388,7 @@ impl<'a> Session<'a> {
     }
 
     /// Whether nothing is known that could fulfil the precondition, or its event is tried no more.
-    pub(crate) fn is_hopeless(&self, condition: Precondition) -> bool {
+    pub(crate) fn cannot_be_met(&self, condition: Precondition) -> bool {
         let misfires = self.never_fired.get(&condition.event());
         !self.preconditions.has_ever_held(condition)
             || misfires.is_some_and(|&(_, count)| count >= TRIES_EVER)

@@ -14,8 +14,23 @@ pub(super) fn start() -> Result<(), String> {
     let filter: Targets = filter.to_string_lossy().parse().map_err(|error| {
         format!("cannot read {LOG}: {error}\nhelp: set it to `info`, `debug` or `trace`")
     })?;
-    let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+    let lines = tracing_subscriber::fmt::layer().with_writer(|| StandardError);
     let lines = lines.without_time().with_target(false);
     tracing::subscriber::set_global_default(tracing_subscriber::registry().with(lines).with(filter))
         .map_err(|error| format!("cannot log: {error}"))
+}
+
+/// Takes one whole entry at a time. Entries hold ids, which must not drive the terminal.
+struct StandardError;
+
+impl io::Write for StandardError {
+    fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(entry);
+        writeln!(io::stderr(), "{}", eventcov_model::escape(text.trim_end()))?;
+        Ok(entry.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

@@ -1,16 +1,20 @@
 //! Failures on disk, which later runs replay first.
 
+use std::fs;
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
-use std::{cmp, fs};
 
+use eventcov_protocol::version::Format;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use crate::input::Action;
 use crate::search::Group;
 
-const VERSION: u64 = 1;
+const FORMAT: Format = Format {
+    name: "saved failure",
+    version: 1,
+};
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Saved {
@@ -56,14 +60,10 @@ impl Saved {
             format!("this saved failure is damaged: {error}\nhelp: correct or delete the file")
         };
         let Header { version } = serde_json::from_str(text).map_err(damaged)?;
-        let (age, help) = match version.cmp(&VERSION) {
-            cmp::Ordering::Equal => return serde_json::from_str(text).map_err(damaged),
-            cmp::Ordering::Less => ("old", "delete the file, and explore again"),
-            cmp::Ordering::Greater => ("new", "upgrade eventcov-explore"),
-        };
-        Err(format!(
-            "this saved failure is too {age}: it has version {version}, and this release reads {VERSION}\nhelp: {help}"
-        ))
+        FORMAT.check(version).map_err(|error| {
+            format!("{error}\nhelp: if a later release wrote it, upgrade eventcov-explore")
+        })?;
+        serde_json::from_str(text).map_err(damaged)
     }
 
     /// Saves a failure. A file of the same failure is replaced unless it is known to fail still,
@@ -84,7 +84,7 @@ impl Saved {
             }
         }
         let saved = Self {
-            version: VERSION,
+            version: FORMAT.version.into(),
             message: group.failure.message.clone(),
             steps: group.actions.clone(),
         };
@@ -113,8 +113,8 @@ mod tests {
     #[test]
     fn other_versions_and_damage_are_refused() {
         for (text, expected) in [
-            (r#"{"version": 2, "steps": 7}"#, "too new"),
-            (r#"{"version": 0, "steps": []}"#, "too old"),
+            (r#"{"version": 2, "steps": 7}"#, "has version 2, and"),
+            (r#"{"version": 0, "steps": []}"#, "has version 0, and"),
             (
                 r#"{"version": 1, "steps": [{"input": "kick"}]}"#,
                 "unknown variant `kick`",

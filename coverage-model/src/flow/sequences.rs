@@ -8,8 +8,8 @@ use crate::EventId;
 
 /// How many steps within stacked dialogs a listing may take, and how many more for each sequence
 /// that it finds. Every stack is a dead end of its own, and there may be exponentially many.
-const PATIENCE: usize = 200_000;
-const PATIENCE_PER_SEQUENCE: usize = 1_000;
+const WORK_BUDGET: usize = 200_000;
+const WORK_BUDGET_PER_SEQUENCE: usize = 1_000;
 
 /// The sequences of one length, depth first.
 pub(super) struct Sequences<'a> {
@@ -24,7 +24,7 @@ pub(super) struct Sequences<'a> {
     dead_ends: FxHashSet<(Position, usize)>,
     /// How many of the levels have led to a sequence.
     fruitful: usize,
-    patience: usize,
+    work_left: usize,
 }
 
 impl<'a> Sequences<'a> {
@@ -41,7 +41,7 @@ impl<'a> Sequences<'a> {
             firsts: Box::new(firsts),
             dead_ends: Default::default(),
             fruitful: 0,
-            patience: PATIENCE,
+            work_left: WORK_BUDGET,
         }
     }
 }
@@ -67,7 +67,7 @@ impl Iterator for Sequences<'_> {
             };
             if remaining == 0 {
                 self.fruitful = self.levels.len();
-                self.patience = PATIENCE.min(self.patience + PATIENCE_PER_SEQUENCE);
+                self.work_left = WORK_BUDGET.min(self.work_left + WORK_BUDGET_PER_SEQUENCE);
                 return Some([self.prefix.as_slice(), &[event]].concat());
             }
             let position = match self.levels.last() {
@@ -78,7 +78,7 @@ impl Iterator for Sequences<'_> {
                 }
                 None => Position::after(self.relation, event),
             };
-            self.patience = (self.patience).checked_sub(usize::from(position.depth() > 1))?;
+            self.work_left = (self.work_left).checked_sub(usize::from(position.depth() > 1))?;
             let key = (position, remaining);
             if !self.dead_ends.contains(&key) {
                 let choices = Box::new(key.0.choices(self.relation));

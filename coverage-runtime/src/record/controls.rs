@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use super::furniture::Furniture;
+use super::built_in::BuiltInControls;
 use super::site::{Code, Firing, Site};
 use super::snapshot::{LastControl, Placed, View};
 use crate::driver::Widget;
@@ -58,7 +58,7 @@ pub(super) enum Owner {
     /// The annotated statement drew it. It is of this kind.
     Statement(&'static Site, String),
     /// It is egui's own, or disabled.
-    Furniture,
+    BuiltIn,
     /// It is the button that closes a window.
     Closer,
     Nobody(Unowned),
@@ -168,7 +168,7 @@ impl Drawing {
     }
 
     /// The owner of each control.
-    pub(super) fn owners(&self, drawn: Spanned<'_>, furniture: &Furniture<'_>) -> Vec<Owner> {
+    pub(super) fn owners(&self, drawn: Spanned<'_>, built_in: &BuiltInControls<'_>) -> Vec<Owner> {
         let Spanned { controls, spans } = drawn;
         let by_id = BTreeMap::from_iter(self.sites.iter().map(|it| (it.widget.id, it.site)));
         // A widget that is read for a change may be made of several controls.
@@ -179,8 +179,8 @@ impl Drawing {
             if let Some(site) = by_id.get(&control.widget.id) {
                 return Owner::Widget(site);
             }
-            if furniture.plainly_includes(control) {
-                return Owner::Furniture;
+            if built_in.plainly_includes(control) {
+                return Owner::BuiltIn;
             }
             let (part, span) = (&control.widget, spans[position]);
             let has_it =
@@ -191,12 +191,12 @@ impl Drawing {
             {
                 return Owner::Widget(whole.site);
             }
-            if furniture.closes_window(control) {
+            if built_in.closes_window(control) {
                 return Owner::Closer;
             }
-            let Some(kind) = furniture.kind_unless_included(control, controls.get(position + 1))
+            let Some(kind) = built_in.kind_unless_included(control, controls.get(position + 1))
             else {
-                return Owner::Furniture;
+                return Owner::BuiltIn;
             };
             let is_piece_of = |(whole, first): &&(&DrawnSite, &Placed)| {
                 // The response of a `Ui` has the rectangle of the pass before, if there was one.
@@ -204,7 +204,7 @@ impl Drawing {
                     (first.widget.layer, first.widget.rect[1]) == (part.layer, part.rect[1]);
                 (holds(&whole.widget, part) || is_level)
                     && (first.clicks, first.drags) == (control.clicks, control.drags)
-                    && !furniture.has_role(control)
+                    && !built_in.has_role(control)
             };
             let mut unions = unions.get_or_init(|| self.unions(controls)).iter();
             if let Some((whole, _)) = unions.find(is_piece_of) {

@@ -2,12 +2,11 @@
 
 mod accessors;
 mod awaiting;
+mod built_in;
 mod causes;
-mod census;
 mod controls;
 mod egui;
 mod fired;
-mod furniture;
 mod gestures;
 mod inputs;
 mod instances;
@@ -24,6 +23,7 @@ mod site;
 pub mod snapshot;
 mod thread;
 mod trace;
+mod unowned;
 pub mod versions;
 
 pub use accessors::{Accessors, Identity};

@@ -1,13 +1,13 @@
 //! One of egui's passes: what it drew, and what the user's input did to its controls.
 
+use super::built_in::BuiltInControls;
 use super::causes::Screen;
-use super::census::Census;
 use super::controls::{Drawing, Owner, Spanned};
 use super::fired::Fired;
-use super::furniture::Furniture;
 use super::inputs::{Act, Input, Pointer, Stray};
 use super::site::{Cause, Firing, Meaning, Site};
 use super::snapshot::{PassEnd, PassId, Placed, View};
+use super::unowned::UnownedControls;
 use crate::driver::{Occurrence, Widget};
 
 pub(super) struct Pass {
@@ -46,9 +46,9 @@ pub(super) struct Seen {
 }
 
 impl Pass {
-    /// Asks egui what the pass has come to. Unless `in_full`, a screen that the census knows is
+    /// Asks egui what the pass has come to. Unless `in_full`, a screen that was seen before is
     /// not taken apart again.
-    pub(super) fn look(&mut self, in_full: bool, census: &Census) {
+    pub(super) fn look(&mut self, in_full: bool, unowned_controls: &UnownedControls) {
         let end = self.view.end();
         let mut seen = Seen {
             fingerprint: self.drawing.fingerprint(&end.controls),
@@ -56,10 +56,10 @@ impl Pass {
             ..Seen::default()
         };
         let controls = &seen.end.controls;
-        if in_full || !census.knows(seen.fingerprint) {
+        if in_full || !unowned_controls.knows(seen.fingerprint) {
             seen.spans = self.drawing.spans_of(controls);
-            let furniture = Furniture::new(&*self.view, &seen.end);
-            seen.owners = self.drawing.owners(seen.spanned(), &furniture);
+            let built_in = BuiltInControls::new(&*self.view, &seen.end);
+            seen.owners = self.drawing.owners(seen.spanned(), &built_in);
         }
         for choice in self
             .choices
@@ -76,9 +76,9 @@ impl Pass {
         self.seen.as_ref().map(|seen| &seen.end)
     }
 
-    /// Hands the census the controls that belong to nobody. Unless `is_whole`, the last look came
+    /// Lists the controls that belong to nobody. Unless `is_whole`, the last look came
     /// before the end of the pass, and proves that only of what annotated code had drawn.
-    pub(super) fn count(&self, census: &mut Census, is_whole: bool) {
+    pub(super) fn count(&self, unowned_controls: &mut UnownedControls, is_whole: bool) {
         let Some(seen) = &self.seen else {
             return;
         };
@@ -93,7 +93,7 @@ impl Pass {
                     _ => None,
                 }
             });
-        census.count(seen.fingerprint ^ u64::from(!is_whole), unowned);
+        unowned_controls.count(seen.fingerprint ^ u64::from(!is_whole), unowned);
     }
 
     /// The controls that are marked `skip`.

@@ -18,7 +18,7 @@ pub(super) struct Recordings {
     /// The explicit test is one of the explorer's.
     is_explored: bool,
     /// Nothing is written.
-    rehearsing: bool,
+    is_unrecorded: bool,
 }
 
 /// A recording that has been set aside. It has no id until its first event.
@@ -40,7 +40,7 @@ impl Default for Recordings {
             test: None,
             current: None,
             is_explored: false,
-            rehearsing: false,
+            is_unrecorded: false,
         }
     }
 }
@@ -52,11 +52,11 @@ impl Recordings {
 
     /// Whether a person wrote what runs now, so that it is the same in every run.
     pub(super) fn is_written(&self) -> bool {
-        !self.is_explored && !self.rehearsing
+        !self.is_explored && !self.is_unrecorded
     }
 
     pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>) {
-        if self.rehearsing {
+        if self.is_unrecorded {
             return;
         }
         let begins = self.current.is_none();
@@ -114,12 +114,12 @@ impl Recordings {
         trace::append(&Record::Test { id, name, origin });
     }
 
-    pub(super) fn begin_rehearsal(&mut self) {
-        self.rehearsing = true;
+    pub(super) fn begin_unrecorded(&mut self) {
+        self.is_unrecorded = true;
     }
 
     pub(super) fn end_test(&mut self, passed: bool) {
-        (self.is_explored, self.rehearsing) = (false, false);
+        (self.is_explored, self.is_unrecorded) = (false, false);
         if let Some(test) = self.test.take() {
             trace::append(&Record::Verdict { test, passed });
             trace::flush();

@@ -99,12 +99,12 @@ impl<'ast> Finder<'ast> {
             _ => {}
         }
         if is_inverted {
-            self.probe(expr, site, ProbeKind::Unless(key.witness));
+            self.probe(expr, site, ProbeKind::Unless(key.type_check));
             self.consulted.push(site);
             self.denied.push(site);
             self.denials.insert(expr.into(), site);
         } else {
-            self.probe(expr, site, ProbeKind::Condition(key.witness));
+            self.probe(expr, site, ProbeKind::Condition(key.type_check));
             self.add_condition(expr, site);
         }
     }
@@ -346,7 +346,7 @@ impl<'ast> Finder<'ast> {
             |probe: &mut Probe| probe.site == key && matches!(probe.kind, ProbeKind::Condition(_));
         let old: Vec<_> = self.probes.extract_if(.., is_condition).collect();
         for probe in old {
-            // The witness may be a closure's parameter, which is out of scope here.
+            // The value to check may be a closure's parameter, which is out of scope here.
             let is_direct = probe.anchor == Anchor::from(referent(operand));
             self.probe(
                 last,

@@ -118,14 +118,14 @@ impl<'ast> Finder<'ast> {
         let first = || ends(pattern).0;
         let is_alone = matched.reads.len() == 1;
         for (name, mut read) in self.evident(matched, matches!(then, Consequence::Body(_))) {
-            let witness = read.witness.take();
+            let type_check = read.type_check.take();
             let (anchor, kind) = match then {
                 Consequence::Body(body) | Consequence::Other(body) => {
-                    (body, ProbeKind::Triggered(witness))
+                    (body, ProbeKind::Triggered(type_check))
                 }
                 Consequence::Next(next) => {
                     let cfg = self.at.cfg.clone();
-                    (next, ProbeKind::Before(Check::Reached(witness), cfg))
+                    (next, ProbeKind::Before(Check::Reached(type_check), cfg))
                 }
                 Consequence::Lookup => {
                     self.list(name, LOOKUP);

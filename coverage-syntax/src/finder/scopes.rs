@@ -10,7 +10,7 @@ use super::{Finder, Search};
 use crate::bindings::Chain;
 use crate::names;
 use crate::options::ScopeOptions;
-use crate::site::{Place, ProbeKind, Witness};
+use crate::site::{Place, ProbeKind, TypeCheck};
 use crate::survey::Container;
 use crate::tree::{bare, base, callee, first_span, is_place};
 use crate::vocabulary::is_ui;
@@ -279,8 +279,8 @@ impl<'ast> Finder<'ast> {
             finder.add_dismissal(call.method.span())
         });
         let is_checked = is_modal && is_place(&call.receiver);
-        let witness = is_checked.then(|| Witness::Modal(call.receiver.clone()));
-        self.probe(expr, site, ProbeKind::Condition(witness));
+        let type_check = is_checked.then(|| TypeCheck::Modal(call.receiver.clone()));
+        self.probe(expr, site, ProbeKind::Condition(type_check));
     }
 
     fn add_dismissal(&mut self, span: Span) -> usize {

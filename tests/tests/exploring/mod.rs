@@ -294,7 +294,7 @@ fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {
     project.append("eventcov.toml", "failures = 'kept'\n");
     (project.run("--test explore -- failures::").exits(3))
         .stdout_has("panic: the fuse has blown")
-        .stdout_has("future.json: this saved failure is too new");
+        .stdout_has("future.json: this saved failure has version 2");
 }
 
 #[test]

@@ -244,7 +244,7 @@ fn watch(command: &mut Command, args: &[OsString]) -> Result<(ExitStatus, libtes
 /// A process that a test left running keeps the pipe open, so its end cannot be waited for.
 fn forward(child: &mut Child) -> libtest::Output {
     const POLL: Duration = Duration::from_millis(50);
-    const PATIENCE: Duration = Duration::from_secs(3);
+    const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
     let mut pipe = child.stdout.take().expect("standard output is piped");
     let (sender, chunks) = mpsc::sync_channel(16);
     thread::spawn(move || {
@@ -269,7 +269,7 @@ fn forward(child: &mut Child) -> libtest::Output {
         };
         if timed_out && !matches!(child.try_wait(), Ok(None)) {
             idle += POLL;
-            if output.is_complete() || idle > PATIENCE {
+            if output.is_complete() || idle > IDLE_TIMEOUT {
                 return output;
             }
         }

@@ -27,12 +27,12 @@ impl Recipes {
         if let Some(recipe) = self.0.get(&condition) {
             return Ok(recipe.clone());
         }
-        let witness = session.preconditions.witness(condition);
-        let Some(witness) = witness.filter(|_| !session.is_hopeless(condition)) else {
+        let enabling_run = session.preconditions.enabling_run(condition);
+        let Some(enabling_run) = enabling_run.filter(|_| !session.cannot_be_met(condition)) else {
             return Ok(Vec::new());
         };
-        let witness = witness[witness.len().saturating_sub(MOST_CHANGES)..].to_vec();
-        if witness.is_empty()
+        let enabling_run = enabling_run[enabling_run.len().saturating_sub(MOST_CHANGES)..].to_vec();
+        if enabling_run.is_empty()
             || session.preconditions.holds_at_start(condition) && fulfils(session, &[], condition)?
         {
             return Ok(self.0.entry(condition).or_default().clone());
@@ -42,7 +42,7 @@ impl Recipes {
         let mut shrinker = Shrinker::new(|changes: &[Change]| {
             fulfils(session, changes, condition).map(|works| works.then(|| changes.to_vec()))
         });
-        if shrinker.find_ending(&witness)? {
+        if shrinker.find_ending(&enabling_run)? {
             shrinker.shrink_roughly(MOST_ATTEMPTS)?;
             recipe = shrinker.best;
         }

@@ -16,7 +16,7 @@ use crate::search::{Halt, Session};
 const MOST_ATTEMPTS: usize = 10;
 /// The same for a longer sequence. There are far more of them, and later attempts seldom succeed.
 const MOST_LONGER_ATTEMPTS: usize = 4;
-/// What one test may spend on long shots.
+/// What one test may spend on guesses.
 const SPARE_STEPS: u64 = 8000;
 /// How many of the nearest events a survey tries while other goals wait.
 const NEAREST: usize = 12;
@@ -40,7 +40,7 @@ struct Retries<'s, 'a> {
     blocked_pairs: FxHashMap<[EventId; 2], Miss>,
     /// The prefixes that did help pairs, and so may help longer goals.
     pair_prefixes: FxHashMap<[EventId; 2], Vec<Change>>,
-    /// Every goal has had its usual attempts, so there is time for long shots.
+    /// Every goal has had its usual attempts, so there is time for guesses.
     is_thorough: bool,
     spare_steps: u64,
 }
@@ -126,7 +126,7 @@ impl Retries<'_, '_> {
         let conditions = self.conditions(events);
         let first = Precondition::Live(events[0]);
         let dead_end = self.dead_ends.get(&events[0]).copied();
-        let miss = match dead_end.filter(|_| self.session.is_hopeless(first)) {
+        let miss = match dead_end.filter(|_| self.session.cannot_be_met(first)) {
             Some(miss) => Some(miss),
             None => self.try_here(events, &conditions)?,
         };
@@ -206,7 +206,7 @@ impl Retries<'_, '_> {
         while case.tried.len() < most {
             let condition = self.condition_behind(case, miss);
             let is_new = !self.session.preconditions.has_ever_held(condition);
-            if self.session.is_hopeless(condition) && !(is_new && self.survey(miss.obstacle)?) {
+            if self.session.cannot_be_met(condition) && !(is_new && self.survey(miss.obstacle)?) {
                 let app = self.session.app;
                 debug!(
                     "no retry of {}: nothing is known to fulfil `{}`",
@@ -240,7 +240,9 @@ impl Retries<'_, '_> {
     fn try_unusual(&mut self, case: &mut Case) -> Result<bool, Halt> {
         let miss = case.best;
         if !miss.obstacle.depends_on_state()
-            || self.session.is_hopeless(self.condition_behind(case, miss))
+            || self
+                .session
+                .cannot_be_met(self.condition_behind(case, miss))
         {
             return Ok(false);
         }
@@ -255,7 +257,7 @@ impl Retries<'_, '_> {
             let steps = self.session.steps;
             if self.spare_steps == 0 {
                 debug!(
-                    "no steps are left for long shots at {}",
+                    "no steps are left for guesses at {}",
                     self.session.app.spell(&case.events)
                 );
                 break;
@@ -360,7 +362,7 @@ impl Retries<'_, '_> {
     /// The recipe for a sequence's first event also clears the way there, whichever way is taken.
     fn condition_behind(&self, case: &Case, miss: Miss) -> Precondition {
         let first = Precondition::Live(case.events[0]);
-        if miss.done == 0 && !self.session.is_hopeless(first) {
+        if miss.done == 0 && !self.session.cannot_be_met(first) {
             first
         } else {
             miss.obstacle.condition

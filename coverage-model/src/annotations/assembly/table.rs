@@ -47,7 +47,7 @@ pub(in crate::annotations) enum Meaning {
     /// Nothing, and it does not come between the events around it.
     Nothing,
     /// A site of another application.
-    Stranger,
+    OtherApplication,
     /// A site of a part, outside any `uses` of it.
     Unplaced,
     /// A site with `each`, under a label that it does not list.
@@ -100,7 +100,7 @@ impl EventTable {
     pub(super) fn meaning(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Meaning {
         match self.fires(site, uses).map(Vec::as_slice) {
             None if self.by_key.contains_key(&site) => Meaning::Unplaced,
-            None => Meaning::Stranger,
+            None => Meaning::OtherApplication,
             Some([]) => Meaning::Nothing,
             Some([(index, None)]) => Meaning::Event(*index),
             Some(choices) => (choices.iter())

@@ -172,7 +172,7 @@ impl<'a> Mismatches<'a> {
             Meaning::Unlisted => {
                 findings.push(Finding::UnlistedLabel(fired.site, fired.label.clone()))
             }
-            Meaning::Nothing | Meaning::Stranger => {}
+            Meaning::Nothing | Meaning::OtherApplication => {}
         }
         None
     }

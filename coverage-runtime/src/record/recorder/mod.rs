@@ -10,7 +10,6 @@ use std::mem;
 use eventcov_protocol::trace::Record;
 
 use super::causes::has_cause;
-use super::census::Census;
 use super::fired::Fired;
 use super::gestures::Gestures;
 use super::inputs::Inputs;
@@ -21,6 +20,7 @@ use super::screens::Screens;
 use super::site::{Cause, Firing, Meaning, Site};
 use super::snapshot::{PassId, PassStart};
 use super::trace;
+use super::unowned::UnownedControls;
 use crate::driver::{Drawn, Occurrence, Origin, Performed, Widget};
 
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(crate) struct Recorder {
     gestures: Gestures,
     menus: Menus,
     screens: Screens,
-    census: Census,
+    unowned_controls: UnownedControls,
     /// Which egui context the recording is of.
     context: Option<u64>,
     /// The recordings of the contexts that were drawn before it, which a test may go back to.
@@ -412,9 +412,9 @@ impl Recorder {
         self.recordings.begin_test(name, origin);
     }
 
-    pub(crate) fn begin_rehearsal(&mut self) {
+    pub(crate) fn begin_unrecorded(&mut self) {
         self.new_recording();
-        self.recordings.begin_rehearsal();
+        self.recordings.begin_unrecorded();
     }
 
     pub(crate) fn allow_exit(&mut self) {

@@ -146,7 +146,7 @@ impl Recorder {
         let in_full =
             !self.pending.is_empty() || !self.inputs.list.is_empty() || self.watch.is_some();
         if let Some(pass) = self.passes.last_mut() {
-            pass.look(in_full, &self.census);
+            pass.look(in_full, &self.unowned_controls);
         }
     }
 
@@ -168,7 +168,7 @@ impl Recorder {
         if !self.recordings.is_written() || self.watch.is_some() {
             return;
         }
-        pass.count(&mut self.census, is_whole);
+        pass.count(&mut self.unowned_controls, is_whole);
         for choice in &pass.choices {
             if let Some(label) = choice
                 .shown
@@ -177,7 +177,7 @@ impl Recorder {
                 .filter(|it| !choice.site.lists(it))
             {
                 let label = Some(self.fit_to_write(choice.site, label.clone()));
-                self.census.unlisted(Occurrence {
+                self.unowned_controls.unlisted(Occurrence {
                     label,
                     ..choice.shown.clone()
                 });

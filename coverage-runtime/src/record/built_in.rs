@@ -13,13 +13,13 @@ const CORNER_SIZE: f32 = 12.0;
 /// The same of a window's corners.
 const WINDOW_CORNER_SIZE: f32 = 20.0;
 
-pub(super) struct Furniture<'a> {
+pub(super) struct BuiltInControls<'a> {
     view: &'a dyn View,
     end: &'a PassEnd,
     title_bars: OnceCell<Vec<Widget>>,
 }
 
-impl<'a> Furniture<'a> {
+impl<'a> BuiltInControls<'a> {
     pub(super) fn new(view: &'a dyn View, end: &'a PassEnd) -> Self {
         Self {
             view,
@@ -33,7 +33,7 @@ impl<'a> Furniture<'a> {
         !control.widget.enabled || control.moves_layer || !control.focusable && control.drags
     }
 
-    /// What to call the control, unless it is furniture. `next` is the one drawn after it.
+    /// What to call the control, unless it is built in. `next` is the one drawn after it.
     pub(super) fn kind_unless_included(
         &self,
         control: &Placed,

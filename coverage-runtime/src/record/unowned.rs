@@ -10,14 +10,14 @@ use crate::driver::Occurrence;
 
 /// What one thread has written, so that it writes each thing once.
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct UnownedControls {
     /// The fingerprints of the passes whose controls have been counted.
     passes: BTreeSet<u64>,
     unowned: BTreeSet<Unowned>,
     unlisted: Vec<Occurrence>,
 }
 
-impl Census {
+impl UnownedControls {
     pub(super) fn knows(&self, fingerprint: u64) -> bool {
         self.passes.contains(&fingerprint)
     }
