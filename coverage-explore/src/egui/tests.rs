@@ -38,7 +38,9 @@ fn a_snapshot_agrees_with_egui_on_the_layer_under_each_point() {
 #[test]
 fn frames_are_printed_as_calls_of_kittest_unless_events_share_one() {
     let (gui, _) = gui(|ui| _ = [ui.button("Same"), ui.button("Same")]);
-    let second = gui.snapshot().widgets.pop().unwrap().id();
+    let mut buttons = gui.snapshot().widgets;
+    buttons.retain(|widget| widget.label.as_deref() == Some("Same"));
+    let second = buttons[1].id();
     let at = gui.centre_of(second).unwrap();
     let button = |is_down| vec![Event::Button(at, Button::Primary, is_down)];
     let key = |is_down| vec![Event::Key("+".to_owned(), Modifiers::Command, is_down)];
