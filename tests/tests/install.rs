@@ -123,6 +123,7 @@ fn from_the_packaged_crates() {
         "eventcov-explore",
         "eventcov-macros",
         "eventcov-model",
+        "eventcov-protocol",
         "eventcov-syntax",
     ];
     let patches =

@@ -78,7 +78,12 @@ impl Application {
 
     /// Its packages, less ours: a workspace may hold those too.
     pub(crate) fn own_code(&self) -> impl Iterator<Item = &String> {
-        const OURS: [&str; 3] = ["eventcov", "eventcov-macros", "eventcov-syntax"];
+        const OURS: [&str; 4] = [
+            "eventcov",
+            "eventcov-macros",
+            "eventcov-protocol",
+            "eventcov-syntax",
+        ];
         self.packages
             .iter()
             .filter(|name| !OURS.contains(&name.as_str()))
