@@ -13,7 +13,7 @@ pub(crate) struct Read {
     pub(crate) test: Option<Test>,
     /// Code also reads it to draw a widget that another gesture operates.
     pub(crate) is_weak: bool,
-    /// See [`Event::indirect`](crate::Event::indirect).
+    /// See [`indirect`](eventcov_protocol::declaration::EventDeclaration::indirect).
     pub(crate) is_indirect: bool,
 }
 

@@ -49,7 +49,7 @@ pub struct Uncovered {
     pub spelling: String,
     /// It reads whichever key a variable holds.
     pub is_any_key: bool,
-    /// See [`Event::indirect`](crate::Event::indirect).
+    /// See [`indirect`](eventcov_protocol::declaration::EventDeclaration::indirect).
     pub is_indirect: bool,
 }
 

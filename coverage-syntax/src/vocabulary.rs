@@ -31,7 +31,7 @@ pub(crate) struct Widget {
     pub(crate) spelling: String,
     pub(crate) clues: Clues,
     pub(crate) response: Response,
-    /// See [`Event::indirect`](crate::Event::indirect).
+    /// See [`indirect`](eventcov_protocol::declaration::EventDeclaration::indirect).
     pub(crate) is_indirect: bool,
 }
 
