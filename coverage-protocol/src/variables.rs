@@ -1,5 +1,7 @@
 //! The environment variables through which the command talks to the programs that it starts.
 
+use std::ffi::OsString;
+
 /// The file to which a program writes its registry, instead of running.
 pub const REGISTRY: &str = "EVENTCOV_REGISTRY";
 /// The folder in which a process writes its trace.
@@ -12,3 +14,8 @@ pub const MODEL: &str = "EVENTCOV_MODEL";
 pub const REPLAY: &str = "EVENTCOV_REPLAY";
 /// What the command and the explorer log.
 pub const LOG: &str = "EVENTCOV_LOG";
+
+/// The value of a variable. One that is empty counts as unset.
+pub fn value(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}

@@ -92,13 +92,6 @@ const DROP_FILE: &str = r#"{
 
 fn actions(event: &EventEntry) -> Vec<String> {
     let send = |input: &str| format!("harness.event(egui::Event::{input});");
-    if event.on == Some(Gesture::Text) {
-        let text = keys(event).unwrap_or("a");
-        return vec![send(&format!("Text({text:?}.to_owned())"))];
-    }
-    if keys(event).is_some() || matches!(event.on, Some(Gesture::Key | Gesture::KeyDown)) {
-        return vec![key_press(keys(event).unwrap_or("TODO"))];
-    }
     let widget = match &event.label {
         // egui adds an arrow to the label of a submenu.
         Some(label) if event.kind == Kind::MenuOpen && event.within.is_some() => {
@@ -119,6 +112,12 @@ fn actions(event: &EventEntry) -> Vec<String> {
         None => "harness.hover_at(harness.ctx.content_rect().center());".to_owned(),
     };
     match event.on {
+        Some(Gesture::Text) => {
+            let text = keys(event).unwrap_or("a");
+            vec![send(&format!("Text({text:?}.to_owned())"))]
+        }
+        _ if let Some(keys) = keys(event) => vec![key_press(keys)],
+        Some(Gesture::Key | Gesture::KeyDown) => vec![key_press("TODO")],
         Some(Gesture::Copy) => vec![send("Copy")],
         Some(Gesture::Cut) => vec![send("Cut")],
         Some(Gesture::Paste) => vec![send(r#"Paste("a".to_owned())"#)],
@@ -149,10 +148,7 @@ fn actions(event: &EventEntry) -> Vec<String> {
         ],
         Some(Gesture::Focus) => vec![on_widget("focus()")],
         Some(Gesture::LostFocus) => vec![on_widget("focus()"), key_press("Enter")],
-        // Keys and text have been dealt with above.
-        None | Some(Gesture::Click | Gesture::Key | Gesture::KeyDown | Gesture::Text) => {
-            vec![on_widget("click()")]
-        }
+        None | Some(Gesture::Click) => vec![on_widget("click()")],
     }
 }
 

@@ -1,8 +1,8 @@
 //! Reads what the command tells its test processes, and picks this test target's application.
 
 use std::cmp::Ordering;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use eventcov::driver::CAN_RECORD;
 use eventcov_model::exploration::{ApplicationInput, ExplorerInput};
@@ -21,8 +21,7 @@ pub(super) fn load(setup: Setup) -> Result<Option<Application>, String> {
 }
 
 pub(super) fn path_in(variable: &str) -> Option<PathBuf> {
-    let value = env::var_os(variable).filter(|value| !value.is_empty());
-    value.map(PathBuf::from)
+    variables::value(variable).map(PathBuf::from)
 }
 
 fn read(path: &Path) -> Result<ExplorerInput, String> {

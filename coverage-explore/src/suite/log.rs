@@ -1,14 +1,14 @@
 //! Tells on standard error what the search does, if a variable asks for it.
 
-use std::{env, io};
+use std::io;
 
-use eventcov_protocol::variables::LOG;
+use eventcov_protocol::variables::{self, LOG};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::layer::SubscriberExt as _;
 
 /// Workers do not call this, so the application may set a subscriber of its own.
 pub(super) fn start() -> Result<(), String> {
-    let Some(filter) = env::var_os(LOG).filter(|filter| !filter.is_empty()) else {
+    let Some(filter) = variables::value(LOG) else {
         return Ok(());
     };
     let filter: Targets = filter.to_string_lossy().parse().map_err(|error| {

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::snapshot::{PassEnd, Placed, View};
+use super::snapshot::{Node, PassEnd, Placed, View};
 use crate::driver::Widget;
 
 /// No scroll bar or resize handle of egui's default styles is thicker, in points.
@@ -33,20 +33,25 @@ impl<'a> BuiltInControls<'a> {
         !control.widget.enabled || control.moves_layer || !control.focusable && control.drags
     }
 
+    /// What AccessKit knows of the control, which may be nothing.
+    pub(super) fn node(&self, control: &Placed) -> Node {
+        self.view.node(control).unwrap_or_default()
+    }
+
     /// What to call the control, unless it is built in. `next` is the one drawn after it.
     pub(super) fn kind_unless_included(
         &self,
         control: &Placed,
+        node: &Node,
         next: Option<&Placed>,
     ) -> Option<String> {
         if self.is_in_title_bar(&control.widget) {
             return None;
         }
-        let role = self.view.node(control).unwrap_or_default().role;
-        match &*role {
+        match &*node.role {
             "ScrollBar" | "Splitter" | "Window" => None,
-            role if is_no_role(role) && !control.drags => Some("clickable area".to_owned()),
-            role if is_no_role(role) => {
+            _ if !node.has_role() && !control.drags => Some("clickable area".to_owned()),
+            _ if !node.has_role() => {
                 let is_egui = is_handle(control)
                     || self.is_window_corner(control)
                     || self.is_background(control, next);
@@ -55,18 +60,6 @@ impl<'a> BuiltInControls<'a> {
             "Label" => Some("clickable label".to_owned()),
             role => Some(words(role)),
         }
-    }
-
-    pub(super) fn has_role(&self, control: &Placed) -> bool {
-        self.view
-            .node(control)
-            .is_some_and(|node| !is_no_role(&node.role))
-    }
-
-    /// Whether it is the button in a title bar, which is the one piece that the application sees.
-    pub(super) fn closes_window(&self, control: &Placed) -> bool {
-        let label = self.view.node(control).and_then(|node| node.label);
-        label.is_some_and(|label| label == "Close window")
     }
 
     fn is_in_title_bar(&self, widget: &Widget) -> bool {
@@ -105,10 +98,6 @@ impl<'a> BuiltInControls<'a> {
         };
         self.end.has_focusable_backgrounds && !control.clicks && next.is_some_and(overlaps)
     }
-}
-
-fn is_no_role(role: &str) -> bool {
-    matches!(role, "" | "Unknown" | "GenericContainer")
 }
 
 /// egui gives no role to the handles of tables, nor in older versions to any.

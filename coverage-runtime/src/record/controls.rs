@@ -43,6 +43,24 @@ struct DrawnSite {
     span: Option<usize>,
 }
 
+/// A site whose response joins several controls, such as the lines of a wrapped link or the cells
+/// of a table's row.
+struct Union<'a> {
+    whole: &'a DrawnSite,
+    /// The control whose id the response bears.
+    first: &'a Placed,
+}
+
+impl Union<'_> {
+    fn joins(&self, control: &Placed) -> bool {
+        let (first, part) = (&self.first.widget, &control.widget);
+        // The response of a `Ui` has the rectangle of the pass before, if there was one.
+        let is_level = (first.layer, first.rect[1]) == (part.layer, part.rect[1]);
+        (holds(&self.whole.widget, part) || is_level)
+            && (self.first.clicks, self.first.drags) == (control.clicks, control.drags)
+    }
+}
+
 /// The controls of a pass, each with the span that drew it.
 #[derive(Clone, Copy)]
 pub(super) struct Spanned<'a> {
@@ -191,24 +209,20 @@ impl Drawing {
             {
                 return Owner::Widget(whole.site);
             }
-            if built_in.closes_window(control) {
+            let node = built_in.node(control);
+            if node.closes_window() {
                 return Owner::Closer;
             }
-            let Some(kind) = built_in.kind_unless_included(control, controls.get(position + 1))
+            let Some(kind) =
+                built_in.kind_unless_included(control, &node, controls.get(position + 1))
             else {
                 return Owner::BuiltIn;
             };
-            let is_piece_of = |(whole, first): &&(&DrawnSite, &Placed)| {
-                // The response of a `Ui` has the rectangle of the pass before, if there was one.
-                let is_level =
-                    (first.widget.layer, first.widget.rect[1]) == (part.layer, part.rect[1]);
-                (holds(&whole.widget, part) || is_level)
-                    && (first.clicks, first.drags) == (control.clicks, control.drags)
-                    && !built_in.has_role(control)
-            };
-            let mut unions = unions.get_or_init(|| self.unions(controls)).iter();
-            if let Some((whole, _)) = unions.find(is_piece_of) {
-                return Owner::Widget(whole.site);
+            if !node.has_role()
+                && let Some(union) = (unions.get_or_init(|| self.unions(controls)).iter())
+                    .find(|it| it.joins(control))
+            {
+                return Owner::Widget(union.whole.site);
             }
             let Span { code, owner } = span.map_or(Span::default(), |span| self.spans[span]);
             if let Some(site) = owner {
@@ -228,15 +242,13 @@ impl Drawing {
         holds(whole, part) || pops_up(whole, part) && is_its_popup()
     }
 
-    /// The sites whose response joins several controls, such as the lines of a wrapped link or the
-    /// cells of a table's row, each with the first of those.
-    fn unions<'a>(&'a self, controls: &'a [Placed]) -> Vec<(&'a DrawnSite, &'a Placed)> {
+    fn unions<'a>(&'a self, controls: &'a [Placed]) -> Vec<Union<'a>> {
         let by_id = BTreeMap::from_iter(controls.iter().map(|it| (it.widget.id, it)));
-        let with_first = |site: &'a DrawnSite| Some((site, *by_id.get(&site.widget.id)?));
-        let sites = self.sites.iter().filter_map(with_first);
-        sites
-            .filter(|(site, first)| first.widget.rect != site.widget.rect)
-            .collect()
+        let union = |whole: &'a DrawnSite| {
+            let first = *by_id.get(&whole.widget.id)?;
+            (first.widget.rect != whole.widget.rect).then_some(Union { whole, first })
+        };
+        self.sites.iter().filter_map(union).collect()
     }
 
     fn end_stretches(&mut self, view: &dyn View) {

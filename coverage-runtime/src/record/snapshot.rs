@@ -130,3 +130,14 @@ pub struct Node {
     /// Its label.
     pub label: Option<String>,
 }
+
+impl Node {
+    pub(super) fn has_role(&self) -> bool {
+        !matches!(&*self.role, "" | "Unknown" | "GenericContainer")
+    }
+
+    /// Whether it is the button in a title bar, which is the one piece that the application sees.
+    pub(super) fn closes_window(&self) -> bool {
+        self.label.as_deref() == Some("Close window")
+    }
+}

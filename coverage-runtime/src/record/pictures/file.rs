@@ -1,6 +1,5 @@
 //! Writes `.picture` and `.click` files in the folder that `$EVENTCOV_PICTURES` names.
 
-use std::env;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write as _};
 use std::path::{Path, PathBuf};
@@ -129,6 +128,6 @@ fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn path(name: u64, format: Format) -> Option<PathBuf> {
-    let folder = env::var_os(variables::PICTURES).filter(|folder| !folder.is_empty())?;
+    let folder = variables::value(variables::PICTURES)?;
     Some(PathBuf::from(folder).join(format!("{name:016x}.{}", format.name)))
 }
