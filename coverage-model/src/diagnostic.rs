@@ -9,6 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::Location;
 
+/// Ends the advice that a machine can follow.
+pub const FIXED: &str = "; `cargo eventcov fix` does this";
+const PERHAPS_FIXED: &str = "; `cargo eventcov fix` does this where the code or a test shows how";
+
 /// How serious a [`Diagnostic`] is.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
@@ -67,6 +71,22 @@ impl Diagnostic {
             location: location.into(),
             ..self
         }
+    }
+
+    /// Says that `cargo eventcov fix` applies its fix.
+    #[must_use]
+    pub fn fixed(mut self) -> Self {
+        self.fix += FIXED;
+        self
+    }
+
+    /// Says that `cargo eventcov fix` applies it if it can, provided that it is about an annotation.
+    #[must_use]
+    pub fn perhaps_fixed(mut self) -> Self {
+        if self.location.as_ref().is_some_and(|it| it.column.is_some()) {
+            self.fix += PERHAPS_FIXED;
+        }
+        self
     }
 
     /// Whether it is an error rather than a warning.

@@ -46,7 +46,7 @@ pub mod report;
 pub use count::Count;
 pub use coverage::{Coverage, Performed};
 pub use criteria::{Criteria, Excluded, Exclusion};
-pub use diagnostic::{Diagnostic, Severity, did_you_mean, escape};
+pub use diagnostic::{Diagnostic, FIXED, Severity, did_you_mean, escape};
 pub use flow::{Crossing, Flow, Position};
 pub use formats::{ComponentEntry, EventEntry, GraphEntry, Kind, ModelFile, WindowEntry};
 pub use formats::{SequencesLine, SequencesReader, sequences_line};

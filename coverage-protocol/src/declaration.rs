@@ -79,6 +79,9 @@ pub enum Role {
         /// It is shown whenever its parent is.
         #[cfg_attr(feature = "read", serde(default))]
         open_at_start: bool,
+        /// It comes up by itself.
+        #[cfg_attr(feature = "read", serde(default))]
+        unprompted: bool,
     },
     /// A copy of a reusable widget's events.
     Uses {
@@ -228,9 +231,10 @@ impl Json for Role {
             Self::Window {
                 name,
                 open_at_start,
+                unprompted,
             } => (
                 "window",
-                Object::with("name", name).optional("open_at_start", open_at_start),
+                Object::with("name", name).optional("open_at_start", open_at_start).optional("unprompted", unprompted),
             ),
             Self::Uses { part, name } => ("uses", Object::with("part", part).member("name", name)),
             Self::Skip { name, reason } => {

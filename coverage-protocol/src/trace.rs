@@ -47,6 +47,9 @@ pub enum Record {
         passes: u64,
         screens: Vec<u64>,
         modal: Option<u64>,
+        before: Option<u64>,
+        settled: Option<u64>,
+        settled_modal: Option<u64>,
     },
     /// A recording ends in order.
     End(u64),
@@ -123,6 +126,8 @@ pub struct Step {
     pub modal: Option<u64>,
     /// The menu whose popup held its widget.
     pub menu: Option<SiteKey>,
+    /// The chord that fired it, such as `Ctrl+S`, where the source names none.
+    pub shortcut: Option<String>,
     /// It takes the place of the step before, as a double click does of its first click.
     #[cfg_attr(feature = "read", serde(default))]
     pub replaces: bool,
@@ -146,7 +151,14 @@ pub struct Aftermath {
     pub screens: Vec<Arc<[SiteKey]>>,
     /// The top modal layer in the final pass.
     pub modal: Option<u64>,
+    /// The screen of the pass before the event.
+    pub before: Option<Arc<[SiteKey]>>,
+    /// The screen and the top modal layer after [`SETTLED_PASSES`], if the screen changed later.
+    pub settled: Option<(Arc<[SiteKey]>, Option<u64>)>,
 }
+
+/// egui runs this many passes after an input, and by then the input has had its effect.
+pub const SETTLED_PASSES: u64 = 2;
 
 /// How a handler found its state, compared with how earlier ones left theirs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -181,6 +193,8 @@ pub struct UnownedControl {
     pub near: Option<SiteKey>,
     /// Such as "button".
     pub kind: String,
+    /// The name of the thread that drew them.
+    pub thread: Option<String>,
 }
 
 /// Code that may draw controls: a function, or a call in one. The macros give it as `&'static str`.
@@ -215,7 +229,7 @@ impl From<&Code<&str>> for Code {
 }
 
 object!(Occurrence { site, label: ?, uses: ? });
-object!(UnownedControl { kind, code: ?, near: ? });
+object!(UnownedControl { kind, code: ?, near: ?, thread: ? });
 object!(Code {
     package,
     file,
@@ -226,7 +240,7 @@ object!(Code {
 });
 object!(Step {
     recording, event, state: ?, marked: ?, inside: ?, also: ?, through: ?, layer: ?, modal: ?,
-    menu: ?, replaces: ?, breaks: ?, after_key: ?, ..after
+    menu: ?, shortcut: ?, replaces: ?, breaks: ?, after_key: ?, ..after
 });
 
 impl Json for Record {
@@ -258,12 +272,14 @@ impl Json for Record {
                 passes,
                 screens,
                 modal,
+                before,
+                settled,
+                settled_modal,
             } => {
                 let members = Object::with("recording", recording).member("passes", passes);
-                tagged(
-                    "after",
-                    members.member("screens", screens).optional("modal", modal),
-                )
+                let members = members.member("screens", screens).optional("modal", modal);
+                let members = members.optional("before", before).optional("settled", settled);
+                tagged("after", members.optional("settled_modal", settled_modal))
             }
             Self::End(recording) => Object::with("end", recording),
             Self::Foreign(site) => Object::with("foreign", site),

@@ -90,6 +90,11 @@ pub(crate) fn named(path: &syn::Path, spelling: &str, is_key: bool) -> Option<Ke
     if owner != "Key" && !(is_key && name.starts_with(char::is_uppercase)) {
         return None;
     }
+    // `i18n::Key::Title` is the application's own. egui may be renamed, but hardly beyond "gui".
+    let module = path.segments.iter().rev().nth(2).map(|it| it.ident.to_string());
+    if !is_key && !is_egui(path) && module.is_some_and(|module| !module.contains("gui")) {
+        return None;
+    }
     let capitals = name.chars().filter(|letter| letter.is_uppercase()).count();
     let is_constant = owner != "Key" && capitals > 1 && !name.contains(char::is_lowercase);
     Some(KeyRead {

@@ -21,6 +21,7 @@ mod patterns;
 mod reads;
 mod relay;
 mod site;
+mod sketch;
 mod sources;
 mod survey;
 mod tree;
@@ -33,14 +34,16 @@ pub use markers::{
     EventCall, Expose, add_crate_name, mentions_annotation, restore_call, strip_attributes,
 };
 pub use members::locks;
-pub use names::slug;
+pub use names::{is_assignment, slug};
 pub use options::{EventOptions, ScopeOptions};
 pub use relay::Relay;
 pub use site::{Anchor, Check, Place, Probe, ProbeKind, Site, Subject, Test, TypeCheck};
+pub use sketch::{Sketch, SketchedSite, Spot};
 pub use survey::{
     Call, Callee, Container, Covered, Function, PassedOver, Repetition, Uncovered, survey,
 };
-pub use tree::{Awaits, attributes_mut, is_place};
+pub use tree::{Awaits, attributes, attributes_mut, first_span, is_place, last_span};
+pub use vocabulary::names_ui;
 
 /// egui, and the crates that re-export it under that name.
 pub const EGUI_PROVIDERS: [&str; 6] = [

@@ -287,7 +287,8 @@ impl Visit<'_> for FirstAction {
     }
 }
 
-pub(crate) fn is_assignment(operator: BinOp) -> bool {
+/// Whether an operator is `+=` or one of its like.
+pub fn is_assignment(operator: BinOp) -> bool {
     use BinOp::*;
     matches!(
         operator,

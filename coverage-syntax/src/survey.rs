@@ -62,6 +62,8 @@ pub struct Covered {
     pub name: String,
     /// The rest of its id.
     pub place: Place,
+    /// It stands on a widget, and so says when it is drawn.
+    pub is_widget: bool,
     /// Its author gave the name.
     pub is_named: bool,
     /// Its label, if that is a literal.
@@ -99,6 +101,8 @@ pub struct PassedOver {
     pub reason: &'static str,
     /// It is neither a widget nor a plain read of a click or a key.
     pub is_indirect: bool,
+    /// It draws controls, so `#[event]` on its statement would own them.
+    pub draws: bool,
     /// The function that may account for it.
     pub callee: Option<Callee>,
 }
@@ -110,6 +114,7 @@ impl PassedOver {
             spelling: token.to_string(),
             reason,
             is_indirect: false,
+            draws: false,
             callee: None,
         }
     }
@@ -150,10 +155,16 @@ pub struct Call {
     pub on_self: bool,
     /// The words of its first argument that holds any, as a label would.
     pub text: Option<String>,
+    /// A closure is written among its arguments.
+    pub takes_closure: bool,
     /// The scope that the call stands in.
     pub place: Place,
     /// The last of the place's `within` is a window or a header, not a menu.
     pub in_window: bool,
+    /// A menu is among those.
+    pub in_menu: bool,
+    /// A scope has been declared for a modal or window that it may show.
+    pub is_scoped: bool,
     /// If the function is a helper that reads a click, this call needs no further annotation.
     pub is_covered: bool,
 }

@@ -22,7 +22,8 @@ macro_rules! attributes_of {
     (@@ [$($borrow:tt)+] $node:ident) => { $($borrow)+ $node.attrs };
 }
 
-pub(crate) fn attributes(expr: &Expr) -> &[Attribute] {
+/// The attributes of an expression.
+pub fn attributes(expr: &Expr) -> &[Attribute] {
     attributes_of!(expr, &).map_or(&[], Vec::as_slice)
 }
 
@@ -195,7 +196,7 @@ pub(crate) fn tail(block: &Block) -> Option<&Expr> {
 }
 
 /// The first token of an expression. Printing it would take time in proportion to its closures.
-pub(crate) fn first_span(expr: &Expr) -> Span {
+pub fn first_span(expr: &Expr) -> Span {
     match expr {
         Expr::MethodCall(call) => first_span(&call.receiver),
         Expr::Call(call) => first_span(&call.func),
@@ -209,7 +210,8 @@ pub(crate) fn first_span(expr: &Expr) -> Span {
     }
 }
 
-pub(crate) fn last_span(expr: &Expr) -> Span {
+/// Its last token. That of an `if` is the last before any `else`.
+pub fn last_span(expr: &Expr) -> Span {
     match expr {
         Expr::MethodCall(call) => call.paren_token.span.close(),
         Expr::Call(call) => call.paren_token.span.close(),

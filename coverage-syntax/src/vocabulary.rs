@@ -377,7 +377,8 @@ pub(crate) fn is_ui(expr: &Expr) -> bool {
     }
 }
 
-pub(crate) fn names_ui(variable: &str) -> bool {
+/// Whether a variable is named as a `Ui` would be.
+pub fn names_ui(variable: &str) -> bool {
     let mut words = variable.split('_');
     words.any(|word| ["ui", "uis", "col", "cols", "column", "columns"].contains(&word))
 }

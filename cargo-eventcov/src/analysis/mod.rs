@@ -12,8 +12,9 @@ mod traces;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use eventcov_model::annotations::Repair;
 use eventcov_model::exploration::{Exploration, Findings};
-use eventcov_model::report::ReportOptions;
+use eventcov_model::report::{ReportOptions, UnannotatedSite};
 use eventcov_model::{ApplicationReport, Coverage, Flow, Location, Origins, Recording, Report};
 
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
@@ -167,7 +168,7 @@ fn of_application(
     };
     let mut declared: Vec<_> = groups.iter().map(declare).collect();
     let model = declared[0].model(context)?;
-    let mut observations = Observations::new(explorer_output::findings(runs, &name)?);
+    let mut observations = Observations::new(explorer_output::findings(runs, &name)?, &context.settings.ignore_tests);
     for (alike, declared) in groups.iter().zip(&declared) {
         let assembly = declared.assembly().expect("it is of annotations");
         if alike[0].1 != held[0].1 {
@@ -208,6 +209,15 @@ impl Analysis {
             findings: observations.findings,
             evidence: observations.evidence,
         })
+    }
+
+    /// The annotations that the tests which passed call for.
+    pub(crate) fn repairs(&self) -> &[Repair] {
+        &self.evidence.repairs
+    }
+
+    pub(crate) fn is_of_a_passing_test(&self, control: &UnannotatedSite) -> bool {
+        (self.evidence.sure_controls).contains(&(control.location.clone(), control.name.clone()))
     }
 
     /// The test of a run whose recordings have this name.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use eventcov_model::annotations::{Assembly, Mismatches, Trace};
+use eventcov_model::annotations::{Assembly, Mismatches, Repair, Scenes, Trace, Witness};
 use eventcov_model::exploration::Findings;
 use eventcov_model::report::{Mismatch, UnannotatedKind, UnannotatedSite};
-use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording};
+use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording, id_matches};
 
 use super::TestId;
 use super::attribution::Owner;
@@ -32,6 +32,8 @@ pub(super) struct Observations {
     /// The binaries that ended in the middle of their tests.
     ended_early: BTreeSet<String>,
     splitter: Splitter,
+    /// The patterns of `ignore-tests`, each with whether it has matched.
+    ignored: Vec<(String, bool)>,
 }
 
 /// What the runs showed of the annotations themselves.
@@ -41,6 +43,9 @@ pub(super) struct Evidence {
     pub(super) warnings: Vec<Diagnostic>,
     /// The controls that no event owns, by place and name.
     pub(super) controls: BTreeMap<(Location, String), UnannotatedSite>,
+    /// Those of them that a test drew which passed.
+    pub(super) sure_controls: BTreeSet<(Location, String)>,
+    pub(super) repairs: Vec<Repair>,
     /// The places of the `forwards` that led to an event.
     pub(super) forwarded: BTreeSet<Location>,
 }
@@ -53,9 +58,10 @@ struct Repeats {
 }
 
 impl Observations {
-    pub(super) fn new(findings: Vec<Findings>) -> Self {
+    pub(super) fn new(findings: Vec<Findings>, ignored: &[String]) -> Self {
         Self {
             findings,
+            ignored: ignored.iter().map(|it| (it.clone(), false)).collect(),
             ..Self::default()
         }
     }
@@ -75,6 +81,8 @@ impl Observations {
                 .collect();
             let mut unannotated = application.audit.iter().flat_map(|it| &it.unannotated);
             let has_unseen_input = unannotated.any(|it| it.kind != UnannotatedKind::NotBuilt);
+            let pieces = application.audit.as_ref().map(|it| &it.pieces[..]);
+            let scenes = Scenes::new(assembly, pieces.unwrap_or_default());
             for (process, folder) in run.processes() {
                 let binary = &process.binary;
                 if !application.is_tested_by(
@@ -101,7 +109,8 @@ impl Observations {
                     if has_unseen_input {
                         trace.break_at_idle_keys();
                     }
-                    self.take(&trace, process, run, (assembly, model), &mut mismatches);
+                    scenes.break_at_set_dialogs(&mut trace);
+                    self.take(&trace, process, run, (assembly, model, &scenes), &mut mismatches);
                 }
             }
         }
@@ -111,6 +120,7 @@ impl Observations {
                 self.evidence.warnings.push(warning);
             }
         }
+        self.evidence.repairs.extend(mismatches.repairs());
         let mut found = mismatches.finish();
         let known = &self.evidence.mismatches;
         found.retain(|new| {
@@ -127,18 +137,18 @@ impl Observations {
         trace: &Trace,
         process: &Process,
         run: &Run,
-        (assembly, model): (&Assembly, &Model),
+        (assembly, model, scenes): (&Assembly, &Model, &Scenes<'_>),
         mismatches: &mut Mismatches<'_>,
     ) {
         mismatches.observe_process(trace);
-        for entry in trace.controls.iter().filter_map(|it| assembly.unowned(it)) {
-            let key = (entry.location.clone(), entry.name.clone());
-            self.evidence.controls.insert(key, entry);
-        }
+        self.take_controls(trace, process, assembly, scenes);
         let recordings = self.splitter.split(trace, process, run, assembly);
         for recording in recordings.iter().map(|recording| &**recording) {
             let owner = Owner::of(recording, process);
             tracing::debug!(test = owner.test, binary = owner.binary, origin = ?owner.origin, failed = owner.failed, steps = recording.steps.len(), "read a recording");
+            if self.ignores(owner.test.as_deref()) {
+                continue;
+            }
             if owner.failed && owner.test.is_none() && run.passed {
                 // A doctest that was meant to panic.
                 continue;
@@ -183,14 +193,45 @@ impl Observations {
             }
             let is_cut_off_walk = owner.origin == Origin::Random && !recording.finished;
             if is_new && !is_cut_off_walk {
-                mismatches.observe(recording, owner.test.as_deref());
+                let witness = Witness {
+                    test: owner.test.as_deref(),
+                    passed: !owner.failed,
+                    is_of_a_piece: scenes.is_of_a_piece(recording),
+                };
+                mismatches.observe(recording, witness);
             }
         }
+    }
+
+    fn take_controls(&mut self, trace: &Trace, process: &Process, assembly: &Assembly, scenes: &Scenes<'_>) {
+        for control in &trace.controls {
+            let mut recordings = trace.recordings.iter().filter(|it| it.thread == control.thread);
+            // Beside a piece of the application stand the test's own widgets.
+            let is_the_tests = control.code.is_none() && recordings.any(|it| scenes.is_of_a_piece(it));
+            let thread = control.thread.as_deref();
+            if let Some(entry) = assembly.unowned(control).filter(|_| !is_the_tests && !self.ignores(thread)) {
+                let key = (entry.location.clone(), entry.name.clone());
+                let result = thread.and_then(|name| process.tests.get(name));
+                if result.map_or(process.succeeded, |it| *it == TestResult::Passed) {
+                    self.evidence.sure_controls.insert(key.clone());
+                }
+                self.evidence.controls.insert(key, entry);
+            }
+        }
+    }
+
+    fn ignores(&mut self, test: Option<&str>) -> bool {
+        let patterns = self.ignored.iter_mut();
+        let matching = patterns.filter(|(pattern, _)| test.is_some_and(|it| id_matches(pattern, it)));
+        matching.map(|(_, has_matched)| *has_matched = true).count() > 0
     }
 
     /// A test that failed before its first event has no recording to show for it.
     fn note_failures(&mut self, process: &Process) {
         for (test, result) in &process.tests {
+            if self.ignores(Some(test)) {
+                continue;
+            }
             if *result == TestResult::Unknown && process.harness == Harness::Libtest {
                 self.ended_early.insert(process.binary.id.clone());
             } else if *result != TestResult::Passed
@@ -261,7 +302,10 @@ impl Observations {
         let strays = strays
             .map(|owner| place(&owner.binary).to_owned())
             .collect();
+        let unmatched = self.ignored.iter().filter(|(_, has_matched)| !has_matched);
+        let unmatched = unmatched.map(|(pattern, _)| format!("`{pattern}`")).collect();
         let notes = [
+            (&unmatched, "`ignore-tests` matches no test of this run with"),
             (
                 &strays,
                 "`eventcov::record_test` gives a test's name to a spawned thread, a child process, a doctest or a custom harness; events without one were in",

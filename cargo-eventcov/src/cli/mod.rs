@@ -66,6 +66,8 @@ enum Command {
     Check(commands::check::Args),
     /// Propose the dependency, settings and annotations for an application
     Init(commands::init::Args),
+    /// Add the annotations that the source and the tests call for
+    Fix(commands::fix::Args),
     /// Print the shortest tests that close the gaps
     Plan(commands::plan::Args),
     /// Print the fewest tests that keep the coverage
@@ -149,6 +151,7 @@ impl Cli {
             Command::Graph(args) => commands::graph::run(&args),
             Command::Check(args) => commands::check::run(&args),
             Command::Init(args) => commands::init::run(&args),
+            Command::Fix(args) => commands::fix::run(&args),
             Command::Plan(args) => commands::plan::run(&args),
             Command::Minimize(args) => commands::minimize::run(&args),
             Command::Study(args) => commands::study::run(&args),

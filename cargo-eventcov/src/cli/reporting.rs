@@ -27,6 +27,13 @@ pub(crate) struct ReportArgs {
 }
 
 impl ReportArgs {
+    /// As if none of these flags were given.
+    pub(crate) fn none() -> Self {
+        let command = <Self as clap::Args>::augment_args(clap::Command::new("report"));
+        <Self as clap::FromArgMatches>::from_arg_matches(&command.get_matches_from([""]))
+            .expect("no flag is required")
+    }
+
     /// The ids of these flags. With `--no-report` they are refused, so that no gate is passed over.
     pub(crate) fn ids() -> Vec<clap::Id> {
         let command = <Self as clap::Args>::augment_args(clap::Command::new("report"));

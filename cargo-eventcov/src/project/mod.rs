@@ -1,5 +1,6 @@
 //! The user's project: its workspace, settings, source and applications.
 
+pub(crate) mod annotate;
 pub(crate) mod applications;
 pub(crate) mod audit;
 pub(crate) mod baseline_file;
@@ -10,6 +11,8 @@ pub(crate) mod fingerprints;
 pub(crate) mod init;
 pub(crate) mod overwriting;
 pub(crate) mod settings;
+mod simulation;
+pub(crate) mod source;
 
 pub(crate) use self::context::{Context, CriteriaArgs};
 pub(crate) use self::declared::{Annotations, DeclaredApplication};

@@ -3,7 +3,7 @@
 use eventcov_protocol::trace::UnownedControl;
 
 use super::Assembly;
-use crate::Location;
+use crate::{FIXED, Location};
 use crate::report::{UnannotatedKind, UnannotatedSite};
 
 impl Assembly {
@@ -24,7 +24,8 @@ impl Assembly {
                 };
                 let fix = format!(
                     "put `#[event]` on {statement}, or `#[event(skip = \"…\")]` if it is no event; \
-                     if your own function draws it, give that `#[component]`"
+                     if your own function draws it, give that `#[component]`{}",
+                    if code.callee.is_empty() { "" } else { FIXED }
                 );
                 (location, Some(code.function.clone()), name, fix)
             }

@@ -148,12 +148,17 @@ impl Reader {
                 passes,
                 screens,
                 modal,
+                before,
+                settled,
+                settled_modal,
             } => {
-                let screens = screens.iter().map(|id| self.screens.get(id).cloned());
+                let screen = |id: &u64| self.screens.get(id).cloned();
                 let after = Aftermath {
                     passes,
-                    screens: screens.collect::<Option<_>>()?,
+                    screens: screens.iter().map(screen).collect::<Option<_>>()?,
                     modal,
+                    before: before.as_ref().and_then(screen),
+                    settled: settled.as_ref().and_then(screen).map(|it| (it, settled_modal)),
                 };
                 self.recording(recording)?.steps.last_mut()?.after = after;
             }

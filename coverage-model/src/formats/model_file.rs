@@ -90,6 +90,9 @@ pub struct WindowEntry {
     /// It is shown whenever its parent is, as a default tab is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub open_at_start: bool,
+    /// It comes up by itself, as the message of an error does, so no event need show it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub unprompted: bool,
     /// Where it is declared.
     #[serde(default, skip_serializing_if = "is_default")]
     pub location: Option<Location>,

@@ -75,6 +75,8 @@ pub struct Window {
     pub parent: Scope,
     /// It is shown whenever its parent is.
     pub open_at_start: bool,
+    /// It comes up by itself.
+    pub unprompted: bool,
     /// Where it is declared.
     pub location: Option<Location>,
 }

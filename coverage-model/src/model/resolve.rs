@@ -180,6 +180,7 @@ impl<'a> Names<'a> {
             component,
             parent: parent.map_or(Scope::Component(component), Scope::Window),
             open_at_start: entry.open_at_start,
+            unprompted: entry.unprompted,
             location: location.clone(),
         }
     }

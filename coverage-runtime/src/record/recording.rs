@@ -55,7 +55,7 @@ impl Recordings {
         !self.is_explored && !self.is_unrecorded
     }
 
-    pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>) {
+    pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>, shortcut: Option<String>) {
         if self.is_unrecorded {
             return;
         }
@@ -80,6 +80,7 @@ impl Recordings {
             layer: fired.widget.map(|widget| widget.layer),
             modal,
             menu: fired.menu,
+            shortcut,
             replaces: fired.replaces,
             breaks: fired.breaks,
             after_key: fired.after_key,

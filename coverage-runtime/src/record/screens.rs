@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use eventcov_protocol::trace::Record;
+use eventcov_protocol::trace::{Record, SETTLED_PASSES};
 
 use super::trace;
 
@@ -25,6 +25,9 @@ struct SinceEvent {
     /// In order of their last appearance.
     screens: Vec<u64>,
     modal: Option<u64>,
+    before: Option<u64>,
+    /// The screen and the modal layer once the event had had its effect.
+    settled: Option<(u64, Option<u64>)>,
 }
 
 impl Screens {
@@ -46,6 +49,9 @@ impl Screens {
         if let Some(since) = &mut self.since_event {
             since.passes += 1;
             since.modal = modal;
+            if since.passes == SETTLED_PASSES {
+                since.settled = Some((screen, modal));
+            }
             if since.screens.last() != Some(&screen) {
                 since.screens.retain(|&earlier| earlier != screen);
                 since.screens.push(screen);
@@ -55,17 +61,23 @@ impl Screens {
 
     /// Starts to gather what follows an event.
     pub(super) fn watch(&mut self) {
-        self.since_event = Some(SinceEvent::default());
+        let has_drawn = !self.last.is_empty();
+        let before = has_drawn.then(|| self.last_number.unwrap_or_else(|| self.number_last()));
+        self.since_event = Some(SinceEvent { before, ..SinceEvent::default() });
     }
 
     /// Writes what followed the last event of the recording.
     pub(super) fn write(&mut self, recording: u64) {
         if let Some(since) = self.since_event.take().filter(|since| since.passes > 0) {
+            let settled = since.settled.filter(|(screen, _)| since.screens.last() != Some(screen));
             trace::append(&Record::After {
                 recording,
                 passes: since.passes,
                 screens: since.screens,
                 modal: since.modal,
+                before: since.before,
+                settled: settled.map(|(screen, _)| screen),
+                settled_modal: settled.and_then(|(_, modal)| modal),
             });
         }
     }

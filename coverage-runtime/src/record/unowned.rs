@@ -48,7 +48,7 @@ fn write(Unowned { place, kind }: &Unowned) {
         Place::Near(site) => (None, Some(site)),
         Place::Unknown => return,
     };
-    let kind = kind.clone();
-    trace::append(&Record::Control(UnownedControl { code, near, kind }));
+    let (kind, thread) = (kind.clone(), std::thread::current().name().map(str::to_owned));
+    trace::append(&Record::Control(UnownedControl { code, near, kind, thread }));
     trace::flush();
 }

@@ -16,6 +16,7 @@ use crate::markers::{self, Marker};
 use crate::names::{Clues, FirstAction};
 use crate::options::{EventOptions, ScopeOptions};
 use crate::site::{ProbeKind, Test};
+use crate::sketch::Spot;
 use crate::survey::Function;
 use crate::tree::{bare, first_span, is_place, last_span};
 
@@ -67,6 +68,7 @@ impl<'ast> Finder<'ast> {
         target: Target<'ast>,
         walk: impl FnOnce(&mut Self),
     ) {
+        let walk = |finder: &mut Self| finder.noting_meant(target, walk);
         if attributes.is_empty() {
             return walk(self);
         }
@@ -104,6 +106,29 @@ impl<'ast> Finder<'ast> {
         });
     }
 
+    /// Runs `walk`, and tells a sketch which site an annotation would choose, as `marked` does.
+    fn noting_meant(&mut self, target: Target<'ast>, walk: impl FnOnce(&mut Self)) {
+        let (start, depth) = (self.touched.len(), self.at.depth);
+        walk(self);
+        if !self.is_sketch {
+            return;
+        }
+        let site = match self.directly_touched(start, depth)[..] {
+            [only] => only,
+            [.., last] if self.drafts[last].holds_others() => last,
+            _ => return,
+        };
+        let spot = match target {
+            Target::Arm(body) => Spot::Arm(body.into()),
+            _ => Spot::Expr(target.expr().into()),
+        };
+        self.meant.insert(spot, site);
+    }
+
+    fn directly_touched(&self, start: usize, depth: usize) -> Vec<usize> {
+        self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside)
+    }
+
     fn marked(
         &mut self,
         marker: Marker,
@@ -120,7 +145,7 @@ impl<'ast> Finder<'ast> {
         self.at.egui = options.egui.clone().or(self.at.egui.take());
         walk(self);
 
-        let mut direct = self.touched_since(start, |touch| touch.depth == depth && !touch.is_aside);
+        let mut direct = self.directly_touched(start, depth);
         let mut nested = self.touched_since(start, |_| true);
         nested.retain(|&site| !self.drafts[site].is_indirect());
         let marked = Marked {

@@ -4,7 +4,7 @@ use syn::visit::Visit;
 use syn::{Expr, ExprMethodCall};
 
 use super::Finder;
-use crate::tree::{callee, tail};
+use crate::tree::{callee, referent, tail};
 use crate::{keys, members, reads, vocabulary};
 
 impl<'ast> Finder<'ast> {
@@ -36,7 +36,9 @@ impl<'ast> Finder<'ast> {
             return self.widget(expr, call.method.span(), &widget, &call.args);
         }
 
-        let context_menu = reads::context_menu(call).map(|read| (expr, &*call.receiver, read));
+        // egui's method takes a closure. One that takes a `Ui` is the application's own.
+        let context_menu = reads::context_menu(call).filter(|_| !self.is_given_ui(call));
+        let context_menu = context_menu.map(|read| (expr, &*call.receiver, read));
         if let Some((reader, response, read)) = context_menu.or_else(|| self.popup_of(call)) {
             self.set_aside(start);
             return self.popup(reader, response, call, read);
@@ -73,6 +75,12 @@ impl<'ast> Finder<'ast> {
             self.drop_zone(expr, call);
             self.any(expr, call);
         }
+    }
+
+    fn is_given_ui(&self, call: &'ast ExprMethodCall) -> bool {
+        let variable = |argument| self.bindings.find(self.term(referent(argument)));
+        let mut variables = call.args.iter().filter_map(variable);
+        variables.any(|(_, variable)| variable.is_ui || variable.name == "ui")
     }
 
     /// `events.iter().any(|event| matches!(..))` is true when the site in its closure fired.

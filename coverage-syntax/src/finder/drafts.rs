@@ -21,6 +21,10 @@ pub(super) struct Draft {
     /// What a dismissal would close here.
     pub(super) closes: Option<Closes>,
     pub(super) is_covered: bool,
+    /// Only a sketch has such sites, in functions that are marked as holding none.
+    pub(super) is_excused: bool,
+    /// The name of the annotation that gave it its options.
+    pub(super) annotation: Option<Span>,
     /// The variables that its label or key is made from. Only a survey finds out.
     pub(super) inputs: Vec<usize>,
     /// The field that it edits and, in a survey, the tokens that it triggers.
@@ -113,6 +117,8 @@ impl Finder<'_> {
             scope: Some(self.at.scope.id),
             closes: self.at.scope.closes,
             is_covered: self.is_covered(),
+            is_excused: self.is_excused(),
+            annotation: None,
             inputs: Vec::new(),
             effect: String::new(),
             is_amount: false,
@@ -209,6 +215,9 @@ impl Finder<'_> {
             let draft = &self.drafts[site];
             if draft.scope == Some(scope) && draft.event().is_some() && draft.is_live() {
                 self.demote(site, "it is in a container that names no component or part");
+                // A sketch keeps it, since the container may become a part yet.
+                let draft = &mut self.drafts[site];
+                (draft.uses, draft.is_covered) = (usize::from(self.is_sketch), false);
             }
         }
     }

@@ -7,10 +7,11 @@ use super::drafts::Draft;
 use super::{Finder, Found};
 use crate::names::slug;
 use crate::site::{Place, Site};
+use crate::sketch::{Sketch, SketchedSite};
 use crate::survey::{Callee, Covered, Function, Repetition, Uncovered};
 
 impl Finder<'_> {
-    fn finish(&mut self) {
+    pub(super) fn finish(&mut self) {
         self.merged_variables.sort_unstable();
         self.merged_variables.dedup();
         for &(site, variable) in &self.merged_variables {
@@ -108,29 +109,68 @@ impl Finder<'_> {
     }
 
     /// A dismissal of the root, or of a scope that nobody declared, closes nothing in the model.
+    /// A sketch keeps it, since it may get a scope yet.
     fn finish_dismissal(&mut self, index: usize) {
         let draft = &mut self.drafts[index];
         if matches!(draft.site.role, Role::Dismiss) && draft.closes.is_none() {
-            draft.uses = 0;
+            draft.is_covered = false;
+            draft.uses *= usize::from(self.is_sketch);
+        }
+    }
+
+    fn is_in_menu(&self, draft: &Draft) -> bool {
+        let parent = draft.site.place.parent.map(|parent| &self.drafts[parent]);
+        parent.is_some_and(|it| it.event().is_some_and(|it| it.opens_menu) || self.is_in_menu(it))
+    }
+
+    /// For each draft, the index that it or its survivor has among the live ones.
+    fn positions(&self) -> Vec<Option<usize>> {
+        let mut live = 0;
+        let own = Vec::from_iter(self.drafts.iter().map(|draft| {
+            live += usize::from(draft.is_live());
+            draft.is_live().then(|| live - 1)
+        }));
+        Vec::from_iter((0..own.len()).map(|draft| own[self.survivor(draft)]))
+    }
+
+    pub(super) fn into_sketch(mut self) -> Sketch {
+        let (functions, positions) = (self.take_functions(), self.positions());
+        let told = [(&self.conditions, true), (&self.denials, false)].into_iter();
+        let conditions = told.flat_map(|(sites, value)| {
+            let positions = &positions;
+            (sites.iter()).filter_map(move |(&at, &site)| Some((at, (positions[site]?, value))))
+        });
+        let conditions = conditions.collect();
+        let meant = self.meant.iter();
+        let meant = meant.filter_map(|(&spot, &site)| Some((spot, positions[site]?)));
+        let meant = meant.collect();
+        let live = self.drafts.iter().enumerate().filter(|it| it.1.is_live());
+        let drafts = Vec::from_iter(live.map(|(index, it)| (it.clone(), self.repetition(index))));
+        let found = self.into_found();
+        let sites = found.sites.into_iter().zip(drafts);
+        let sites = sites.map(|(site, (draft, repetition))| SketchedSite {
+            site,
+            function: draft.function,
+            is_declared: draft.is_covered,
+            is_excused: draft.is_excused,
+            annotation: draft.annotation,
+            repetition,
+        });
+        Sketch {
+            functions,
+            sites: sites.collect(),
+            probes: found.probes,
+            conditions,
+            meant,
+            errors: found.errors,
         }
     }
 
     pub(super) fn into_found(mut self) -> Found {
-        self.finish();
-        let mut live = 0;
-        let positions: Vec<_> = self
-            .drafts
-            .iter()
-            .map(|draft| {
-                live += usize::from(draft.is_live());
-                draft.is_live().then(|| live - 1)
-            })
-            .collect();
-
+        let positions = self.positions();
         let mut probes = std::mem::take(&mut self.probes);
         probes.retain_mut(|probe| {
-            let site = self.survivor(probe.site);
-            positions[site]
+            positions[probe.site]
                 .inspect(|&position| probe.site = position)
                 .is_some()
         });
@@ -153,8 +193,7 @@ impl Finder<'_> {
         }
     }
 
-    pub(super) fn into_functions(mut self) -> Vec<Function> {
-        self.finish();
+    pub(super) fn take_functions(&mut self) -> Vec<Function> {
         let mut functions = std::mem::take(&mut self.functions);
         for call in functions
             .iter_mut()
@@ -167,6 +206,8 @@ impl Finder<'_> {
                 if own.is_empty() {
                     call.in_window = parent.event().is_some_and(|parent| parent.header);
                 }
+                call.in_menu |= parent.event().is_some_and(|parent| parent.opens_menu)
+                    || self.is_in_menu(parent);
                 call.place
                     .within
                     .extend(parent.event().map(|menu| menu.name.clone()));
@@ -177,7 +218,7 @@ impl Finder<'_> {
             let Some(function) = draft.function.map(|index| &mut functions[index]) else {
                 continue;
             };
-            if draft.is_live() {
+            if draft.is_live() && !draft.is_excused {
                 draft.report_to(function, self.repetition(index));
             }
             function.passed_over.extend(draft.listing.clone());
@@ -214,6 +255,7 @@ impl Draft {
         function.events.push(Covered {
             span,
             name,
+            is_widget: event.form == Form::Widget,
             is_named: event.named,
             label: event.label.clone(),
             effect: self.effect.clone(),

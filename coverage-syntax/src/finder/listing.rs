@@ -23,6 +23,7 @@ impl Finder<'_> {
     pub(super) fn list_unless(&mut self, token: &Ident, reason: &'static str, callee: Callee) {
         self.add_listing(PassedOver {
             is_indirect: true,
+            draws: matches!(callee, Callee::Widget(_)),
             callee: Some(callee),
             ..PassedOver::new(token, reason)
         });
@@ -32,7 +33,7 @@ impl Finder<'_> {
     pub(super) fn add_listing(&mut self, listing: PassedOver) -> Option<usize> {
         let is_handler = self.function().is_some_and(|function| function.is_handler);
         let is_accounted_for = is_handler || self.holds_event(&self.at.causes);
-        if !self.is_survey || !self.is_searching() || is_accounted_for {
+        if !self.is_survey || !self.is_searching() || self.is_excused() || is_accounted_for {
             return None;
         }
         let index = self.add(listing.span, (listing.span, listing.span), Role::Forwards);
@@ -64,6 +65,7 @@ impl Finder<'_> {
             spelling: draft.site.spelling.clone(),
             reason,
             is_indirect: event.indirect,
+            draws: false,
             callee: None,
         });
         draft.uses = 0;

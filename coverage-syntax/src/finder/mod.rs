@@ -43,6 +43,7 @@ use crate::choices::{Choices, Lists};
 use crate::modifiers::Held;
 use crate::options::ScopeOptions;
 use crate::site::{Anchor, Probe, ProbeKind, Site};
+use crate::sketch::{Sketch, Spot};
 use crate::sources::{Imports, Source};
 use crate::survey::Function;
 
@@ -82,20 +83,20 @@ impl Found {
 }
 
 pub(crate) fn survey(file: &syn::File) -> Vec<Function> {
-    let mut finder = Finder {
-        is_survey: true,
-        lists: Lists::of(file),
-        imports: Imports::of(file),
-        ..Finder::default()
-    };
-    finder.visit_file(file);
-    finder.into_functions()
+    Finder::of_file(file, false).take_functions()
+}
+
+pub(crate) fn sketch(file: &syn::File) -> Sketch {
+    Finder::of_file(file, true).into_sketch()
 }
 
 #[derive(Default)]
 struct Finder<'ast> {
     /// It looks into unannotated functions too.
     is_survey: bool,
+    /// It is a survey that also looks into excused functions, and fills in `meant`.
+    is_sketch: bool,
+    meant: HashMap<Spot, usize>,
     at: Position<'ast>,
     bindings: Bindings<'ast>,
     drafts: Vec<Draft>,
@@ -201,7 +202,21 @@ impl<'ast> Finder<'ast> {
     fn run(walk: impl FnOnce(&mut Self)) -> Found {
         let mut finder = Self::default();
         walk(&mut finder);
+        finder.finish();
         finder.into_found()
+    }
+
+    fn of_file(file: &'ast syn::File, is_sketch: bool) -> Self {
+        let mut finder = Self {
+            is_survey: true,
+            is_sketch,
+            lists: Lists::of(file),
+            imports: Imports::of(file),
+            ..Self::default()
+        };
+        finder.visit_file(file);
+        finder.finish();
+        finder
     }
 
     /// Runs `walk`, and then forgets what it did to the position.
@@ -223,7 +238,13 @@ impl<'ast> Finder<'ast> {
     }
 
     fn is_searching(&self) -> bool {
-        self.is_covered() || self.is_survey && self.at.search == Search::Unannotated
+        self.is_covered()
+            || self.is_sketch
+            || self.is_survey && self.at.search == Search::Unannotated
+    }
+
+    fn is_excused(&self) -> bool {
+        self.at.search == Search::Excused && !self.is_covered()
     }
 
     fn probe(&mut self, anchor: impl Into<Anchor>, site: usize, kind: ProbeKind) {

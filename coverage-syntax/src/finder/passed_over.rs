@@ -12,14 +12,19 @@ use crate::tree::{callee, is_place, referent, variable};
 use crate::{keys, members, reads, vocabulary};
 
 const NO_RESPONSE: &str = "egui draws its widgets, and hands back no response";
+const EDITOR: &str = "its response may not tell of the widgets in it";
 const IN_MACRO: &str = "it is inside a macro call";
 
 impl<'ast> Finder<'ast> {
     pub(super) fn pass_over(&mut self, token: &Ident, reason: &'static str) {
         if self.is_searching()
+            && !self.is_excused()
             && let Some(function) = self.function()
         {
-            function.passed_over.push(PassedOver::new(token, reason));
+            function.passed_over.push(PassedOver {
+                draws: [NO_RESPONSE, EDITOR].contains(&reason),
+                ..PassedOver::new(token, reason)
+            });
         }
     }
 
@@ -51,7 +56,6 @@ impl<'ast> Finder<'ast> {
             "ui" | "details_ui" | "radio_buttons" if self.is_setting(self.term(receiver)) => {
                 NO_RESPONSE
             }
-            "loaders_ui" if is_context(receiver) => return self.list(name, NO_RESPONSE),
             "loaders_ui" if is_context(receiver) => return self.list(name, NO_RESPONSE),
             "ui" | "show" => return self.shown_editor(call),
             method if members::is_input_of_context(method) && is_context(receiver) => {
@@ -115,10 +119,7 @@ impl<'ast> Finder<'ast> {
             && vocabulary::is_ui(&call.receiver)
             && call.args.first().is_some_and(is_editor);
         if is_one {
-            self.pass_over(
-                &call.method,
-                "its response may not tell of the widgets in it",
-            );
+            self.pass_over(&call.method, EDITOR);
         }
         is_one
     }

@@ -47,7 +47,7 @@ impl Finder<'_> {
             self.settle(site);
         }
         let draft = &mut self.drafts[site];
-        draft.is_covered = true;
+        (draft.is_covered, draft.is_excused, draft.annotation) = (true, false, Some(span));
         let place = &mut draft.site.place;
         if options.component.is_some() && options.component != place.component {
             *place = Place {

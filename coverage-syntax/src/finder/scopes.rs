@@ -30,6 +30,8 @@ pub(super) struct Scope {
     pub(super) awaits_container: bool,
     /// It is that of a function that wraps its callers' closures.
     pub(super) is_container: bool,
+    /// It was declared with `menu`.
+    pub(super) in_menu: bool,
 }
 
 /// What a dismissal closes.
@@ -69,12 +71,14 @@ impl<'ast> Finder<'ast> {
         if names_component || options.container || !options.window.is_empty() {
             self.at.scope.id = self.new_scope();
         }
+        // Beside the name of a dialog, `unprompted` is said of that.
+        let is_dialog_named = options.component.as_ref().is_some_and(|name| name != ROOT || options.window.is_empty());
         let declare = |finder: &mut Self, role| finder.add(span, (span, span), role);
         if options.component.is_some() && declares_component {
             declare(
                 self,
                 Role::Component {
-                    unprompted: options.unprompted,
+                    unprompted: options.unprompted && is_dialog_named,
                 },
             );
         }
@@ -85,6 +89,7 @@ impl<'ast> Finder<'ast> {
                 Role::Window {
                     name: name.clone(),
                     open_at_start: options.open_at_start,
+                    unprompted: options.unprompted && !is_dialog_named,
                 },
             );
             self.at.scope.place.within.push(name.clone());
@@ -92,7 +97,12 @@ impl<'ast> Finder<'ast> {
             self.at.scope.awaits_container = true;
         }
         self.at.scope.place.within.extend_from_slice(&options.menu);
+        self.at.scope.in_menu |= !options.menu.is_empty();
         if options.container {
+            if options.part.is_some() {
+                // Each copy closes whatever its caller declares.
+                self.at.scope.closes = Some(Closes::Dialog);
+            }
             self.at.scope.awaits_container = true;
             self.at.scope.is_container = true;
         }

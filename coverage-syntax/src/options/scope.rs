@@ -43,7 +43,7 @@ impl ScopeOptions {
             }
             options.component = Some(component(name)?);
         }
-        given.exclude("part", &["component", "unprompted"])?;
+        given.exclude("part", &["component"])?;
         given.exclude("container", &["uses"])?;
         given.require(
             "open_at_start",
@@ -52,8 +52,8 @@ impl ScopeOptions {
         )?;
         given.require(
             "unprompted",
-            options.component.is_some(),
-            "the dialog's name",
+            options.component.is_some() || !options.window.is_empty(),
+            "the name of a dialog or a window",
         )?;
         given.require(
             "uses",
@@ -68,7 +68,7 @@ impl ScopeOptions {
     pub fn parse_window(input: ParseStream<'_>) -> Result<Self> {
         let mut options = Self::default();
         let window = path(&leading(input)?)?;
-        let known = ["component", "within", "open_at_start"];
+        let known = ["component", "within", "open_at_start", "unprompted"];
         Given::parse(input, &known, |option, input| options.read(option, input))?;
         options.window.extend(window);
         Ok(options)

@@ -1,11 +1,11 @@
 //! `cargo eventcov init`.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use crate::project::cargo::{CargoArgs, Workspace};
-use crate::project::init::{self, Change, DependencySource, Proposal};
-use crate::render::text::style::{ACCENT, BAD, BOLD, GOOD};
+use crate::project::init::{self, DependencySource, Proposal};
+use crate::project::source::Change;
+use crate::render::text::edits;
 use crate::support::error::{Exit, Result};
 use crate::support::wording::counted;
 use crate::support::{diagnostics, files, terminal};
@@ -15,6 +15,9 @@ pub(crate) struct Args {
     /// Change the files, instead of printing a diff
     #[arg(long)]
     write: bool,
+    /// Also set up the explorer: its test, its dependencies and its profile
+    #[arg(long)]
+    explore: bool,
     /// Take eventcov from this checkout [default: where this command came from]
     #[arg(long, value_name = "DIR", help_heading = "Dependency")]
     path: Option<PathBuf>,
@@ -49,7 +52,7 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
     };
     let workspace = Workspace::load(&args.cargo)?;
     let root = &workspace.root;
-    let proposal = init::propose(&workspace, &origin)?;
+    let proposal = init::propose(&workspace, &origin, args.explore)?;
     terminal::eprint(&diagnostics::render(&proposal.warnings, root));
 
     if proposal.changes.is_empty() {
@@ -60,10 +63,13 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             terminal::status("Wrote", files::portable(&change.file, root));
         }
         terminal::status("Added", summary(&proposal));
-        terminal::note("next, `cargo eventcov check` shows what is left to declare");
+        let left = match proposal.questions.len() {
+            0 => String::new(),
+            count => format!(", and asks {}", counted(count, "question")),
+        };
+        terminal::note(format!("next, `cargo eventcov fix --write` adds what the tests show{left}"));
     } else {
-        let changes = proposal.changes.iter();
-        print_diff(&String::from_iter(changes.map(|change| change.diff(root))))?;
+        edits::print_diff(&proposal.changes, root)?;
         terminal::status("Proposed", summary(&proposal));
         terminal::note("no file has changed; `cargo eventcov init --write` applies this");
     }
@@ -71,29 +77,6 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 fn summary(proposal: &Proposal) -> String {
-    if proposal.attributes == 0 {
-        return "no annotations, since every site that they can cover has one".to_owned();
-    }
-    let attributes = counted(proposal.attributes, "annotation");
-    format!("{attributes} for {}", counted(proposal.sites, "site"))
-}
-
-/// A pipe or a file gets the exact bytes, which `git apply` needs.
-fn print_diff(diff: &str) -> Result<()> {
-    let is_forced = anstream::ColorChoice::global() == anstream::ColorChoice::Always;
-    if !std::io::stdout().is_terminal() && !is_forced {
-        return terminal::print_raw(diff);
-    }
-    let paint = |line: &str| {
-        let style = match line.as_bytes() {
-            [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] => BOLD,
-            [b'+', ..] => GOOD,
-            [b'-', ..] => BAD,
-            [b'@', ..] => ACCENT,
-            _ => anstyle::Style::new(),
-        };
-        let text = Vec::from_iter(line.split('\t').map(terminal::escape)).join("\t");
-        format!("{style}{text}{style:#}\n")
-    };
-    terminal::print(&String::from_iter(diff.lines().map(paint)))
+    let (lines, events) = (counted(proposal.lines, "line"), counted(proposal.events, "event"));
+    format!("{lines} of annotations; the model has {events}")
 }

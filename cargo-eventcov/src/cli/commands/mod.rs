@@ -3,6 +3,7 @@
 pub(crate) mod check;
 pub(crate) mod clean;
 pub(crate) mod completions;
+pub(crate) mod fix;
 pub(crate) mod graph;
 pub(crate) mod init;
 pub(crate) mod list;

@@ -52,28 +52,37 @@ pub(crate) fn run(Args { name, options }: &Args) -> Result<Exit> {
     selection.extend(switches([("--doc", options.doc)]));
     selection.extend(name.clone());
 
+    let tool = cargo_test(&options.cargo, selection, &options.args, options.lines);
+    recording::run_tests(tool, &options.record, &options.cargo, &options.targets)
+}
+
+/// `selection` has the flags and the name that choose the tests.
+pub(super) fn cargo_test<'a>(cargo: &CargoArgs, mut selection: Vec<String>, args: &'a [String], lines: LineArgs) -> TestTool<'a> {
     let mut command = cargo::command();
     command
         .args(["test", "--no-fail-fast"])
-        .args(options.cargo.cargo_only_flags())
+        .args(cargo.cargo_only_flags())
         .args(&selection);
     // Our runner would take these tests for nextest's, if we were started by one of its tests.
     command.env_remove("NEXTEST_RUN_ID");
-    selection.extend(libtest_filters(&options.args));
-    let tool = TestTool {
-        lines: options.lines,
-        name: "cargo",
-        command,
-        args: &options.args,
-        filters: selection,
-        configured_filter: &|_| Ok(None),
-        complete: |_, _, _| Ok(()),
-        // cargo has one exit code for both, and also builds examples that the model does not need.
-        ending: &|code, has_begun| match code {
+    // cargo has one exit code for both, and also builds examples that the model does not need.
+    let ending: &dyn Fn(i32, bool) -> Ending = match selection.iter().any(|it| it == "--doc") {
+        true => &|code, _| if code == 0 { Ending::Passed } else { Ending::TestsFailed },
+        false => &|code, has_begun| match code {
             0 => Ending::Passed,
-            _ if has_begun || options.doc => Ending::TestsFailed,
+            _ if has_begun => Ending::TestsFailed,
             _ => Ending::BuildFailed,
         },
     };
-    recording::run_tests(tool, &options.record, &options.cargo, &options.targets)
+    selection.extend(libtest_filters(args));
+    TestTool {
+        lines,
+        name: "cargo",
+        command,
+        args,
+        filters: selection,
+        configured_filter: &|_| Ok(None),
+        complete: |_, _, _| Ok(()),
+        ending,
+    }
 }

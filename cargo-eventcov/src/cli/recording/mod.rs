@@ -5,8 +5,8 @@ mod test_tool;
 use std::process::Command;
 use std::{io, mem};
 
-pub(crate) use self::test_tool::{Ending, TestTool, run_tests};
-use crate::analysis;
+pub(crate) use self::test_tool::{Ending, TestTool, record_tests, run_tests};
+use crate::analysis::{self, Analyses};
 use crate::cli::reporting::{ReportArgs, Reporter};
 use crate::project::applications::{self, Application};
 use crate::project::cargo::{Build, Selection, Warnings};
@@ -28,6 +28,12 @@ pub(crate) struct RecordArgs {
     /// Only store the run, for a later `cargo eventcov report`
     #[arg(long, help_heading = "Output", conflicts_with_all = ReportArgs::ids())]
     pub(crate) no_report: bool,
+}
+
+impl RecordArgs {
+    pub(crate) fn without_report(criteria: CriteriaArgs, explore: ExploreArgs) -> Self {
+        Self { criteria, explore, report: ReportArgs::none(), no_report: true }
+    }
 }
 
 /// A build that is ready to record, with a sound model.
@@ -91,7 +97,7 @@ impl<'a> Recorder<'a> {
 
     /// Stores the run and reports on it. `deferred` says which runs stay with `--no-report`.
     pub(crate) fn finish(mut self, draft: &Draft, passed: bool, deferred: Keep) -> Result<Exit> {
-        let Some(reporter) = &self.reporter else {
+        let Some(reporter) = self.reporter.take() else {
             let passed = self.store.commit(draft, passed, deferred)?;
             terminal::status("Recorded", self.store.current_folder().display());
             return Ok(if passed {
@@ -100,12 +106,13 @@ impl<'a> Recorder<'a> {
                 Exit::TestsFailed
             });
         };
+        reporter.report(self.analyse(draft, passed)?)
+    }
+
+    /// Stores the run in place of all others, and reads it.
+    pub(crate) fn analyse(mut self, draft: &Draft, passed: bool) -> Result<Analyses> {
         self.store.commit(draft, passed, Keep::Nothing)?;
-        reporter.report(analysis::of_runs(
-            self.context,
-            self.store.current()?,
-            mem::take(&mut self.declared),
-        )?)
+        analysis::of_runs(self.context, self.store.current()?, mem::take(&mut self.declared))
     }
 }
 

@@ -38,11 +38,19 @@ pub(crate) enum Ending {
     Refused,
 }
 
-pub(crate) fn run_tests(
+pub(crate) fn run_tests(tool: TestTool<'_>, args: &RecordArgs, cargo: &CargoArgs, targets: &TargetArgs) -> Result<Exit> {
+    record_tests(tool, args, cargo, targets, |recorder, draft, passed| {
+        recorder.finish(draft, passed, Keep::DeferredSessions)
+    })
+}
+
+/// `finish` gets the draft of the run, and whether the tests passed.
+pub(crate) fn record_tests(
     mut tool: TestTool<'_>,
     args: &RecordArgs,
     cargo: &CargoArgs,
     targets: &TargetArgs,
+    finish: impl FnOnce(Recorder<'_>, &Draft, bool) -> Result<Exit>,
 ) -> Result<Exit> {
     let mut workspace = Workspace::load(cargo)?;
     workspace.check_targets(targets)?;
@@ -111,5 +119,5 @@ pub(crate) fn run_tests(
     if let Some(lines) = &lines {
         lines.store(build, applications, &draft.processes())?;
     }
-    recorder.finish(&draft, passed, Keep::DeferredSessions)
+    finish(recorder, &draft, passed)
 }

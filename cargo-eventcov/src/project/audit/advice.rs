@@ -1,6 +1,6 @@
 //! What the audit says of the functions that it has read, each time with the annotation to add.
 
-use eventcov_model::Diagnostic;
+use eventcov_model::{Diagnostic, FIXED};
 use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
 
 use super::callers::{self, Delegation};
@@ -15,7 +15,7 @@ pub(super) fn sites(
         location: site.location.clone(),
         function: Some(function.position.path.clone()),
         name: site.name.clone(),
-        fix: cover(site, function, scope),
+        fix: cover(site, function, scope) + if site.obstacle.is_none() || site.draws { FIXED } else { "" },
         kind: match site.is_indirect {
             true => UnannotatedKind::Indirect,
             false => UnannotatedKind::Direct,
@@ -52,6 +52,22 @@ pub(super) fn warnings(functions: &[Function], scopes: &[DeclaredScope]) -> Vec<
     let mut warnings = Vec::from_iter(scoped.filter_map(|(it, scope)| missing_scope(it, scope)));
     let delegations = callers::delegations(functions);
     warnings.extend(delegations.iter().filter_map(undeclared_container));
+    warnings.extend(unscoped_wrappings(functions));
+    warnings
+}
+
+/// The calls of a wrapper that declare no scope. Their events would lie beside the rest unnoticed.
+fn unscoped_wrappings(functions: &[Function]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for (wrapper, calls) in functions.iter().zip(callers::callers(functions)) {
+        for (caller, call) in calls.into_iter().filter(|_| wrapper.is_wrapper()) {
+            if call.takes_closure && !call.is_scoped && !functions[caller].events.is_empty() {
+                let message = format!("`{}` draws a modal or a window here, which has no scope", wrapper.name);
+                let fix = "put `#[scope(component = \"…\")]` on this statement if it is used modally, or else `#[scope(window = \"…\")]`";
+                warnings.push(Diagnostic::warning(message, fix).at(call.location.clone()).fixed());
+            }
+        }
+    }
     warnings
 }
 
@@ -76,7 +92,8 @@ fn missing_scope(function: &Function, scope: &DeclaredScope) -> Option<Diagnosti
         scope.describe(),
         function.scope.describe()
     );
-    Some(Diagnostic::warning(message, fix).at(function.location.clone()))
+    let warning = Diagnostic::warning(message, fix).at(function.location.clone());
+    Some(if function.is_component { warning.fixed() } else { warning })
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.
@@ -105,5 +122,5 @@ fn undeclared_container(delegation: &Delegation<'_>) -> Option<Diagnostic> {
         "`{}` draws events inside this {}, which has no scope",
         function.name, container.kind
     );
-    Some(Diagnostic::warning(message, fix).at(container.location.clone()))
+    Some(Diagnostic::warning(message, fix).at(container.location.clone()).fixed())
 }

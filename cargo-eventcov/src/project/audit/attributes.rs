@@ -57,7 +57,7 @@ fn possible(attributes: &[Attribute]) -> Vec<Meta> {
 }
 
 /// The last name of each trait that an item may derive.
-pub(super) fn derives(attributes: &[Attribute]) -> Vec<String> {
+pub(crate) fn derives(attributes: &[Attribute]) -> Vec<String> {
     let lists = possible(attributes)
         .into_iter()
         .flat_map(|meta| match meta {
@@ -79,7 +79,7 @@ pub(super) fn excuses_event(attribute: &Attribute) -> bool {
         if list.path.is_ident("event") && mentions(list.tokens.clone(), &["forwards", "skip"]))
 }
 
-pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
+pub(crate) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
     tokens.into_iter().any(|token| match token {
         TokenTree::Ident(ident) => words.iter().any(|word| ident == word),
         TokenTree::Group(group) => mentions(group.stream(), words),
@@ -87,7 +87,7 @@ pub(super) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
     })
 }
 
-pub(super) fn last_name(path: &syn::Path) -> String {
+pub(crate) fn last_name(path: &syn::Path) -> String {
     let last = path.segments.last();
     last.map(|last| last.ident.to_string()).unwrap_or_default()
 }

@@ -1,8 +1,8 @@
 //! What each function of a crate draws and calls, as plain data.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eventcov_model::{Diagnostic, Location};
 use eventcov_syntax as syntax;
@@ -21,7 +21,6 @@ const STACK_SIZE: usize = 256 << 20;
 #[derive(Clone, Debug)]
 pub(crate) struct Function {
     pub(crate) name: String,
-    pub(crate) file: PathBuf,
     /// Of its name.
     pub(crate) location: Location,
     pub(crate) position: Surroundings,
@@ -49,7 +48,7 @@ impl Function {
     /// Whether it draws a modal or a window around its caller's closure, and so has no scope of
     /// its own.
     pub(crate) fn is_wrapper(&self) -> bool {
-        self.position.takes_closure && !self.containers.is_empty()
+        self.position.takes_closure && (self.position.is_container || !self.containers.is_empty())
     }
 
     /// The helpers whose calls in it no annotation covers.
@@ -79,6 +78,7 @@ pub(crate) struct Event {
     pub(super) location: Location,
     pub(super) name: String,
     pub(super) scope: DeclaredScope,
+    pub(super) is_widget: bool,
     pub(super) is_named: bool,
     pub(super) label: Option<String>,
     pub(super) effect: String,
@@ -94,6 +94,8 @@ pub(crate) struct AuditedSite {
     pub(crate) obstacle: Option<&'static str>,
     /// The helper that it is a call of.
     pub(super) helper: Option<String>,
+    /// `#[event]` on its statement would own the controls that it draws.
+    pub(crate) draws: bool,
     pub(super) is_any_key: bool,
     /// It is neither a widget nor a plain read of a click or a key.
     pub(super) is_indirect: bool,
@@ -121,7 +123,11 @@ pub(crate) struct Call {
     pub(crate) is_covered: bool,
     /// The first text among its arguments.
     pub(crate) text: Option<String>,
+    pub(crate) takes_closure: bool,
     pub(crate) scope: DeclaredScope,
+    pub(crate) in_menu: bool,
+    /// A scope has been declared for a modal or window that it may show.
+    pub(crate) is_scoped: bool,
     pub(crate) container: Option<usize>,
 }
 
@@ -131,13 +137,15 @@ pub(crate) struct Code {
     pub(crate) functions: Vec<Function>,
     pub(crate) definitions: Vec<Definition>,
     pub(super) commands: Commands,
+    /// The calls that their function always makes.
+    pub(super) sure_calls: Vec<Location>,
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
 impl Code {
     /// Reads a crate from its first file. Places are relative to `root`.
     pub(super) fn read(name: &str, first_file: &Path, root: &Path) -> Self {
-        let read = || {
+        with_large_stack(|| {
             let mut code = Self::default();
             for module in Reader::default().read(first_file) {
                 match module {
@@ -145,25 +153,30 @@ impl Code {
                         let file = files::portable(&module.file, root);
                         code.commands.read(&module.syntax, &file);
                         code.functions.extend(functions(&mut module, name, root));
+                        (code.sure_calls).extend(super::pieces::sure_calls(&module.syntax, &file));
                         (code.definitions).extend(definitions::find(&module.syntax, &file));
                     }
-                    Err(unread) => code.warnings.push(warning(&unread, root)),
+                    Err(unread) => code.warnings.push(unread_warning(&unread, root)),
                 }
             }
             code
-        };
-        std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-            match thread.spawn_scoped(scope, read).map(|thread| thread.join()) {
-                Ok(Ok(code)) => code,
-                Ok(Err(panic)) => std::panic::resume_unwind(panic),
-                Err(_) => read(),
-            }
         })
     }
 }
 
-fn warning(unread: &Unread, root: &Path) -> Diagnostic {
+/// Runs what parses source, or walks its trees.
+pub(crate) fn with_large_stack<T: Send>(read: impl Fn() -> T + Sync) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
+        match thread.spawn_scoped(scope, &read).map(|thread| thread.join()) {
+            Ok(Ok(value)) => value,
+            Ok(Err(panic)) => std::panic::resume_unwind(panic),
+            Err(_) => read(),
+        }
+    })
+}
+
+pub(crate) fn unread_warning(unread: &Unread, root: &Path) -> Diagnostic {
     let message = format!("unannotated sites may hide here: {}", unread.cause);
     let place = Location::new(files::portable(&unread.file, root), unread.line as u32);
     let fix = "correct the source; if it compiles as it is, upgrade cargo-eventcov";
@@ -174,6 +187,18 @@ fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
     module.path.insert(0, krate.replace('-', "_"));
     let positions = outline::prepare(&mut module.syntax, module.path.clone());
     let name = files::portable(&module.file, root);
+    convert(syntax::survey(&module.syntax), &positions, &name)
+}
+
+/// The functions of one file, with the sketch that ties its sites to its tree.
+pub(crate) fn sketch(file: &mut syn::File, modules: &[String], name: &str) -> (syntax::Sketch, Vec<Function>) {
+    let positions = outline::prepare(file, modules.to_vec());
+    let mut sketch = syntax::Sketch::of(file);
+    let functions = convert(std::mem::take(&mut sketch.functions), &positions, name);
+    (sketch, functions)
+}
+
+fn convert(found: Vec<syntax::Function>, positions: &HashMap<LineColumn, Surroundings>, file: &str) -> Vec<Function> {
     let convert = |found: syntax::Function| {
         let position = positions.get(&found.name.span().start()).cloned();
         // The survey also sees into `event!`, where the outline does not.
@@ -181,13 +206,12 @@ fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
             path: found.name.to_string(),
             ..Surroundings::default()
         });
-        function(found, position, module.file.clone(), &name)
+        function(found, position, file)
     };
-    let found = syntax::survey(&module.syntax);
     found.into_iter().map(convert).collect()
 }
 
-pub(super) fn locate(file: &str, span: Span) -> Location {
+pub(crate) fn locate(file: &str, span: Span) -> Location {
     Location {
         column: Some(span.start().column as u32 + 1),
         ..Location::new(file, span.start().line as u32)
@@ -197,7 +221,6 @@ pub(super) fn locate(file: &str, span: Span) -> Location {
 fn function(
     found: syntax::Function,
     position: Surroundings,
-    file: PathBuf,
     file_name: &str,
 ) -> Function {
     let locate = |span| locate(file_name, span);
@@ -212,6 +235,7 @@ fn function(
         name,
         obstacle,
         helper: None,
+        draws: false,
         is_any_key: false,
         is_indirect: false,
         callee: None,
@@ -227,6 +251,7 @@ fn function(
         })
         .chain(passed_over.map(|found| AuditedSite {
             is_indirect: found.is_indirect,
+            draws: found.draws,
             callee: found.callee,
             ..site(found.span, found.spelling, Some(found.reason))
         }))
@@ -245,12 +270,16 @@ fn function(
         is_covered: call.is_covered,
         text: call.text,
         container: container_of(call.name.span()),
-        scope: DeclaredScope::of(call.place, call.in_window),
+        takes_closure: call.takes_closure,
+        in_menu: call.in_menu,
+        is_scoped: call.is_scoped,
+        scope: DeclaredScope::of(call.place, call.in_window && !call.in_menu),
     };
     let event = |found: syntax::Covered| Event {
         location: locate(found.span),
         name: found.name,
         scope: DeclaredScope::of(found.place, false),
+        is_widget: found.is_widget,
         is_named: found.is_named,
         label: found.label,
         effect: found.effect,
@@ -259,7 +288,6 @@ fn function(
     };
     Function {
         name: found.name.to_string(),
-        file,
         location: locate(found.name.span()),
         position,
         is_component: found.is_component,

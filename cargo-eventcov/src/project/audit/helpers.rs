@@ -66,6 +66,7 @@ fn add_sites(function: &mut Function, helpers: &[String]) {
         name: eventcov_syntax::slug(call.text.as_ref().unwrap_or(&call.name)),
         obstacle: None,
         helper: Some(call.name.clone()),
+        draws: false,
         is_any_key: false,
         is_indirect: false,
         callee: None,

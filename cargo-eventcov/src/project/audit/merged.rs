@@ -55,7 +55,7 @@ impl Merged {
         let fix =
             format!("{remedy}; if they are one event, say so with `#[event(name = {name:?})]`");
         if !event.is_named {
-            (self.warnings).push(Diagnostic::warning(message, fix).at(event.location.clone()));
+            (self.warnings).push(Diagnostic::warning(message, fix).at(event.location.clone()).perhaps_fixed());
         }
     }
 
@@ -114,7 +114,7 @@ impl Merged {
             "annotate it `#[eventcov::handler(forwards)]` instead, and {marking}; if they are one \
              event, give its widget a `name`"
         );
-        (self.warnings).push(Diagnostic::warning(message, fix).at(function.location.clone()));
+        (self.warnings).push(Diagnostic::warning(message, fix).at(function.location.clone()).perhaps_fixed());
     }
 
     /// One `name` suits two ways to do one thing. It is a slip where neither label nor code agree.
@@ -158,7 +158,7 @@ impl Merged {
 }
 
 /// The choices of a loop, or of the function that it gets them from if they are fixed there.
-fn fixed<'a>(choices: &'a Choices, functions: &'a [Function]) -> Option<&'a Choices> {
+pub(crate) fn fixed<'a>(choices: &'a Choices, functions: &'a [Function]) -> Option<&'a Choices> {
     let Some(name) = &choices.function else {
         return Some(choices);
     };

@@ -12,6 +12,7 @@ mod merged;
 mod modules;
 mod not_built;
 mod outline;
+mod pieces;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -21,15 +22,16 @@ use std::path::Path;
 
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use eventcov_model::Diagnostic;
-use eventcov_model::annotations::Site;
+use eventcov_model::annotations::{Piece, Site};
 use eventcov_model::report::{MergedSite, UnannotatedSite};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::callers::scopes;
+pub(crate) use self::attributes::{derives, last_name, mentions};
 pub(crate) use self::definitions::Definition;
-pub(crate) use self::functions::{Code, Function, helpers_option};
-pub(crate) use self::helpers::find_helpers;
+pub(crate) use self::functions::{AuditedSite, Call, Code, Function, helpers_option, locate, sketch, unread_warning, with_large_stack};
 use self::merged::Merged;
+pub(crate) use self::merged::fixed as fixed_choices;
+pub(crate) use self::outline::type_name;
 pub(crate) use self::modules::{Module, Reader};
 pub(crate) use self::scope::DeclaredScope;
 use crate::project::cargo::{Workspace, is_library};
@@ -47,6 +49,8 @@ pub(crate) struct Audit {
     /// Those of the warnings that are about code that could not be searched.
     #[serde(default)]
     pub(crate) unsearched: Vec<Diagnostic>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) pieces: Vec<Piece>,
 }
 
 /// Reads each crate once, however many applications use it.
@@ -130,7 +134,7 @@ impl<'a> Auditor<'a> {
     }
 
     /// A file that several of the targets share is there once.
-    pub(crate) fn code(&mut self, targets: impl IntoIterator<Item = &'a Target>) -> Code {
+    fn code(&mut self, targets: impl IntoIterator<Item = &'a Target>) -> Code {
         let mut all = Code::default();
         let mut seen = HashSet::new();
         for target in targets {
@@ -142,6 +146,7 @@ impl<'a> Auditor<'a> {
             all.functions.extend(unseen.cloned());
             all.definitions.extend_from_slice(&code.definitions);
             all.commands.extend(&code.commands);
+            all.sure_calls.extend_from_slice(&code.sure_calls);
             all.warnings.extend_from_slice(&code.warnings);
         }
         all
@@ -178,11 +183,16 @@ pub(crate) fn uses_egui(workspace: &Workspace, package: &Package) -> bool {
     dependencies.any(|it| is_normal(it) && (it.name.contains("egui") || it.name == "eframe"))
 }
 
+/// Settles the sites that depend on other functions: input that is handed on, and helpers.
+pub(crate) fn follow_calls(functions: &mut [Function]) {
+    callees::drop_followed(functions);
+    helpers::find_helpers(functions);
+}
+
 impl Audit {
     fn of(mut code: Code) -> Self {
-        callees::drop_followed(&mut code.functions);
-        find_helpers(&mut code.functions);
-        let scopes = scopes(&code.functions);
+        follow_calls(&mut code.functions);
+        let scopes = callers::scopes(&code.functions);
         let functions = code.functions.iter().zip(&scopes);
         let mut unannotated =
             Vec::from_iter(functions.flat_map(|(function, scope)| advice::sites(function, scope)));
@@ -196,6 +206,7 @@ impl Audit {
             unannotated,
             merged: merged.sites,
             warnings,
+            pieces: pieces::pieces(&code.functions, &code.sure_calls),
             unsearched: code.warnings,
         }
     }

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use eventcov_syntax::ScopeOptions;
 use proc_macro2::{LineColumn, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Item};
 
@@ -17,8 +19,14 @@ pub(crate) struct Surroundings {
     pub(crate) path: String,
     /// Its first token after its attributes. A macro's body has none.
     pub(crate) start: Option<LineColumn>,
-    /// The same of the impl that holds it.
-    pub(crate) impl_start: Option<LineColumn>,
+    /// Where the name of its own `#[component]` begins.
+    pub(crate) component: Option<LineColumn>,
+    /// The `helpers` of that.
+    pub(crate) helpers: Vec<String>,
+    /// That says `container`.
+    pub(crate) is_container: bool,
+    pub(crate) is_const: bool,
+    pub(crate) returns_response: bool,
     /// It is a `#[handler]` that leaves its component and menu to the defaults.
     pub(crate) is_unplaced_handler: bool,
     pub(crate) takes_closure: bool,
@@ -33,7 +41,6 @@ pub(super) fn prepare(
 ) -> HashMap<LineColumn, Surroundings> {
     let mut outline = Outline {
         path,
-        impl_start: None,
         positions: HashMap::new(),
     };
     outline.visit_file_mut(file);
@@ -42,22 +49,14 @@ pub(super) fn prepare(
 
 struct Outline {
     path: Vec<String>,
-    impl_start: Option<LineColumn>,
     positions: HashMap<LineColumn, Surroundings>,
 }
 
 impl Outline {
-    fn inside(
-        &mut self,
-        name: String,
-        impl_start: Option<LineColumn>,
-        walk: impl FnOnce(&mut Self),
-    ) {
-        let outer = std::mem::replace(&mut self.impl_start, impl_start);
+    fn inside(&mut self, name: String, walk: impl FnOnce(&mut Self)) {
         self.path.push(name);
         walk(self);
         self.path.pop();
-        self.impl_start = outer;
     }
 
     fn note(&mut self, name: &syn::Ident, position: Surroundings) {
@@ -70,20 +69,29 @@ impl Outline {
         &mut self,
         head: TokenStream,
         attributes: &[Attribute],
-        name: &syn::Ident,
+        signature: &syn::Signature,
         body: &mut syn::Block,
     ) {
+        let name = &signature.ident;
+        let component = attributes.iter().find(|it| last_name(it.path()) == "component");
+        let options = component.and_then(|it| it.parse_args_with(ScopeOptions::parse).ok());
+        let is_container = options.as_ref().is_some_and(|options| options.container);
+        let helpers = options.into_iter().flat_map(|options| options.helpers);
         let position = Surroundings {
             takes_closure: mentions(head.clone(), &["Fn", "FnMut", "FnOnce"]),
             start: start(head),
-            impl_start: self.impl_start,
+            component: component.map(|it| it.path().span().start()),
+            helpers: helpers.map(|helper| helper.to_string()).collect(),
+            is_container,
+            is_const: signature.constness.is_some(),
+            returns_response: mentions(signature.output.to_token_stream(), &["Response"]),
             is_unplaced_handler: attributes
                 .iter()
                 .any(|it| last_name(it.path()) == "handler" && !places_event(it)),
             ..Surroundings::default()
         };
         self.note(name, position);
-        self.inside(name.to_string(), None, |outline| {
+        self.inside(name.to_string(), |outline| {
             outline.visit_block_mut(body)
         });
     }
@@ -127,7 +135,7 @@ impl VisitMut for Outline {
             module.content = None;
         }
         attributes::unfold(&mut module.attrs);
-        self.inside(module.ident.to_string(), None, |outline| {
+        self.inside(module.ident.to_string(), |outline| {
             if let Some((_, items)) = &mut module.content {
                 *items = outline.lay_open(std::mem::take(items));
                 items
@@ -138,13 +146,11 @@ impl VisitMut for Outline {
     }
 
     fn visit_item_impl_mut(&mut self, item: &mut syn::ItemImpl) {
-        let members = std::mem::take(&mut item.items);
-        let start = start(item.to_token_stream());
-        if !is_test_only(&item.attrs) {
-            item.items = members;
+        if is_test_only(&item.attrs) {
+            item.items.clear();
         }
         attributes::unfold(&mut item.attrs);
-        self.inside(type_name(&item.self_ty), start, |outline| {
+        self.inside(type_name(&item.self_ty), |outline| {
             visit_mut::visit_item_impl_mut(outline, item);
         });
     }
@@ -154,7 +160,7 @@ impl VisitMut for Outline {
             item.items.clear();
         }
         attributes::unfold(&mut item.attrs);
-        self.inside(item.ident.to_string(), None, |outline| {
+        self.inside(item.ident.to_string(), |outline| {
             visit_mut::visit_item_trait_mut(outline, item);
         });
     }
@@ -163,14 +169,14 @@ impl VisitMut for Outline {
         let body = take_body(&mut item.attrs, &mut item.block);
         let head = item.to_token_stream();
         item.block.stmts = body;
-        self.function(head, &item.attrs, &item.sig.ident, &mut item.block);
+        self.function(head, &item.attrs, &item.sig, &mut item.block);
     }
 
     fn visit_impl_item_fn_mut(&mut self, item: &mut syn::ImplItemFn) {
         let body = take_body(&mut item.attrs, &mut item.block);
         let head = item.to_token_stream();
         item.block.stmts = body;
-        self.function(head, &item.attrs, &item.sig.ident, &mut item.block);
+        self.function(head, &item.attrs, &item.sig, &mut item.block);
     }
 
     fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
@@ -179,7 +185,7 @@ impl VisitMut for Outline {
             self.function(
                 item.sig.to_token_stream(),
                 &item.attrs,
-                &item.sig.ident,
+                &item.sig,
                 block,
             );
         }
@@ -203,7 +209,7 @@ fn start(item: TokenStream) -> Option<LineColumn> {
     first.map(|token| token.span().start())
 }
 
-pub(super) fn type_name(ty: &syn::Type) -> String {
+pub(crate) fn type_name(ty: &syn::Type) -> String {
     match ty {
         syn::Type::Path(ty) => last_name(&ty.path),
         syn::Type::Reference(reference) => type_name(&reference.elem),

@@ -22,7 +22,7 @@ enum Holder {
 }
 
 impl DeclaredScope {
-    pub(super) fn of(place: Place, in_window: bool) -> Self {
+    pub(crate) fn of(place: Place, in_window: bool) -> Self {
         let component = place.component.filter(|name| name != DEFAULT_COMPONENT);
         let owner = place
             .part
@@ -35,19 +35,66 @@ impl DeclaredScope {
         }
     }
 
-    pub(super) fn dialog(name: String) -> Self {
+    pub(crate) fn dialog(name: String) -> Self {
         Self {
             owner: Holder::Component(name),
             ..Self::default()
         }
     }
 
-    pub(super) fn is_default(&self) -> bool {
+    pub(crate) fn part(name: String) -> Self {
+        Self {
+            owner: Holder::Part(name),
+            ..Self::default()
+        }
+    }
+
+    /// `None` in a part.
+    pub(crate) fn component(&self) -> Option<&str> {
+        match &self.owner {
+            Holder::Main => Some(DEFAULT_COMPONENT),
+            Holder::Component(name) => Some(name),
+            Holder::Part(_) => None,
+        }
+    }
+
+    pub(crate) fn path(&self) -> &[String] {
+        &self.within
+    }
+
+    /// That of its innermost menu or window, or else of its dialog.
+    pub(crate) fn name(&self) -> &str {
+        (self.within.last().map(String::as_str)).or(self.component()).unwrap_or_default()
+    }
+
+    /// Text that no other place has.
+    pub(crate) fn id(&self) -> String {
+        (self.within.iter()).fold(format!("{:?}", self.owner), |id, name| id + "." + name)
+    }
+
+    pub(crate) fn entering(mut self, name: &str) -> Self {
+        self.within.push(name.to_owned());
+        self
+    }
+
+    pub(crate) fn is_of_same_holder(&self, other: &Self) -> bool {
+        self.owner == other.owner
+    }
+
+    pub(crate) fn holds(&self, other: &Self) -> bool {
+        self.owner == other.owner && other.within.starts_with(&self.within)
+    }
+
+    pub(crate) fn is_same_place(&self, other: &Self) -> bool {
+        self.holds(other) && other.holds(self)
+    }
+
+    pub(crate) fn is_default(&self) -> bool {
         *self == Self::default()
     }
 
     /// Whether a function that declares this leaves out some of `outer`, where it is called.
-    pub(super) fn falls_short_of(&self, outer: &Self) -> bool {
+    pub(crate) fn falls_short_of(&self, outer: &Self) -> bool {
         self.within.is_empty()
             && match (&self.owner, &outer.owner) {
                 (Holder::Main, Holder::Component(_) | Holder::Part(_)) => true,
@@ -56,7 +103,7 @@ impl DeclaredScope {
     }
 
     /// Where this would be if the function around it, which declares `old`, declared `new`.
-    pub(super) fn moved(&self, old: &Self, new: &Self) -> Self {
+    pub(crate) fn moved(&self, old: &Self, new: &Self) -> Self {
         match self.within.strip_prefix(old.within.as_slice()) {
             Some([]) if self.owner == old.owner && old != new => new.clone(),
             Some(inner) if self.owner == old.owner => Self {
@@ -69,20 +116,24 @@ impl DeclaredScope {
     }
 
     /// The arguments of `#[component]`.
-    pub(super) fn as_component(&self) -> String {
+    pub(crate) fn as_component(&self) -> String {
+        self.options().join(", ")
+    }
+
+    pub(crate) fn options(&self) -> Vec<String> {
         let owner = match &self.owner {
             Holder::Main => format!("{DEFAULT_COMPONENT:?}"),
             Holder::Component(name) => format!("{name:?}"),
             Holder::Part(name) => format!("part = {name:?}"),
         };
         match self.within.as_slice() {
-            [] => owner,
-            within => format!("{owner}, {} = {:?}", self.kind(), within.join(".")),
+            [] => vec![owner],
+            within => vec![owner, format!("{} = {:?}", self.kind(), within.join("."))],
         }
     }
 
     /// The options of an event, which cannot name a part.
-    pub(super) fn as_event(&self) -> Option<String> {
+    pub(crate) fn as_event(&self) -> Option<String> {
         let mut options = match &self.owner {
             Holder::Main => Vec::new(),
             Holder::Component(name) => vec![format!("component = {name:?}")],
@@ -95,7 +146,7 @@ impl DeclaredScope {
     }
 
     /// `the menu `file``, `the dialog `Print``.
-    pub(super) fn describe(&self) -> String {
+    pub(crate) fn describe(&self) -> String {
         match &self.owner {
             _ if !self.within.is_empty() => {
                 format!("the {} `{}`", self.kind(), self.within.join("."))

@@ -1,57 +1,77 @@
-//! Adds the dependency to manifests, in the style that they already have.
+//! Adds dependencies to manifests, in the style that they already have.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::Package;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::change::Change;
 use super::origin::DependencySource;
+use crate::project::source::Change;
 use crate::support::error::{Error, Result};
-use crate::support::files;
 
-const NAME: &str = "eventcov";
-
-/// Where the workspace shares dependencies, the packages inherit this one too.
-pub(super) fn add_dependency(
-    root: &Path,
-    manifests: &[&Path],
-    origin: &DependencySource,
-) -> Result<Vec<Change>> {
-    if manifests.is_empty() {
-        return Ok(Vec::new());
-    }
-    let root_manifest = root.join("Cargo.toml");
-    let mut root_document = read(&root_manifest)?;
-    let shared = shared_dependencies(&mut root_document).map(|shared| shared.contains_key(NAME));
-    let mut edited: BTreeMap<PathBuf, DocumentMut> = BTreeMap::new();
-    if shared == Some(false) {
-        if let Some(table) = shared_dependencies(&mut root_document) {
-            insert(table, origin.dependency(root));
-        }
-        edited.insert(root_manifest, root_document);
-    }
-    for &manifest in manifests {
-        let mut document = edited.remove(manifest).map_or_else(|| read(manifest), Ok)?;
-        let dependencies = document.entry("dependencies").or_insert(toml_edit::table());
-        let Some(dependencies) = dependencies.as_table_like_mut() else {
-            return Err(Error::input("`dependencies` is not a table").in_file(manifest));
-        };
-        let dependency = match shared {
-            Some(_) => inherited(dependencies),
-            None => origin.dependency(manifest.parent().unwrap_or(root)),
-        };
-        insert(dependencies, dependency);
-        edited.insert(manifest.to_owned(), document);
-    }
-    let change =
-        |(file, document): (&PathBuf, &DocumentMut)| Change::to(file, &document.to_string());
-    edited.iter().map(change).collect()
+/// The manifests that are being edited.
+pub(super) struct Manifests<'a> {
+    root: &'a Path,
+    origin: &'a DependencySource,
+    documents: BTreeMap<PathBuf, (Change, DocumentMut)>,
 }
 
-fn read(manifest: &Path) -> Result<DocumentMut> {
-    let parsed = files::read_text(manifest)?.parse();
-    parsed.map_err(|error| Error::input(error).in_file(manifest))
+impl<'a> Manifests<'a> {
+    pub(super) fn new(root: &'a Path, origin: &'a DependencySource) -> Self {
+        let documents = BTreeMap::new();
+        Self { root, origin, documents }
+    }
+
+    pub(super) fn document(&mut self, manifest: &Path) -> Result<&mut DocumentMut> {
+        let (_, document) = match self.documents.entry(manifest.to_owned()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => {
+                let old = Change::none(manifest)?;
+                let parsed = old.text().parse();
+                new.insert((old, parsed.map_err(|error| Error::input(error).in_file(manifest))?))
+            }
+        };
+        Ok(document)
+    }
+
+    pub(super) fn of_workspace(&mut self) -> Result<&mut DocumentMut> {
+        self.document(&self.root.join("Cargo.toml"))
+    }
+
+    /// Adds one of eventcov's own packages.
+    pub(super) fn add_ours(&mut self, package: &Package, table: &str, name: &str) -> Result<()> {
+        let origin = self.origin;
+        self.add(package.manifest_path.as_std_path(), table, name, |folder| origin.dependency(name, folder))
+    }
+
+    /// Where the workspace shares dependencies, the package inherits this one too. `spelled` gives
+    /// it as the manifest in a folder has it.
+    pub(super) fn add(&mut self, manifest: &Path, table: &str, name: &str, spelled: impl Fn(&Path) -> Value) -> Result<()> {
+        let root = self.root;
+        let shared = shared_dependencies(self.of_workspace()?);
+        let is_shared = shared.is_some();
+        if let Some(shared) = shared.filter(|shared| !shared.contains_key(name)) {
+            insert(shared, name, spelled(root));
+        }
+        let dependencies = self.document(manifest)?.entry(table).or_insert(toml_edit::table());
+        let Some(dependencies) = dependencies.as_table_like_mut() else {
+            return Err(Error::input(format!("`{table}` is not a table")).in_file(manifest));
+        };
+        let dependency = match is_shared {
+            true => inherited(dependencies),
+            false => spelled(manifest.parent().unwrap_or(root)),
+        };
+        insert(dependencies, name, dependency);
+        Ok(())
+    }
+
+    pub(super) fn changes(&self) -> Vec<Change> {
+        let texts = self.documents.values().map(|(old, new)| (old, new.to_string()));
+        let changed = texts.filter(|(old, new)| old.text().trim_end() != new.trim_end());
+        changed.map(|(old, new)| old.then(&new)).collect()
+    }
 }
 
 fn shared_dependencies(manifest: &mut DocumentMut) -> Option<&mut dyn TableLike> {
@@ -69,11 +89,11 @@ fn inherited(others: &dyn TableLike) -> Value {
 }
 
 /// A sorted list stays sorted. Any other gets the dependency at its end.
-fn insert(dependencies: &mut dyn TableLike, dependency: Value) {
+fn insert(dependencies: &mut dyn TableLike, name: &str, dependency: Value) {
     let is_listed = |item: &Item| item.as_table().is_none_or(toml_edit::Table::is_dotted);
     let listed = dependencies.iter().filter(|(_, item)| is_listed(item));
     let was_sorted = listed.map(|(name, _)| name).is_sorted();
-    dependencies.insert(NAME, Item::Value(dependency));
+    dependencies.insert(name, Item::Value(dependency));
     if was_sorted {
         dependencies.sort_values();
     }
@@ -84,6 +104,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::support::files;
 
     /// The manifests, of which the first is the workspace's and the last the package's.
     fn edited<const N: usize>(manifests: [&str; N]) -> [String; N] {
@@ -96,8 +117,10 @@ mod tests {
             url: "u".into(),
             rev: None,
         };
-        let changes = add_dependency(root.path(), &[&path(N - 1)], &origin).unwrap();
-        Change::apply_all(&changes).unwrap();
+        let mut manifests = Manifests::new(root.path(), &origin);
+        let spelled = |folder: &Path| origin.dependency("eventcov", folder);
+        (manifests.add(&path(N - 1), "dependencies", "eventcov", spelled)).unwrap();
+        Change::apply_all(&manifests.changes()).unwrap();
         std::array::from_fn(|index| fs::read_to_string(path(index)).unwrap())
     }
 

@@ -10,6 +10,7 @@ use crate::support::files;
 
 /// The folder of the `eventcov` package in a checkout of the repository.
 const RUNTIME_FOLDER: &str = "coverage-runtime";
+const EXPLORER_FOLDER: &str = "coverage-explore";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum DependencySource {
@@ -57,12 +58,16 @@ impl DependencySource {
         }
     }
 
-    /// The dependency, as the manifest in `folder` spells it.
-    pub(crate) fn dependency(&self, folder: &Path) -> Value {
+    /// `eventcov` or `eventcov-explore`, as the manifest in `folder` spells it.
+    pub(crate) fn dependency(&self, name: &str, folder: &Path) -> Value {
         let mut table = InlineTable::new();
         match self {
             Self::Registry => return env!("CARGO_PKG_VERSION").into(),
-            Self::Path(path) => _ = table.insert("path", seen_from(folder, path).into()),
+            Self::Path(runtime) => {
+                let explorer = runtime.with_file_name(EXPLORER_FOLDER);
+                let path = if name == "eventcov" { runtime } else { &explorer };
+                table.insert("path", seen_from(folder, path).into());
+            }
             Self::Git { url, rev } => {
                 table.insert("git", url.into());
                 table.extend(rev.iter().map(|rev| ("rev", rev)));
@@ -103,7 +108,7 @@ mod tests {
     #[test]
     fn the_dependency_follows_the_command() {
         let spelled =
-            |origin: DependencySource| origin.dependency(Path::new("/home/me/app")).to_string();
+            |origin: DependencySource| origin.dependency("eventcov", Path::new("/home/me/app")).to_string();
         let installed = |source| spelled(DependencySource::of_source(source).unwrap());
         assert_eq!(
             installed("git+https://example.org/eventcov?branch=next#0a1b"),

@@ -38,6 +38,8 @@ pub(crate) struct Settings {
     length: Option<Spanned<usize>>,
     /// Leave the events that open menus out of the model and the recordings.
     pub(crate) skip_menus: bool,
+    /// Tests that count for nothing, by patterns of their names, such as `snapshots::*`.
+    pub(crate) ignore_tests: Vec<String>,
     /// Take pictures of the interface for the HTML report; true by default.
     pub(crate) pictures: Option<bool>,
     /// The least coverage of each application.

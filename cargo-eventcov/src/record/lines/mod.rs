@@ -14,7 +14,7 @@ use crate::project::cargo::{Build, Workspace, folder};
 use crate::support::error::Result;
 use crate::support::{files, terminal};
 
-#[derive(Clone, Copy, Debug, clap::Args)]
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub(crate) struct LineArgs {
     /// Also measure lines, with cargo-llvm-cov
     #[arg(long, value_name = "DETAIL", num_args = 0..=1, require_equals = true, default_missing_value = "total", help_heading = "Criteria")]

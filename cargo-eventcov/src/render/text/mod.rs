@@ -1,5 +1,6 @@
 //! The report for a terminal.
 
+pub(crate) mod edits;
 mod exploration;
 mod findings;
 mod gaps;

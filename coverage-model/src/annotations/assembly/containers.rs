@@ -32,19 +32,20 @@ impl Containers {
             if options.opens_menu || options.header && containers.is_in_menu(scope) {
                 containers.menus.insert(draft.id(), scope.container());
             } else if options.header {
-                windows.push((draft.members[0].0, &options.name, options.open_at_start));
+                windows.push((draft.members[0].0, &options.name, options.open_at_start, false));
             }
         }
         for (at, placement) in placements.list.iter().enumerate() {
             if let Role::Window {
                 name,
                 open_at_start,
+                unprompted,
             } = &sites[placement.site].declaration.role
             {
-                windows.push((at, name, *open_at_start));
+                windows.push((at, name, *open_at_start, *unprompted));
             }
         }
-        for &(at, name, open_at_start) in &windows {
+        for &(at, name, open_at_start, unprompted) in &windows {
             let (scope, site) = (&drafts.scopes[at], &sites[placements.list[at].site]);
             let window = containers
                 .windows
@@ -56,8 +57,9 @@ impl Containers {
                     ..WindowEntry::default()
                 });
             window.open_at_start |= open_at_start;
+            window.unprompted |= unprompted;
         }
-        for (at, name, _) in windows {
+        for (at, name, ..) in windows {
             let (scope, site) = (&drafts.scopes[at], &sites[placements.list[at].site]);
             let id = scope.id(name);
             if containers.menus.contains_key(&id) {

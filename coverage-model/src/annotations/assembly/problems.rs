@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::annotations::Site;
-use crate::{Diagnostic, did_you_mean};
+use crate::{Diagnostic, FIXED, did_you_mean};
 
 #[derive(Debug, Default)]
 pub(super) struct Problems(Vec<Diagnostic>);
@@ -84,8 +84,7 @@ impl Problems {
     pub(super) fn numbered(&mut self, site: &Site, id: &str, shared: &str) {
         let message = format!("only its number tells `{id}` from `{shared}`");
         let fix = "give it a `name`; give both the same one if they are one event";
-        self.0
-            .push(Diagnostic::warning(message, fix).at(site.location()));
+        (self.0).push(Diagnostic::warning(message, fix).at(site.location()).fixed());
     }
 
     /// `path` and `known` are relative to the component.
@@ -176,7 +175,7 @@ impl Problems {
         self.error(
             site,
             format!("this {container} holds events, but has no scope"),
-            fix,
+            fix + FIXED,
         );
     }
 

@@ -40,6 +40,11 @@ pub(super) enum Finding {
 }
 
 impl Finding {
+    /// Whether it rests on something that was not drawn, or did not happen.
+    pub(super) fn is_of_an_absence(&self) -> bool {
+        !matches!(self, Self::InOtherDialog(..) | Self::BehindDialog(_) | Self::InOtherMenu { .. } | Self::UnlistedLabel(..))
+    }
+
     /// The mismatch, with no count and no tests yet.
     pub(super) fn describe(&self, assembly: &Assembly) -> Mismatch {
         use MismatchCause as Cause;
@@ -224,7 +229,7 @@ impl Finding {
 }
 
 /// A menu's or window's id as the annotation of `event` would spell it.
-fn path<'a>(event: &EventEntry, id: &'a str) -> &'a str {
+pub(super) fn path<'a>(event: &EventEntry, id: &'a str) -> &'a str {
     id.strip_prefix(&event.component)
         .and_then(|rest| rest.strip_prefix('.'))
         .unwrap_or(id)

@@ -2,16 +2,19 @@
 
 mod findings;
 mod pairs;
+mod repairs;
 mod sightings;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use self::findings::Finding;
+use self::repairs::Effects;
+pub use self::repairs::{Remedy, Repair};
 use self::sightings::{Seen, Sightings};
 use super::assembly::Meaning;
 use super::{Assembly, Occurrence, Trace, TraceRecording};
 use crate::report::Mismatch;
-use crate::{Diagnostic, EventId, Model};
+use crate::{Diagnostic, EventId, FIXED, Model};
 
 /// How many tests a mismatch names.
 const TEST_CAP: usize = 5;
@@ -23,12 +26,26 @@ pub struct Mismatches<'a> {
     model: &'a Model,
     sightings: Sightings<'a>,
     found: BTreeMap<Finding, Tally>,
+    /// Those that a test showed which passed.
+    trusted: BTreeSet<Finding>,
+    effects: Effects<'a>,
     /// The events that were gestures of their own.
     performed: BTreeSet<Event>,
     /// By inner and outer event.
     nested: BTreeMap<(Event, Event), Tally>,
     /// By credited and other event.
     shared_inputs: BTreeSet<(Event, Event)>,
+}
+
+/// Who made a recording, and so how much it proves.
+#[derive(Clone, Copy, Debug)]
+pub struct Witness<'a> {
+    /// Without a test, the order of the events proves nothing.
+    pub test: Option<&'a str>,
+    /// Only a test that passed calls for a [`Repair`].
+    pub passed: bool,
+    /// It draws only a piece of the application, so what does not come up proves nothing.
+    pub is_of_a_piece: bool,
 }
 
 /// An event's index in the model.
@@ -49,6 +66,8 @@ impl<'a> Mismatches<'a> {
             model,
             sightings: Sightings::new(assembly),
             found: BTreeMap::new(),
+            trusted: BTreeSet::new(),
+            effects: Effects::new(assembly),
             performed: BTreeSet::new(),
             nested: BTreeMap::new(),
             shared_inputs: BTreeSet::new(),
@@ -68,19 +87,22 @@ impl<'a> Mismatches<'a> {
         for shown in &trace.unlisted {
             if self.assembly.meaning(shown) == Meaning::Unlisted {
                 let finding = Finding::UnlistedLabel(shown.site, shown.label.clone());
+                self.trusted.insert(finding.clone());
                 self.found.entry(finding).or_default();
             }
         }
     }
 
-    /// Takes in one recording of `test`. Without a test, the order of its events proves nothing.
-    pub fn observe(&mut self, recording: &TraceRecording, test: Option<&str>) {
+    /// Takes in one recording.
+    pub fn observe(&mut self, recording: &TraceRecording, witness: Witness<'_>) {
+        let test = witness.test;
         let mut findings = Vec::new();
         let mut last: Option<Seen<'_>> = None;
         self.sightings.restart();
         for step in &recording.steps {
             if step.breaks {
                 findings.extend(last.take().and_then(|last| self.sightings.outcome(&last)));
+                self.sightings.restart();
             }
             if self.assembly.meaning(&step.event) == Meaning::Nothing {
                 continue;
@@ -90,6 +112,9 @@ impl<'a> Mismatches<'a> {
                 continue;
             };
             self.performed.insert(event);
+            if witness.passed {
+                self.effects.see(event, step, test);
+            }
             for inner in &step.inside {
                 if let Some(inner) = self.event(inner, &mut findings) {
                     self.nested.entry((inner, event)).or_default().add(test);
@@ -124,7 +149,9 @@ impl<'a> Mismatches<'a> {
         }
         // Up to here, each next event showed what came of the one before.
         findings.extend(last.and_then(|last| self.sightings.outcome(&last)));
+        findings.retain(|finding| !witness.is_of_a_piece || !finding.is_of_an_absence());
         for finding in findings {
+            self.trusted.extend(witness.passed.then(|| finding.clone()));
             self.found.entry(finding).or_default().add(test);
         }
     }
@@ -146,6 +173,17 @@ impl<'a> Mismatches<'a> {
         })
     }
 
+    /// The annotations that the tests which passed call for.
+    pub fn repairs(&self) -> Vec<Repair> {
+        let of_findings = self.trusted.iter().filter_map(|finding| {
+            let (location, remedy) = finding.remedy(self.assembly)?;
+            let (seen, tests) = (finding.describe(self.assembly).message, &self.found[finding].tests);
+            let tests = tests.iter().cloned().collect();
+            Some(Repair { location, remedy, seen, tests })
+        });
+        self.effects.repairs().chain(of_findings).collect()
+    }
+
     /// The mismatches, grouped by cause.
     pub fn finish(mut self) -> Vec<Mismatch> {
         for ((inner, outer), tally) in self.nested {
@@ -156,11 +194,15 @@ impl<'a> Mismatches<'a> {
         }
         let found = self.found.into_iter();
         found
-            .map(|(finding, tally)| Mismatch {
-                // A label may have been on screen and never clicked.
-                count: tally.count.max(1),
-                tests: tally.tests.into_iter().collect(),
-                ..finding.describe(self.assembly)
+            .map(|(finding, tally)| {
+                let mut mismatch = finding.describe(self.assembly);
+                mismatch.fix.extend(finding.remedy(self.assembly).map(|_| FIXED));
+                Mismatch {
+                    // A label may have been on screen and never clicked.
+                    count: tally.count.max(1),
+                    tests: tally.tests.into_iter().collect(),
+                    ..mismatch
+                }
             })
             .collect()
     }

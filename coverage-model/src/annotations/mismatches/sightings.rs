@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use eventcov_protocol::trace::SETTLED_PASSES;
 use rustc_hash::FxHashMap;
 
 use super::Event;
 use super::findings::Finding;
 use crate::annotations::{Assembly, SiteKey, Step};
 use crate::{EventEntry, Kind};
-
-/// A dialog is drawn, or gone, one pass after its event at the earliest.
-const SETTLED_PASSES: u64 = 2;
 
 /// A step of a recording, with its event.
 pub(super) struct Seen<'t> {

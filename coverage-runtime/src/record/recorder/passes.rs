@@ -272,7 +272,10 @@ impl Recorder {
         fired.after_key = self.inputs.take_idle_key_before(fired.input);
         self.write_screens();
         let modal = pass.and_then(|pass| pass.end()?.modal);
-        self.recordings.write_step(&fired, modal);
+        let is_unnamed = fired.widget.is_none() && fired.site.shortcut.is_empty();
+        let input = fired.input.and_then(|input| self.inputs.list.get(input));
+        let shortcut = input.filter(|_| is_unnamed).and_then(|input| input.chord());
+        self.recordings.write_step(&fired, modal, shortcut);
         self.screens.watch();
         #[cfg(feature = "pictures")]
         if fired.widget.is_none() && fired.firing == crate::record::Firing::Once {

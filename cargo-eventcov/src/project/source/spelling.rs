@@ -9,35 +9,31 @@ use crate::project::cargo::Workspace;
 
 /// How one package writes the attributes.
 #[derive(Debug)]
-pub(super) struct Spelling {
+pub(crate) struct Spelling {
     runtime: String,
     /// The path to egui, where the macro would not find it.
     egui: Option<String>,
 }
 
 impl Spelling {
-    pub(super) fn of(workspace: &Workspace, package: &Package) -> Self {
+    pub(crate) fn of(workspace: &Workspace, package: &Package) -> Self {
         Self {
             runtime: runtime(package).map_or("eventcov".to_owned(), crate_name),
             egui: egui_path(workspace, package),
         }
     }
 
-    pub(super) fn forwards(&self) -> String {
-        format!("#[{}::handler(forwards)]", self.runtime)
+    /// The path of one of the macros.
+    pub(crate) fn path(&self, name: &str) -> String {
+        format!("{}::{name}", self.runtime)
     }
 
-    pub(super) fn component(&self, arguments: &str) -> String {
-        let egui = self.egui.as_ref().map(|path| format!(", egui = {path}"));
-        format!(
-            "#[{}::component({arguments}{})]",
-            self.runtime,
-            egui.unwrap_or_default()
-        )
+    pub(crate) fn egui_option(&self) -> Option<String> {
+        self.egui.as_ref().map(|path| format!("egui = {path}"))
     }
 }
 
-pub(super) fn runtime(package: &Package) -> Option<&Dependency> {
+pub(crate) fn runtime(package: &Package) -> Option<&Dependency> {
     dependencies(package).find(|dependency| dependency.name == "eventcov")
 }
 
@@ -56,7 +52,7 @@ fn provides(name: &str) -> bool {
 }
 
 /// Says which feature to build with, if the package has no egui by default.
-pub(super) fn feature_needed(package: &Package) -> Option<Diagnostic> {
+pub(crate) fn feature_needed(package: &Package) -> Option<Diagnostic> {
     let providers = Vec::from_iter(dependencies(package).filter(|it| provides(&it.name)));
     let enables_egui = |feature: &str| {
         let enabled = enabled_by(feature, package);

@@ -11,7 +11,7 @@ use crate::support::files;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Change {
     pub(crate) file: PathBuf,
     /// `None` for a new file.
@@ -22,12 +22,48 @@ pub(crate) struct Change {
 impl Change {
     /// Makes `file` read as `text`. Its line endings and byte-order mark stay as they are.
     pub(crate) fn to(file: &Path, text: &str) -> Result<Self> {
+        Ok(Self::none(file)?.then(text))
+    }
+
+    /// Leaves `file` as it is now.
+    pub(crate) fn none(file: &Path) -> Result<Self> {
         let old = read(file)?;
         Ok(Self {
             file: file.to_owned(),
-            new: in_style_of(old.as_deref().unwrap_or_default(), text),
+            new: old.clone().unwrap_or_default(),
             old,
         })
+    }
+
+    /// A change from the same old contents.
+    pub(crate) fn then(&self, text: &str) -> Self {
+        Self {
+            file: self.file.clone(),
+            old: self.old.clone(),
+            new: in_style_of(self.old.as_deref().unwrap_or_default(), text),
+        }
+    }
+
+    /// The new contents, with no byte-order mark and no carriage returns.
+    pub(crate) fn text(&self) -> String {
+        (self.new.trim_start_matches(BYTE_ORDER_MARK)).replace("\r\n", "\n")
+    }
+
+    /// Leaves the file as this change makes it.
+    pub(super) fn made(self) -> Self {
+        Self { old: Some(self.new.clone()), ..self }
+    }
+
+    /// This change and a later one of the same file, as one.
+    pub(crate) fn absorb(&mut self, later: Self) {
+        self.new = later.new;
+    }
+
+    /// How many lines it adds or alters.
+    pub(crate) fn new_lines(&self) -> usize {
+        let diff = TextDiff::from_lines(self.old.as_deref().unwrap_or_default(), &*self.new);
+        let changed = diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
+        changed.map(|step| step.new_range().len()).sum()
     }
 
     /// A unified diff that `git apply` and `patch -p1` take in `root`.
@@ -45,18 +81,37 @@ impl Change {
         unified.header(&old_name, &format!("b/{name}")).to_string()
     }
 
-    /// Writes all of the changes, or none.
+    /// Writes all of the changes, or none. A file that has changed since it was read is not written.
     pub(crate) fn apply_all(changes: &[Self]) -> Result<()> {
+        let expect_old = |change: &Self| change.expect(change.old.as_deref());
+        changes.iter().try_for_each(expect_old)?;
         for (done, change) in changes.iter().enumerate() {
-            if let Err(error) = files::write_atomic(&change.file, &change.new) {
-                changes[..done].iter().try_for_each(Self::undo)?;
+            let write = |()| files::write_atomic(&change.file, &change.new);
+            if let Err(error) = expect_old(change).and_then(write) {
+                Self::undo_all(&changes[..done])?;
                 return Err(error);
             }
         }
         Ok(())
     }
 
+    /// Undoes every change whose file still holds it.
+    pub(crate) fn undo_all(changes: &[Self]) -> Result<()> {
+        let results = Vec::from_iter(changes.iter().map(Self::undo));
+        results.into_iter().collect()
+    }
+
+    fn expect(&self, contents: Option<&str>) -> Result<()> {
+        if read(&self.file)?.as_deref() == contents {
+            return Ok(());
+        }
+        Err(Error::input("the file has changed since it was read, and was left as it is")
+            .in_file(&self.file)
+            .help("run the command again"))
+    }
+
     fn undo(&self) -> Result<()> {
+        self.expect(Some(&self.new))?;
         match &self.old {
             Some(old) => files::write_atomic(&self.file, old),
             None => fs::remove_file(&self.file).map_err(|e| Error::io("remove", &self.file, &e)),
