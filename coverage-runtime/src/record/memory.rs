@@ -10,39 +10,40 @@
 /// # Safety
 ///
 /// The bytes must lie within a live value.
+#[cfg(all(target_arch = "x86_64", not(miri)))]
 pub(super) unsafe fn copy(address: usize, length: usize) -> Option<Vec<u8>> {
     let mut bytes = vec![0_u8; length];
-    std::cfg_select! {
-        all(target_arch = "x86_64", not(miri)) => {
-            // SAFETY: the caller vouches for the source, and the destination is as long.
-            unsafe {
-                std::arch::asm!(
-                    "rep movsb",
-                    inout("rsi") address => _,
-                    inout("rdi") bytes.as_mut_ptr() => _,
-                    inout("rcx") length => _,
-                    options(nostack, preserves_flags),
-                );
-            }
-            Some(bytes)
-        }
-        all(target_arch = "aarch64", not(miri)) => {
-            for (offset, byte) in bytes.iter_mut().enumerate() {
-                // SAFETY: the caller vouches for the address.
-                unsafe {
-                    std::arch::asm!(
-                        "ldrb {byte:w}, [{address:x}]",
-                        byte = out(reg) *byte,
-                        address = in(reg) address + offset,
-                        options(nostack, preserves_flags, readonly),
-                    );
-                }
-            }
-            Some(bytes)
-        }
-        _ => {
-            let _ = (address, &mut bytes);
-            None
+    // SAFETY: the caller vouches for the source, and the destination is as long.
+    unsafe {
+        std::arch::asm!(
+            "rep movsb",
+            inout("rsi") address => _,
+            inout("rdi") bytes.as_mut_ptr() => _,
+            inout("rcx") length => _,
+            options(nostack, preserves_flags),
+        );
+    }
+    Some(bytes)
+}
+
+#[cfg(all(target_arch = "aarch64", not(miri)))]
+pub(super) unsafe fn copy(address: usize, length: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0_u8; length];
+    for (offset, byte) in bytes.iter_mut().enumerate() {
+        // SAFETY: the caller vouches for the address.
+        unsafe {
+            std::arch::asm!(
+                "ldrb {byte:w}, [{address:x}]",
+                byte = out(reg) *byte,
+                address = in(reg) address + offset,
+                options(nostack, preserves_flags, readonly),
+            );
         }
     }
+    Some(bytes)
+}
+
+#[cfg(any(miri, not(any(target_arch = "x86_64", target_arch = "aarch64"))))]
+pub(super) unsafe fn copy(_address: usize, _length: usize) -> Option<Vec<u8>> {
+    None
 }

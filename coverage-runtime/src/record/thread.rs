@@ -150,6 +150,10 @@ impl Mark {
     pub fn value(self, site: &'static Site, truth: Option<&bool>, type_name: &str) {
         // It would fire in every frame: an `InnerResponse`, or the `Response` of another egui.
         let is_widget = type_name.contains("egui") && type_name.contains("Response");
+        if is_widget && site.may_draw {
+            // It fires by the controls that it drew.
+            return;
+        }
         if truth.is_some() || is_widget {
             return condition(site, truth.copied());
         }

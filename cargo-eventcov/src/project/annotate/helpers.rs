@@ -134,7 +134,7 @@ fn unobserved_in(view: &View<'_>, function: usize) -> Vec<Proposal> {
     let propose = |site: &crate::project::audit::AuditedSite| {
         let why = format!("`{}` draws controls, and hands back no response of them", site.name);
         let place = line_column(&site.location);
-        marked.insert(place).then(|| Proposer::one(reading, |it| it.own_controls(function, place, &why)))?
+        marked.insert(place).then(|| Proposer::one(reading, |it| it.own_controls(function, place, None, &why)))?
     };
     sites.filter_map(propose).collect()
 }

@@ -43,7 +43,7 @@ pub(super) fn propose(reading: &Reading<'_>, repairs: &[Repair], controls: &[Una
             }
         }));
     }
-    proposals.extend(controls.iter().filter_map(|it| control(reading, it)));
+    proposals.extend(controls.iter().filter_map(|it| control(reading, it, controls)));
     proposals
 }
 
@@ -69,7 +69,7 @@ fn dialog(reading: &Reading<'_>, proposer: &mut Proposer<'_>, sites: &[usize], n
 }
 
 /// A control in the application's own function is found more exactly once that is a component.
-fn control(reading: &Reading<'_>, control: &UnannotatedSite) -> Option<Proposal> {
+fn control(reading: &Reading<'_>, control: &UnannotatedSite, all: &[UnannotatedSite]) -> Option<Proposal> {
     let is_there = |it: &Location| (&it.file, it.line, it.column) == (&control.location.file, control.location.line, control.location.column);
     let mut functions = reading.functions.iter().enumerate();
     let (function, call) = functions.find_map(|(index, function)| {
@@ -77,6 +77,10 @@ fn control(reading: &Reading<'_>, control: &UnannotatedSite) -> Option<Proposal>
         Some((index, function.calls.iter().find(|call| is_there(&call.location)).map(Some).or(listed)?))
     }).or_else(|| Some((reading.function_around(&control.location)?, None)))?;
     let why = format!("a test had this on screen, and no event owned it: {}", control.name);
+    // Areas have no labels, so nothing tells those of one call's name apart, such as a table's cells.
+    let is_alike = |it: &&UnannotatedSite| (&it.function, &it.name) == (&control.function, &control.name);
+    let is_one_of_many = control.name.contains(" area") && all.iter().filter(is_alike).count() > 1;
+    let name = call.filter(|_| is_one_of_many).map(|call| format!("name = \"{}_{}\"", reading.functions[function].name, call.name));
     let is_callee = |&it: &usize| call.is_some_and(|call| call.name == reading.functions[it].name);
     let callees = Vec::from_iter((0..reading.functions.len()).filter(is_callee));
     Proposer::one(reading, |proposer| match callees[..] {
@@ -84,6 +88,6 @@ fn control(reading: &Reading<'_>, control: &UnannotatedSite) -> Option<Proposal>
         [callee] if reading.functions[callee].calls.iter().any(|it| it.takes_closure) && !reading.functions[callee].is_component && !reading.functions[callee].is_handler => {
             proposer.component(callee, vec!["\"Main\"".to_owned()], &why)
         }
-        _ => proposer.own_controls(function, line_column(&control.location), &why),
+        _ => proposer.own_controls(function, line_column(&control.location), name, &why),
     })
 }

@@ -100,13 +100,13 @@ impl<'a> Proposer<'a> {
     }
 
     /// Makes an event of the statement that draws what stands at a place.
-    pub(crate) fn own_controls(&mut self, function: usize, place: LineColumn, why: &str) -> Option<()> {
+    pub(crate) fn own_controls(&mut self, function: usize, place: LineColumn, name: Option<String>, why: &str) -> Option<()> {
         let spots = self.reading.spots(self.reading.file_of(function));
         let statement = spots.around(place).next().filter(|it| it.annotation("event").is_none())?;
         let mut sites = self.reading.sites_of(function).map(|site| &self.reading.sites[site]);
         let is_in_head = statement.head.as_ref().is_none_or(|head| statement.is_if && head.contains(&place));
         let holds_others = sites.any(|site| site.takes_input() && statement.extent.contains(&site.start()));
-        (is_in_head && !holds_others).then(|| self.attribute(function, statement, "event", [""; 0], why))?
+        (is_in_head && !holds_others).then(|| self.attribute(function, statement, "event", name, why))?
     }
 
     pub(crate) fn make_component(&mut self, function: usize) -> Option<()> {

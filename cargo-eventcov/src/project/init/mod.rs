@@ -43,7 +43,7 @@ pub(crate) fn propose(workspace: &Workspace, origin: &DependencySource, explores
         let (reading, edits) = (sources.reading(), sources.changes());
         let mut changes = manifests.changes();
         changes.extend(settings::propose(workspace, &reading)?);
-        changes.extend(test.transpose()?.flatten());
+        changes.extend(test.transpose()?.into_iter().flatten());
         Ok(Proposal {
             lines: edits.iter().map(Change::new_lines).sum(),
             events: reading.assembly().model_file().events.len(),

@@ -20,11 +20,6 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// Makes `file` read as `text`. Its line endings and byte-order mark stay as they are.
-    pub(crate) fn to(file: &Path, text: &str) -> Result<Self> {
-        Ok(Self::none(file)?.then(text))
-    }
-
     /// Leaves `file` as it is now.
     pub(crate) fn none(file: &Path) -> Result<Self> {
         let old = read(file)?;
@@ -35,7 +30,7 @@ impl Change {
         })
     }
 
-    /// A change from the same old contents.
+    /// Makes the file read as `text`. Its line endings and byte-order mark stay as they are.
     pub(crate) fn then(&self, text: &str) -> Self {
         Self {
             file: self.file.clone(),
@@ -174,7 +169,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&old, "before\n").unwrap();
-        let changes = [&old, &new, &blocked].map(|file| Change::to(file, "after\n").unwrap());
+        let changes = [&old, &new, &blocked].map(|file| Change::none(file).unwrap().then("after\n"));
         fs::create_dir(&blocked).unwrap();
         assert!(Change::apply_all(&changes).is_err());
         assert_eq!(fs::read_to_string(&old).unwrap(), "before\n");

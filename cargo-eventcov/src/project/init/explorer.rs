@@ -1,2 +1,0 @@
-use crate::project::cargo::Workspace; use crate::project::source::Change; use crate::support::error::Result;
-pub(super) fn propose(_: &Workspace, _: &mut super::manifest::Manifests<'_>) -> Result<Option<Change>> { Ok(None) }
