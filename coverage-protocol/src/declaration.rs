@@ -234,7 +234,9 @@ impl Json for Role {
                 unprompted,
             } => (
                 "window",
-                Object::with("name", name).optional("open_at_start", open_at_start).optional("unprompted", unprompted),
+                Object::with("name", name)
+                    .optional("open_at_start", open_at_start)
+                    .optional("unprompted", unprompted),
             ),
             Self::Uses { part, name } => ("uses", Object::with("part", part).member("name", name)),
             Self::Skip { name, reason } => {

@@ -278,7 +278,9 @@ impl Json for Record {
             } => {
                 let members = Object::with("recording", recording).member("passes", passes);
                 let members = members.member("screens", screens).optional("modal", modal);
-                let members = members.optional("before", before).optional("settled", settled);
+                let members = members
+                    .optional("before", before)
+                    .optional("settled", settled);
                 tagged("after", members.optional("settled_modal", settled_modal))
             }
             Self::End(recording) => Object::with("end", recording),

@@ -91,7 +91,12 @@ pub(crate) fn named(path: &syn::Path, spelling: &str, is_key: bool) -> Option<Ke
         return None;
     }
     // `i18n::Key::Title` is the application's own. egui may be renamed, but hardly beyond "gui".
-    let module = path.segments.iter().rev().nth(2).map(|it| it.ident.to_string());
+    let module = path
+        .segments
+        .iter()
+        .rev()
+        .nth(2)
+        .map(|it| it.ident.to_string());
     if !is_key && !is_egui(path) && module.is_some_and(|module| !module.contains("gui")) {
         return None;
     }

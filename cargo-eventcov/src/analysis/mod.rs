@@ -168,7 +168,10 @@ fn of_application(
     };
     let mut declared: Vec<_> = groups.iter().map(declare).collect();
     let model = declared[0].model(context)?;
-    let mut observations = Observations::new(explorer_output::findings(runs, &name)?, &context.settings.ignore_tests);
+    let mut observations = Observations::new(
+        explorer_output::findings(runs, &name)?,
+        &context.settings.ignore_tests,
+    );
     for (alike, declared) in groups.iter().zip(&declared) {
         let assembly = declared.assembly().expect("it is of annotations");
         if alike[0].1 != held[0].1 {

@@ -110,7 +110,13 @@ impl Observations {
                         trace.break_at_idle_keys();
                     }
                     scenes.break_at_set_dialogs(&mut trace);
-                    self.take(&trace, process, run, (assembly, model, &scenes), &mut mismatches);
+                    self.take(
+                        &trace,
+                        process,
+                        run,
+                        (assembly, model, &scenes),
+                        &mut mismatches,
+                    );
                 }
             }
         }
@@ -203,13 +209,26 @@ impl Observations {
         }
     }
 
-    fn take_controls(&mut self, trace: &Trace, process: &Process, assembly: &Assembly, scenes: &Scenes<'_>) {
+    fn take_controls(
+        &mut self,
+        trace: &Trace,
+        process: &Process,
+        assembly: &Assembly,
+        scenes: &Scenes<'_>,
+    ) {
         for control in &trace.controls {
-            let mut recordings = trace.recordings.iter().filter(|it| it.thread == control.thread);
+            let mut recordings = trace
+                .recordings
+                .iter()
+                .filter(|it| it.thread == control.thread);
             // Beside a piece of the application stand the test's own widgets.
-            let is_the_tests = control.code.is_none() && recordings.any(|it| scenes.is_of_a_piece(it));
+            let is_the_tests =
+                control.code.is_none() && recordings.any(|it| scenes.is_of_a_piece(it));
             let thread = control.thread.as_deref();
-            if let Some(entry) = assembly.unowned(control).filter(|_| !is_the_tests && !self.ignores(thread)) {
+            if let Some(entry) = assembly
+                .unowned(control)
+                .filter(|_| !is_the_tests && !self.ignores(thread))
+            {
                 let key = (entry.location.clone(), entry.name.clone());
                 let result = thread.and_then(|name| process.tests.get(name));
                 if result.map_or(process.succeeded, |it| *it == TestResult::Passed) {
@@ -222,7 +241,8 @@ impl Observations {
 
     fn ignores(&mut self, test: Option<&str>) -> bool {
         let patterns = self.ignored.iter_mut();
-        let matching = patterns.filter(|(pattern, _)| test.is_some_and(|it| id_matches(pattern, it)));
+        let matching =
+            patterns.filter(|(pattern, _)| test.is_some_and(|it| id_matches(pattern, it)));
         matching.map(|(_, has_matched)| *has_matched = true).count() > 0
     }
 
@@ -303,9 +323,14 @@ impl Observations {
             .map(|owner| place(&owner.binary).to_owned())
             .collect();
         let unmatched = self.ignored.iter().filter(|(_, has_matched)| !has_matched);
-        let unmatched = unmatched.map(|(pattern, _)| format!("`{pattern}`")).collect();
+        let unmatched = unmatched
+            .map(|(pattern, _)| format!("`{pattern}`"))
+            .collect();
         let notes = [
-            (&unmatched, "`ignore-tests` matches no test of this run with"),
+            (
+                &unmatched,
+                "`ignore-tests` matches no test of this run with",
+            ),
             (
                 &strays,
                 "`eventcov::record_test` gives a test's name to a spawned thread, a child process, a doctest or a custom harness; events without one were in",

@@ -3,8 +3,8 @@
 use eventcov_protocol::trace::UnownedControl;
 
 use super::Assembly;
-use crate::{FIXED, Location};
 use crate::report::{UnannotatedKind, UnannotatedSite};
+use crate::{FIXED, Location};
 
 impl Assembly {
     /// The entry of such controls in the report, unless they are of another application.

@@ -31,10 +31,14 @@ impl<'a> Scenes<'a> {
     /// `pieces` are those that the audit found.
     pub fn new(assembly: &'a Assembly, pieces: &[Piece]) -> Self {
         let model = assembly.model_file();
-        let (mut dialogs, mut outermost, mut by_place) = (BTreeMap::new(), BTreeSet::new(), BTreeMap::new());
+        let (mut dialogs, mut outermost, mut by_place) =
+            (BTreeMap::new(), BTreeSet::new(), BTreeMap::new());
         for site in assembly.widgets() {
             let declared = &site.declaration;
-            by_place.insert((&declared.file, declared.line, Some(declared.column)), site.key);
+            by_place.insert(
+                (&declared.file, declared.line, Some(declared.column)),
+                site.key,
+            );
             for event in assembly.events_of(site.key, &[]) {
                 let mut components = model.components.iter();
                 if event.component == model.root {
@@ -45,12 +49,21 @@ impl<'a> Scenes<'a> {
             }
         }
         let keys = |places: &Vec<Location>| {
-            let found = places.iter().filter_map(|it| by_place.get(&(&it.file, it.line, it.column)));
+            let found = places
+                .iter()
+                .filter_map(|it| by_place.get(&(&it.file, it.line, it.column)));
             Vec::from_iter(found.copied())
         };
-        let pieces = pieces.iter().map(|it| (keys(&it.sites), it.beside.iter().map(keys).collect()));
+        let pieces = pieces
+            .iter()
+            .map(|it| (keys(&it.sites), it.beside.iter().map(keys).collect()));
         let pieces = pieces.collect();
-        Self { assembly, dialogs, outermost, pieces }
+        Self {
+            assembly,
+            dialogs,
+            outermost,
+            pieces,
+        }
     }
 
     /// Breaks the sequence wherever a dialog came or went long after the last input.
@@ -66,17 +79,26 @@ impl<'a> Scenes<'a> {
 
     /// Takes what was not the event's doing out of its aftermath, and says whether there was any.
     fn cut(&self, step: &mut Step) -> bool {
-        let (Some((settled, modal)), Some(last)) = (&step.after.settled, step.after.screens.last()) else {
+        let (Some((settled, modal)), Some(last)) = (&step.after.settled, step.after.screens.last())
+        else {
             return false;
         };
-        let dialogs = |screen: &[SiteKey]| BTreeSet::from_iter(screen.iter().filter_map(|it| self.dialogs.get(it).copied()));
+        let dialogs = |screen: &[SiteKey]| {
+            BTreeSet::from_iter(screen.iter().filter_map(|it| self.dialogs.get(it).copied()))
+        };
         let (then, now) = (dialogs(settled), dialogs(last));
-        let event = self.assembly.events_of(step.event.site, &step.event.uses).next();
+        let event = self
+            .assembly
+            .events_of(step.event.site, &step.event.uses)
+            .next();
         // A dialog may wait for a thread, and one that closes may fade out.
         let is_declared = |dialog: &&str| {
             event.is_some_and(|event| match now.contains(dialog) {
                 true => event.opens.as_deref() == Some(dialog) && !event.maybe,
-                false => event.component == *dialog && (event.kind == Kind::Termination || event.closes_dialog),
+                false => {
+                    event.component == *dialog
+                        && (event.kind == Kind::Termination || event.closes_dialog)
+                }
             })
         };
         if then.symmetric_difference(&now).all(is_declared) {
@@ -92,8 +114,14 @@ impl<'a> Scenes<'a> {
         let after = recording.steps.iter().map(|step| &step.after);
         let screens = after.flat_map(|after| after.screens.iter().chain(&after.before));
         let screens = BTreeSet::from_iter(screens.map(|screen| &screen[..]));
-        let drawn = BTreeSet::from_iter(screens.into_iter().flatten().filter_map(|&it| Some(self.assembly.site(it)?.key)));
-        let lacks = |sites: &Vec<SiteKey>| !sites.is_empty() && sites.iter().all(|it| !drawn.contains(it));
+        let drawn = BTreeSet::from_iter(
+            screens
+                .into_iter()
+                .flatten()
+                .filter_map(|&it| Some(self.assembly.site(it)?.key)),
+        );
+        let lacks =
+            |sites: &Vec<SiteKey>| !sites.is_empty() && sites.iter().all(|it| !drawn.contains(it));
         let is_alone = |(own, beside): &(Vec<SiteKey>, Vec<Vec<SiteKey>>)| {
             own.iter().any(|it| drawn.contains(it)) && beside.iter().any(lacks)
         };

@@ -158,7 +158,10 @@ impl Reader {
                     screens: screens.iter().map(screen).collect::<Option<_>>()?,
                     modal,
                     before: before.as_ref().and_then(screen),
-                    settled: settled.as_ref().and_then(screen).map(|it| (it, settled_modal)),
+                    settled: settled
+                        .as_ref()
+                        .and_then(screen)
+                        .map(|it| (it, settled_modal)),
                 };
                 self.recording(recording)?.steps.last_mut()?.after = after;
             }

@@ -21,14 +21,16 @@ pub(super) fn warnings(structure: &Structure, relation: &Relation) -> Vec<Diagno
             );
             warnings.push(
                 Diagnostic::warning(format!("nothing opens the dialog `{name}`"), fix)
-                    .at(dialog.location.clone()).perhaps_fixed(),
+                    .at(dialog.location.clone())
+                    .perhaps_fixed(),
             );
         }
         if !can_close(structure, dialog) {
             let fix = "mark the events that close it as terminations, with `closes_dialog` in an annotation";
             warnings.push(
                 Diagnostic::warning(format!("nothing closes the dialog `{name}`"), fix)
-                    .at(dialog.location.clone()).perhaps_fixed(),
+                    .at(dialog.location.clone())
+                    .perhaps_fixed(),
             );
         }
     }
@@ -86,9 +88,13 @@ fn never_shown(window: &Window, inside: &Event) -> Diagnostic {
         .and_then(|rest| rest.strip_prefix('.'))
         .unwrap_or(name);
     let message = format!("no event that can be reached shows the window `{name}`");
-    let fix = format!("add `shows = {path:?}` to the event that shows it, or declare it `open_at_start` or `unprompted`");
+    let fix = format!(
+        "add `shows = {path:?}` to the event that shows it, or declare it `open_at_start` or `unprompted`"
+    );
     let location = window.location.as_ref().or(inside.location());
-    Diagnostic::warning(message, fix).at(location.cloned()).perhaps_fixed()
+    Diagnostic::warning(message, fix)
+        .at(location.cloned())
+        .perhaps_fixed()
 }
 
 fn can_close(structure: &Structure, dialog: &Component) -> bool {

@@ -80,10 +80,19 @@ pub(super) enum Stray {
 impl Input {
     /// The keys that it presses, as `shortcut` spells them. Letters alone could spell what was typed.
     pub(super) fn chord(&self) -> Option<String> {
-        let Act::KeyPress { key, modifiers, types: false } = &self.act else {
+        let Act::KeyPress {
+            key,
+            modifiers,
+            types: false,
+        } = &self.act
+        else {
             return None;
         };
-        let held = [(modifiers.ctrl || modifiers.mac_cmd, "Ctrl+"), (modifiers.alt, "Alt+"), (modifiers.shift, "Shift+")];
+        let held = [
+            (modifiers.ctrl || modifiers.mac_cmd, "Ctrl+"),
+            (modifiers.alt, "Alt+"),
+            (modifiers.shift, "Shift+"),
+        ];
         let is_letter = key.len() == 1 || key.starts_with("Num");
         let names = held.iter().filter(|it| it.0).map(|it| it.1);
         (held[0].0 || held[1].0 || !is_letter).then(|| String::from_iter(names) + key)

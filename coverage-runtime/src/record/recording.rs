@@ -55,7 +55,12 @@ impl Recordings {
         !self.is_explored && !self.is_unrecorded
     }
 
-    pub(super) fn write_step(&mut self, fired: &Fired, modal: Option<u64>, shortcut: Option<String>) {
+    pub(super) fn write_step(
+        &mut self,
+        fired: &Fired,
+        modal: Option<u64>,
+        shortcut: Option<String>,
+    ) {
         if self.is_unrecorded {
             return;
         }

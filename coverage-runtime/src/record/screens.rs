@@ -63,13 +63,18 @@ impl Screens {
     pub(super) fn watch(&mut self) {
         let has_drawn = !self.last.is_empty();
         let before = has_drawn.then(|| self.last_number.unwrap_or_else(|| self.number_last()));
-        self.since_event = Some(SinceEvent { before, ..SinceEvent::default() });
+        self.since_event = Some(SinceEvent {
+            before,
+            ..SinceEvent::default()
+        });
     }
 
     /// Writes what followed the last event of the recording.
     pub(super) fn write(&mut self, recording: u64) {
         if let Some(since) = self.since_event.take().filter(|since| since.passes > 0) {
-            let settled = since.settled.filter(|(screen, _)| since.screens.last() != Some(screen));
+            let settled = since
+                .settled
+                .filter(|(screen, _)| since.screens.last() != Some(screen));
             trace::append(&Record::After {
                 recording,
                 passes: since.passes,

@@ -48,7 +48,15 @@ fn write(Unowned { place, kind }: &Unowned) {
         Place::Near(site) => (None, Some(site)),
         Place::Unknown => return,
     };
-    let (kind, thread) = (kind.clone(), std::thread::current().name().map(str::to_owned));
-    trace::append(&Record::Control(UnownedControl { code, near, kind, thread }));
+    let (kind, thread) = (
+        kind.clone(),
+        std::thread::current().name().map(str::to_owned),
+    );
+    trace::append(&Record::Control(UnownedControl {
+        code,
+        near,
+        kind,
+        thread,
+    }));
     trace::flush();
 }

@@ -29,7 +29,8 @@ impl<'ast> Finder<'ast> {
             name: name.clone(),
             on_self: matches!(receiver, Some(Expr::Path(it)) if it.path.is_ident("self")),
             text: arguments.into_iter().flatten().find_map(words),
-            takes_closure: (arguments.into_iter().flatten()).any(|it| matches!(it, Expr::Closure(_))),
+            takes_closure: (arguments.into_iter().flatten())
+                .any(|it| matches!(it, Expr::Closure(_))),
             place: self.at.scope.place.clone(),
             in_window: self.at.scope.closes == Some(Closes::Window),
             in_menu: self.at.scope.in_menu,

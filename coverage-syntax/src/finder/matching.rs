@@ -356,6 +356,7 @@ fn is_idle(body: &Expr) -> bool {
         Expr::Macro(call) => call.mac.path.is_ident("format"),
         Expr::MethodCall(conversion) => string(&conversion.receiver).is_some(),
         Expr::Path(none) => none.path.is_ident("None"),
+        Expr::Call(error) => matches!(&*error.func, Expr::Path(it) if it.path.is_ident("Err")),
         other => matches!(other, Expr::Continue(_)),
     }
 }

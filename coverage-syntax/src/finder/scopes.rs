@@ -72,7 +72,10 @@ impl<'ast> Finder<'ast> {
             self.at.scope.id = self.new_scope();
         }
         // Beside the name of a dialog, `unprompted` is said of that.
-        let is_dialog_named = options.component.as_ref().is_some_and(|name| name != ROOT || options.window.is_empty());
+        let is_dialog_named = options
+            .component
+            .as_ref()
+            .is_some_and(|name| name != ROOT || options.window.is_empty());
         let declare = |finder: &mut Self, role| finder.add(span, (span, span), role);
         if options.component.is_some() && declares_component {
             declare(

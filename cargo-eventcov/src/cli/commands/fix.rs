@@ -2,9 +2,9 @@
 
 use std::io;
 
-use eventcov_model::report::{ReportOptions, UnannotatedKind, UnannotatedSite};
 use eventcov_model::annotations::Repair;
 use eventcov_model::report::Mismatch;
+use eventcov_model::report::{ReportOptions, UnannotatedKind, UnannotatedSite};
 
 use super::test::cargo_test;
 use crate::analysis::Analyses;
@@ -53,12 +53,23 @@ struct Seen {
 pub(crate) fn run(args: &Args) -> Result<Exit> {
     let workspace = Workspace::load(&args.cargo)?;
     with_large_stack(|| {
-        let mut fixer = Fixer { args, workspace: &workspace, written: Vec::new(), reasons: Vec::new() };
+        let mut fixer = Fixer {
+            args,
+            workspace: &workspace,
+            written: Vec::new(),
+            reasons: Vec::new(),
+        };
         let outcome = fixer.run();
-        if outcome.as_ref().is_err_and(|it| it.exit == Exit::BuildFailed) && !fixer.written.is_empty() {
+        if outcome
+            .as_ref()
+            .is_err_and(|it| it.exit == Exit::BuildFailed)
+            && !fixer.written.is_empty()
+        {
             Change::undo_all(&fixer.written)?;
-            return Err(Error::new(Exit::BuildFailed, "the edited code does not compile")
-                .help("the files are as they were; without --write, `fix` prints the edits"));
+            return Err(
+                Error::new(Exit::BuildFailed, "the edited code does not compile")
+                    .help("the files are as they were; without --write, `fix` prints the edits"),
+            );
         }
         outcome
     })
@@ -125,16 +136,28 @@ impl Fixer<'_> {
     fn check_dependencies(&self, sources: &Sources) -> Result<()> {
         let changed = sources.changed_packages();
         let mut packages = source::packages(self.workspace)?.into_iter();
-        match packages.find(|it| changed.contains(it.name.as_str()) && source::runtime(it).is_none()) {
-            Some(package) => Err(Error::input(format!("`{}` draws, and does not depend on eventcov", package.name))
-                .in_file(&package.manifest_path)
-                .help("run `cargo eventcov init --write` first")),
+        match packages
+            .find(|it| changed.contains(it.name.as_str()) && source::runtime(it).is_none())
+        {
+            Some(package) => Err(Error::input(format!(
+                "`{}` draws, and does not depend on eventcov",
+                package.name
+            ))
+            .in_file(&package.manifest_path)
+            .help("run `cargo eventcov init --write` first")),
             None => Ok(()),
         }
     }
 
     fn test(&self) -> Result<Seen> {
-        let Args { args, criteria, explore, cargo, targets, .. } = self.args;
+        let Args {
+            args,
+            criteria,
+            explore,
+            cargo,
+            targets,
+            ..
+        } = self.args;
         let mut seen = Seen::default();
         let record = RecordArgs::without_report(criteria.clone(), explore.clone());
         let mut tool = cargo_test(cargo, targets.flags(), args, Default::default());
@@ -147,20 +170,35 @@ impl Fixer<'_> {
         Ok(seen)
     }
 
-    fn tell(&self, sources: &Sources, seen: &Seen) -> Result<Exit> {
+    fn tell(&mut self, sources: &Sources, seen: &Seen) -> Result<Exit> {
         let (root, proposed) = (&self.workspace.root, sources.changes());
         self.check_dependencies(sources)?;
+        self.reasons
+            .iter_mut()
+            .for_each(|reason| reason.settle(sources));
+        self.reasons.sort_by(|a, b| a.location.cmp(&b.location));
         terminal::eprint(&edits::reasons(&self.reasons));
         edits::print_diff(&proposed, root)?;
-        // The places in what was seen are those of the files before any edit that is only proposed.
         let mut questions = annotate::questions(&sources.reading());
-        questions.extend(seen.questions(&questions).filter(|_| proposed.is_empty()).collect::<Vec<_>>());
+        questions
+            .iter_mut()
+            .for_each(|it| sources.move_to_disk(&mut it.location, None));
+        // Edits that are only proposed may settle what the tests showed.
+        if proposed.is_empty() {
+            questions.extend(Vec::from_iter(seen.questions(&questions)));
+        }
         terminal::eprint(&edits::questions(&questions));
         for change in &self.written {
             terminal::status("Wrote", files::portable(&change.file, root));
         }
-        let (edits, asked) = (counted(self.reasons.len(), "edit"), counted(questions.len(), "question"));
-        match (self.args.write, proposed.is_empty() && self.written.is_empty()) {
+        let (edits, asked) = (
+            counted(self.reasons.len(), "edit"),
+            counted(questions.len(), "question"),
+        );
+        match (
+            self.args.write,
+            proposed.is_empty() && self.written.is_empty(),
+        ) {
             (_, true) => terminal::status("Unchanged", format!("there is nothing to add; {asked}")),
             (true, _) => terminal::status("Fixed", format!("{edits}; {asked}")),
             (false, _) => {
@@ -178,11 +216,18 @@ impl Fixer<'_> {
 
 impl Seen {
     fn of(analyses: &Analyses) -> Self {
-        let mut seen = Self { some_failed: !analyses.tests_passed(), ..Self::default() };
+        let mut seen = Self {
+            some_failed: !analyses.tests_passed(),
+            ..Self::default()
+        };
         for analysis in &analyses.applications {
             let report = analysis.report(ReportOptions::default());
-            let controls = report.unannotated.into_iter().filter(|it| it.kind == UnannotatedKind::Control);
-            seen.controls.extend(controls.filter(|it| analysis.is_of_a_passing_test(it)));
+            let controls = report
+                .unannotated
+                .into_iter()
+                .filter(|it| it.kind == UnannotatedKind::Control);
+            seen.controls
+                .extend(controls.filter(|it| analysis.is_of_a_passing_test(it)));
             seen.repairs.extend_from_slice(analysis.repairs());
             seen.mismatches.extend(report.mismatches);
         }
@@ -191,9 +236,14 @@ impl Seen {
 
     /// What no edit has settled.
     fn questions<'a>(&'a self, asked: &'a [Question]) -> impl Iterator<Item = Question> + 'a {
-        let is_new = |it: &&UnannotatedSite| asked.iter().all(|question| question.location != it.location);
+        let is_new = |it: &&UnannotatedSite| {
+            asked
+                .iter()
+                .all(|question| question.location != it.location)
+        };
         let controls = self.controls.iter().filter(is_new);
-        let controls = controls.map(|it| Question::is_event(it.location.clone(), &format!("using this {}", it.name)));
+        let controls = controls
+            .map(|it| Question::is_event(it.location.clone(), &format!("using this {}", it.name)));
         let mismatches = self.mismatches.iter().filter(|_| !self.some_failed);
         controls.chain(mismatches.filter_map(Question::of_mismatch))
     }

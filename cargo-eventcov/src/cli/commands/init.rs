@@ -67,7 +67,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
             0 => String::new(),
             count => format!(", and asks {}", counted(count, "question")),
         };
-        terminal::note(format!("next, `cargo eventcov fix --write` adds what the tests show{left}"));
+        terminal::note(format!(
+            "next, `cargo eventcov fix --write` adds what the tests show{left}"
+        ));
     } else {
         edits::print_diff(&proposal.changes, root)?;
         terminal::status("Proposed", summary(&proposal));
@@ -77,6 +79,9 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 fn summary(proposal: &Proposal) -> String {
-    let (lines, events) = (counted(proposal.lines, "line"), counted(proposal.events, "event"));
+    let (lines, events) = (
+        counted(proposal.lines, "line"),
+        counted(proposal.events, "event"),
+    );
     format!("{lines} of annotations; the model has {events}")
 }

@@ -57,7 +57,12 @@ pub(crate) fn run(Args { name, options }: &Args) -> Result<Exit> {
 }
 
 /// `selection` has the flags and the name that choose the tests.
-pub(super) fn cargo_test<'a>(cargo: &CargoArgs, mut selection: Vec<String>, args: &'a [String], lines: LineArgs) -> TestTool<'a> {
+pub(super) fn cargo_test<'a>(
+    cargo: &CargoArgs,
+    mut selection: Vec<String>,
+    args: &'a [String],
+    lines: LineArgs,
+) -> TestTool<'a> {
     let mut command = cargo::command();
     command
         .args(["test", "--no-fail-fast"])
@@ -67,7 +72,13 @@ pub(super) fn cargo_test<'a>(cargo: &CargoArgs, mut selection: Vec<String>, args
     command.env_remove("NEXTEST_RUN_ID");
     // cargo has one exit code for both, and also builds examples that the model does not need.
     let ending: &dyn Fn(i32, bool) -> Ending = match selection.iter().any(|it| it == "--doc") {
-        true => &|code, _| if code == 0 { Ending::Passed } else { Ending::TestsFailed },
+        true => &|code, _| {
+            if code == 0 {
+                Ending::Passed
+            } else {
+                Ending::TestsFailed
+            }
+        },
         false => &|code, has_begun| match code {
             0 => Ending::Passed,
             _ if has_begun => Ending::TestsFailed,

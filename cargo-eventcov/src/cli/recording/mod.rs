@@ -32,7 +32,12 @@ pub(crate) struct RecordArgs {
 
 impl RecordArgs {
     pub(crate) fn without_report(criteria: CriteriaArgs, explore: ExploreArgs) -> Self {
-        Self { criteria, explore, report: ReportArgs::none(), no_report: true }
+        Self {
+            criteria,
+            explore,
+            report: ReportArgs::none(),
+            no_report: true,
+        }
     }
 }
 
@@ -112,7 +117,11 @@ impl<'a> Recorder<'a> {
     /// Stores the run in place of all others, and reads it.
     pub(crate) fn analyse(mut self, draft: &Draft, passed: bool) -> Result<Analyses> {
         self.store.commit(draft, passed, Keep::Nothing)?;
-        analysis::of_runs(self.context, self.store.current()?, mem::take(&mut self.declared))
+        analysis::of_runs(
+            self.context,
+            self.store.current()?,
+            mem::take(&mut self.declared),
+        )
     }
 }
 

@@ -38,7 +38,12 @@ pub(crate) enum Ending {
     Refused,
 }
 
-pub(crate) fn run_tests(tool: TestTool<'_>, args: &RecordArgs, cargo: &CargoArgs, targets: &TargetArgs) -> Result<Exit> {
+pub(crate) fn run_tests(
+    tool: TestTool<'_>,
+    args: &RecordArgs,
+    cargo: &CargoArgs,
+    targets: &TargetArgs,
+) -> Result<Exit> {
     record_tests(tool, args, cargo, targets, |recorder, draft, passed| {
         recorder.finish(draft, passed, Keep::DeferredSessions)
     })

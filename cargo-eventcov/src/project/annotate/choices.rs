@@ -37,16 +37,30 @@ pub(super) fn propose(view: &View<'_>) -> Vec<Proposal> {
 }
 
 /// The options that make an event of each firing: the labels, or else the values of a variable.
-pub(super) fn each<'f, 'a: 'f>(firings: impl Iterator<Item = &'f Firing<'a>>) -> Option<Vec<String>> {
+pub(super) fn each<'f, 'a: 'f>(
+    firings: impl Iterator<Item = &'f Firing<'a>>,
+) -> Option<Vec<String>> {
     let firings = Vec::from_iter(firings);
-    let turns = Vec::from_iter(firings.iter().map(|it| it.turn.as_ref())).into_iter().collect::<Option<Vec<_>>>()?;
+    let turns = Vec::from_iter(firings.iter().map(|it| it.turn.as_ref()))
+        .into_iter()
+        .collect::<Option<Vec<_>>>()?;
     if let Some(labels) = distinct(firings.iter().map(|it| it.label.as_deref())) {
         return Some(vec![format!("each = {labels:?}")]);
     }
-    let shown = turns.iter().map(|turn| turn.shown_by.as_ref()).collect::<Option<Vec<_>>>()?;
+    let shown = turns
+        .iter()
+        .map(|turn| turn.shown_by.as_ref())
+        .collect::<Option<Vec<_>>>()?;
     let expression = &shown.first()?.0;
-    let values = distinct(shown.iter().map(|(by, value)| (by == expression).then_some(&**value)))?;
-    Some(vec![format!("each = {values:?}"), format!("label = {expression}")])
+    let values = distinct(
+        shown
+            .iter()
+            .map(|(by, value)| (by == expression).then_some(&**value)),
+    )?;
+    Some(vec![
+        format!("each = {values:?}"),
+        format!("label = {expression}"),
+    ])
 }
 
 fn distinct<'l>(labels: impl Iterator<Item = Option<&'l str>>) -> Option<Vec<&'l str>> {

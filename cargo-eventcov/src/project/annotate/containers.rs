@@ -27,6 +27,8 @@ pub(super) struct Container {
     pub(super) keys: Vec<Fact>,
     /// What else has to hold for that, apart from what the container around it needs.
     pub(super) conditions: Vec<Fact>,
+    /// It shows whenever the container around it does.
+    is_unconditional: bool,
     pub(super) is_dialog: bool,
     pub(super) declared: Option<Declared>,
 }
@@ -47,7 +49,8 @@ impl Containers {
         let tabs = tabs(reading, frame);
         for (index, showing) in frame.showings.iter().enumerate() {
             let declared = declared(reading, showing);
-            let is_one = showing.kind != ContainerKind::Page || declared.is_some() || tabs.contains(&index);
+            let is_one =
+                showing.kind != ContainerKind::Page || declared.is_some() || tabs.contains(&index);
             let container = is_one.then(|| containers.add(frame, index, declared));
             containers.of_showing.push(container);
         }
@@ -72,7 +75,14 @@ impl Containers {
             Anchor::from(other.expr) == showing.expr.into() && other.kind == showing.kind
         };
         let container = self.all.iter().position(is_same).unwrap_or_else(|| {
-            self.all.push(Container { showing: index, keys: Vec::new(), conditions: Vec::new(), is_dialog: false, declared });
+            self.all.push(Container {
+                showing: index,
+                keys: Vec::new(),
+                conditions: Vec::new(),
+                is_unconditional: false,
+                is_dialog: false,
+                declared,
+            });
             self.all.len() - 1
         });
         let mut around = frame.around(showing.parent);
@@ -82,6 +92,9 @@ impl Containers {
         let field = |fact: &Fact| fact.field(frame).map(|it| frame.program.field_name(it));
         tracing::trace!(line = showing.name.start().line, title = showing.title, key = key.as_ref().and_then(field), conditions = ?Vec::from_iter(conditions.iter().map(field)), is_reached = World::reaching(frame, showing.path).is_some(), "found a container");
         own.keys.extend(key.filter(|key| !own.keys.contains(key)));
+        let outer = outer.map_or(PathId::default(), |it| frame.showings[it].path);
+        own.is_unconditional |=
+            World::reaching(frame, outer).is_some_and(|mut it| it.is_reached(showing.path).holds());
         if own.showing == index {
             own.conditions = conditions;
         }
@@ -90,14 +103,19 @@ impl Containers {
 
     /// The containers around a showing or a firing, innermost first.
     pub(super) fn around(&self, frame: &Frame<'_>, inside: Option<usize>) -> Vec<usize> {
-        frame.around(inside).filter_map(|it| self.of_showing[it]).collect()
+        frame
+            .around(inside)
+            .filter_map(|it| self.of_showing[it])
+            .collect()
     }
 
     /// The container that a firing belongs to, and those around that.
     pub(super) fn holding(&self, frame: &Frame<'_>, firing: usize) -> Vec<usize> {
         let drawn_in = self.around(frame, frame.firings[firing].inside);
         match self.of_firing[firing] {
-            Some(own) if drawn_in.first() != Some(&own) => self.around(frame, Some(self.all[own].showing)),
+            Some(own) if drawn_in.first() != Some(&own) => {
+                self.around(frame, Some(self.all[own].showing))
+            }
             _ => drawn_in,
         }
     }
@@ -105,7 +123,10 @@ impl Containers {
     /// A key or a dismissal is a container's if it is read only while that shows, wherever that is.
     fn owner(&self, reading: &Reading<'_>, frame: &Frame<'_>, index: usize) -> Option<usize> {
         let firing = &frame.firings[index];
-        let (site, drawn_in) = (&reading.sites[firing.site], self.around(frame, firing.inside));
+        let (site, drawn_in) = (
+            &reading.sites[firing.site],
+            self.around(frame, firing.inside),
+        );
         let is_dismissal = matches!(site.role(), Role::Dismiss);
         if !is_dismissal && site.event().is_none_or(|event| event.form != Form::Key) {
             return drawn_in.first().copied();
@@ -117,10 +138,16 @@ impl Containers {
         let before = others.clone().rfind(|&it| {
             let showing = &frame.showings[self.all[it].showing];
             let asks_modal = is_dismissal && showing.kind == ContainerKind::Modal;
-            asks_modal && Some(showing.function) == site.function && extent(showing.expr).end <= site.start()
+            asks_modal
+                && Some(showing.function) == site.function
+                && extent(showing.expr).end <= site.start()
         });
         let by_state = || facts.iter().flatten().rev().find_map(shown_by);
-        let is_title_bar = is_dismissal && firing.inside.is_some_and(|it| frame.showings[it].path == firing.path && frame.showings[it].kind == ContainerKind::Window);
+        let is_title_bar = is_dismissal
+            && firing.inside.is_some_and(|it| {
+                frame.showings[it].path == firing.path
+                    && frame.showings[it].kind == ContainerKind::Window
+            });
         let elsewhere = before.or_else(by_state).filter(|&it| {
             let around = self.around(frame, Some(self.all[it].showing));
             !is_title_bar && drawn_in.first().is_none_or(|inner| around.contains(inner))
@@ -130,30 +157,44 @@ impl Containers {
 
     /// No container shows, but for those that the world needs.
     pub(super) fn close_others(&self, world: &mut World<'_>) {
-        self.all.iter().flat_map(|it| &it.keys).for_each(|key| world.deny(key));
+        self.all
+            .iter()
+            .flat_map(|it| &it.keys)
+            .for_each(|key| world.deny(key));
     }
 
     fn blocks_the_rest(&self, reading: &Reading<'_>, frame: &Frame<'_>, index: usize) -> bool {
         let (container, mut closed) = (&self.all[index], World::quiet(frame));
         let showing = &frame.showings[container.showing];
-        let Some(mut shown) = World::reaching(frame, showing.path).filter(|_| !container.keys.is_empty()) else {
+        let Some(mut shown) =
+            World::reaching(frame, showing.path).filter(|_| !container.keys.is_empty())
+        else {
             return false;
         };
-        let own = container.conditions.iter().filter(|it| !container.keys.contains(it));
+        let own = container
+            .conditions
+            .iter()
+            .filter(|it| !container.keys.contains(it));
         own.for_each(|fact| closed.grant(fact));
         container.keys.iter().for_each(|key| closed.deny(key));
-        let covers = |&path: &PathId| shown.is_reached(path).holds() && !closed.is_reached(path).holds();
+        let covers =
+            |&path: &PathId| shown.is_reached(path).holds() && !closed.is_reached(path).holds();
         if frame.backdrops.iter().any(covers) {
             return true;
         }
         let outer = self.around(frame, showing.parent).first().copied();
         let is_beside = |&firing: &usize| {
             let event = reading.sites[frame.firings[firing].site].event();
-            self.of_firing[firing] == outer && event.is_some_and(|it| it.form == Form::Widget)
+            self.of_firing[firing] == outer
+                && frame.firings[firing].root == showing.root
+                && event.is_some_and(|it| it.form == Form::Widget)
         };
         let beside = (0..frame.firings.len()).filter(is_beside);
         let beside = Vec::from_iter(beside.filter(|&firing| closed.can_fire(firing)));
-        let blocked = beside.iter().filter(|&&firing| !shown.can_fire(firing)).count();
+        let blocked = beside
+            .iter()
+            .filter(|&&firing| !shown.can_fire(firing))
+            .count();
         blocked > 0 && blocked as f64 >= BLOCKED_SHARE * beside.len() as f64
     }
 }
@@ -165,25 +206,32 @@ impl Container {
 
     /// Whether a new application shows it, as far as the source says.
     pub(super) fn shows_at_start(&self, frame: &Frame<'_>) -> bool {
-        self.keys.is_empty() || self.keys.iter().any(|key| holds_at_start(frame, key))
+        self.is_unconditional || self.keys.iter().any(|key| holds_at_start(frame, key))
     }
 }
 
 fn holds_at_start(frame: &Frame<'_>, fact: &Fact) -> bool {
-    let values = fact.field(frame).map(|field| frame.program.start_values(field));
+    let values = fact
+        .field(frame)
+        .map(|field| frame.program.start_values(field));
     values.iter().flatten().any(|value| fact.holds_of(value))
 }
 
 /// What the way to a showing asks of the state, after `start`.
 fn facts(frame: &Frame<'_>, showing: usize, start: Option<PathId>) -> Vec<Fact> {
     let world = World::reaching(frame, frame.showings[showing].path);
-    world.map_or(Vec::new(), |world| world.facts_since(start.unwrap_or_default()))
+    world.map_or(Vec::new(), |world| {
+        world.facts_since(start.unwrap_or_default())
+    })
 }
 
 /// The innermost fact that something in the container ends, or else that any event changes.
 fn key(frame: &Frame<'_>, showing: usize, facts: &[Fact]) -> Option<Fact> {
     if frame.showings[showing].kind == ContainerKind::Page {
-        return facts.last().filter(|fact| fact.variant().is_some()).cloned();
+        return facts
+            .last()
+            .filter(|fact| fact.variant().is_some())
+            .cloned();
     }
     let mut ended = 0;
     for firing in (0..frame.firings.len()).filter(|&it| frame.firings[it].inside == Some(showing)) {
@@ -196,8 +244,13 @@ fn key(frame: &Frame<'_>, showing: usize, facts: &[Fact]) -> Option<Fact> {
         };
         ended = ended.max(facts.iter().rposition(ends).map_or(0, |it| it + 1));
     }
-    let is_written = |fact: &&Fact| fact.is_presence() && fact.field(frame).is_some_and(|it| frame.is_written(it));
-    facts[..ended].last().or(facts.iter().rfind(is_written)).cloned()
+    let is_written = |fact: &&Fact| {
+        fact.is_presence() && fact.field(frame).is_some_and(|it| frame.is_written(it))
+    };
+    facts[..ended]
+        .last()
+        .or(facts.iter().rfind(is_written))
+        .cloned()
 }
 
 /// The arms that are tabs: two or more of one `match` draw widgets, and the user chooses which.
@@ -206,33 +259,56 @@ fn tabs(reading: &Reading<'_>, frame: &Frame<'_>) -> BTreeSet<usize> {
     for firing in &frame.firings {
         let around = frame.around(firing.inside);
         let arms = around.take_while(|&it| frame.showings[it].kind == ContainerKind::Page);
-        if reading.sites[firing.site].event().is_some_and(|it| it.form == Form::Widget) {
+        if reading.sites[firing.site]
+            .event()
+            .is_some_and(|it| it.form == Form::Widget)
+        {
             pages.extend(arms);
         }
     }
     pages.retain(|&page| declared(reading, &frame.showings[page]).is_none());
     let key = |&page: &usize| Some((page, key(frame, page, &facts(frame, page, None))?));
     let keyed = Vec::from_iter(pages.iter().filter_map(key));
-    let name = |page: usize| (frame.showings[page].function, frame.showings[page].name.start());
+    let name = |page: usize| {
+        (
+            frame.showings[page].function,
+            frame.showings[page].name.start(),
+        )
+    };
     let has_sibling = |page: usize| {
-        let is_sibling = |other: usize| name(other) == name(page) && Anchor::from(frame.showings[other].expr) != frame.showings[page].expr.into();
+        let is_sibling = |other: usize| {
+            name(other) == name(page)
+                && Anchor::from(frame.showings[other].expr) != frame.showings[page].expr.into()
+        };
         keyed.iter().any(|&(other, _)| is_sibling(other))
     };
     let mut pages = Vec::from_iter(keyed.iter().filter(|it| has_sibling(it.0)).cloned());
     let mut unchosen = pages.clone();
     unchosen.retain(|(_, key)| !holds_at_start(frame, key));
     for firing in 0..frame.firings.len() {
-        if let Some(mut world) = (!unchosen.is_empty()).then(|| World::firing(frame, firing)).flatten() {
-            unchosen.retain(|(_, key)| !(world.after(key).holds() && world.after(key).is_caused && !world.before(key).holds()));
+        if let Some(mut world) = (!unchosen.is_empty())
+            .then(|| World::firing(frame, firing))
+            .flatten()
+        {
+            unchosen.retain(|(_, key)| {
+                !(world.after(key).holds()
+                    && world.after(key).is_caused
+                    && !world.before(key).holds())
+            });
         }
     }
-    pages.retain(|(page, _)| unchosen.iter().all(|(other, _)| name(*other) != name(*page)));
+    pages.retain(|(page, _)| {
+        unchosen
+            .iter()
+            .all(|(other, _)| name(*other) != name(*page))
+    });
     pages.into_iter().map(|it| it.0).collect()
 }
 
 fn declared(reading: &Reading<'_>, showing: &Showing<'_>) -> Option<Declared> {
     let file = reading.file_of(showing.function);
-    let declarations = (0..reading.sites.len()).filter(|&it| declared_name(&reading.sites[it]).is_some());
+    let declarations =
+        (0..reading.sites.len()).filter(|&it| declared_name(&reading.sites[it]).is_some());
     let scope_of = |site: usize| {
         let mut place = reading.sites[site].place().clone();
         if let Role::Window { name, .. } = reading.sites[site].role() {
@@ -242,16 +318,27 @@ fn declared(reading: &Reading<'_>, showing: &Showing<'_>) -> Option<Declared> {
     };
     if showing.kind == ContainerKind::Page {
         let mut arms = reading.spots(file).around(extent(showing.expr).start);
-        let at = arms.find(|it| it.extent.start < extent(showing.expr).start)?.annotation("scope")?;
-        let site = { declarations }.find(|&it| (reading.sites[it].file, reading.sites[it].start()) == (file, at))?;
-        return Some(Declared { scope: scope_of(site), site: Some(site) });
+        let at = arms
+            .find(|it| it.extent.start < extent(showing.expr).start)?
+            .annotation("scope")?;
+        let site = { declarations }
+            .find(|&it| (reading.sites[it].file, reading.sites[it].start()) == (file, at))?;
+        return Some(Declared {
+            scope: scope_of(site),
+            site: Some(site),
+        });
     }
-    let call = reading.call_at(showing.function, showing.name).filter(|call| call.is_scoped)?;
+    let call = reading
+        .call_at(showing.function, showing.name)
+        .filter(|call| call.is_scoped)?;
     let is_it = |&site: &usize| scope_of(site).is_same_place(&call.scope);
     let is_near = |&site: &usize| reading.sites[site].function == Some(showing.function);
     let site = declarations.filter(is_it).min_by_key(|site| !is_near(site));
     let is_wrapper = site.is_none() && call.scope.is_default();
-    (!is_wrapper).then(|| Declared { scope: call.scope.clone(), site })
+    (!is_wrapper).then(|| Declared {
+        scope: call.scope.clone(),
+        site,
+    })
 }
 
 /// The name of the dialog or window that a site declares.

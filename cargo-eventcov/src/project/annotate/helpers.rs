@@ -32,7 +32,9 @@ fn relay(view: &View<'_>, index: usize) -> Option<Proposal> {
     Proposer::one(view.reading, |proposer| {
         if function.is_helper {
             let why = "it only tells its callers of a click or a key";
-            return proposer.forwards(index, why).filter(|()| !function.is_handler);
+            return proposer
+                .forwards(index, why)
+                .filter(|()| !function.is_handler);
         }
         function.helpers().next()?;
         let listed = function.position.helpers.iter().map(String::as_str);
@@ -45,7 +47,9 @@ fn relay(view: &View<'_>, index: usize) -> Option<Proposal> {
 /// A function whose one widget is another to the user at each call.
 fn one_widget(view: &View<'_>, function: usize) -> Option<Proposal> {
     let View { reading, frame, .. } = view;
-    let mut sites = reading.sites_of(function).filter(|&it| reading.sites[it].takes_input());
+    let mut sites = reading
+        .sites_of(function)
+        .filter(|&it| reading.sites[it].takes_input());
     let site = sites.next().filter(|_| sites.next().is_none())?;
     let event = reading.sites[site].event()?;
     let calls = Vec::from_iter(frame.calls.iter().filter(|call| call.callee == function));
@@ -53,23 +57,36 @@ fn one_widget(view: &View<'_>, function: usize) -> Option<Proposal> {
         && !(event.opens_menu || event.header || reading.functions[function].is_handler)
         && reading.site(site).annotation.is_none()
         && frame.calls.iter().all(|call| call.caller != function)
-        && !frame.showings.iter().any(|it| it.kind != ContainerKind::Page && (it.function == function || it.wrapper == Some(function)));
+        && !frame.showings.iter().any(|it| {
+            it.kind != ContainerKind::Page
+                && (it.function == function || it.wrapper == Some(function))
+        });
     if !is_simple || event.label.is_some() || !differ(view, &calls) {
         return None;
     }
     Proposer::one(reading, |proposer| {
         proposer.forwards(function, "its one widget is another at each call")?;
         for call in &calls {
-            let is_of_call = |it: &&crate::project::simulation::Firing<'_>| it.site == site && it.call.map(Anchor::from) == Some(call.expr.into());
+            let is_of_call = |it: &&crate::project::simulation::Firing<'_>| {
+                it.site == site && it.call.map(Anchor::from) == Some(call.expr.into())
+            };
             let labels = each(frame.firings.iter().filter(is_of_call)).filter(|it| it.len() == 1);
             let holder = holder(view, proposer, call);
             // A caller that reads the response has its event already.
             let is_read = reading.sites_of(call.caller).any(|it| {
                 let read = &reading.sites[it];
-                read.takes_input() && crate::project::source::extent(call.expr).start == read.sketched.site.extent.0.start()
+                read.takes_input()
+                    && crate::project::source::extent(call.expr).start
+                        == read.sketched.site.extent.0.start()
             }) || reads_response(view, call);
             if !is_read {
-                proposer.attribute(call.caller, &holder, "event", labels.unwrap_or_default(), "")?;
+                proposer.attribute(
+                    call.caller,
+                    &holder,
+                    "event",
+                    labels.unwrap_or_default(),
+                    "",
+                )?;
             }
         }
         Some(())
@@ -81,12 +98,19 @@ fn reads_response(view: &View<'_>, call: &DrawingCall<'_>) -> bool {
     let reading = view.reading;
     let returns_response = reading.functions[call.callee].position.returns_response;
     let start = crate::project::source::extent(call.expr).start;
-    let statement = reading.spots(reading.file_of(call.caller)).around(start).next();
+    let statement = reading
+        .spots(reading.file_of(call.caller))
+        .around(start)
+        .next();
     returns_response && statement.is_some_and(|it| it.extent.start != start)
 }
 
 fn holder(view: &View<'_>, proposer: &Proposer<'_>, call: &DrawingCall<'_>) -> Holder {
-    let others = view.frame.calls.iter().filter(|it| it.caller == call.caller);
+    let others = view
+        .frame
+        .calls
+        .iter()
+        .filter(|it| it.caller == call.caller);
     let others = Vec::from_iter(others.map(|it| it.names[1].start()));
     let holder = proposer.holder_of_call(call.caller, call.expr, &others);
     match holder.head.is_none() || holder.is_if {
@@ -102,12 +126,26 @@ fn local_closure(view: &View<'_>, site: usize) -> Option<Proposal> {
         return None;
     };
     let (function, spots) = (read.function?, reading.spots(read.file));
-    let event = read.event().filter(|it| it.form == Form::Widget && !it.named && it.label.is_none())?;
-    let calls = reading.functions[function].calls.iter().filter(|call| call.name == *name);
+    let event = read
+        .event()
+        .filter(|it| it.form == Form::Widget && !it.named && it.label.is_none())?;
+    let calls = reading.functions[function]
+        .calls
+        .iter()
+        .filter(|call| call.name == *name);
     let calls = Vec::from_iter(calls.map(|call| line_column(&call.location)));
-    let definition = spots.around(read.start()).find(|it| it.binds.as_ref() == Some(name))?;
+    let definition = spots
+        .around(read.start())
+        .find(|it| it.binds.as_ref() == Some(name))?;
     let mut held = reading.sites_of(function).map(|it| &reading.sites[it]);
-    if event.opens_menu || event.header || held.any(|it| it.takes_input() && it.start() != read.start() && definition.extent.contains(&it.start())) {
+    if event.opens_menu
+        || event.header
+        || held.any(|it| {
+            it.takes_input()
+                && it.start() != read.start()
+                && definition.extent.contains(&it.start())
+        })
+    {
         return None;
     }
     Proposer::one(reading, |proposer| {
@@ -116,9 +154,18 @@ fn local_closure(view: &View<'_>, site: usize) -> Option<Proposal> {
         for &call in &calls {
             let statement = spots.around(call).next()?;
             let mut sites = reading.sites_of(function).map(|it| &reading.sites[it]);
-            let is_read = sites.any(|it| it.takes_input() && it.sketched.site.extent.0.start() == call);
-            let is_alone = calls.iter().filter(|it| statement.extent.contains(it)).count() == 1;
-            let holder = if is_alone { statement.clone() } else { Holder::at(call) };
+            let is_read =
+                sites.any(|it| it.takes_input() && it.sketched.site.extent.0.start() == call);
+            let is_alone = calls
+                .iter()
+                .filter(|it| statement.extent.contains(it))
+                .count()
+                == 1;
+            let holder = if is_alone {
+                statement.clone()
+            } else {
+                Holder::at(call)
+            };
             if !is_read {
                 proposer.attribute(function, &holder, "event", [""; 0], "")?;
             }
@@ -130,11 +177,19 @@ fn local_closure(view: &View<'_>, site: usize) -> Option<Proposal> {
 /// The statements that draw controls of which no response tells.
 fn unobserved_in(view: &View<'_>, function: usize) -> Vec<Proposal> {
     let (reading, mut marked) = (view.reading, BTreeSet::new());
-    let sites = reading.functions[function].sites.iter().filter(|site| site.draws);
+    let sites = reading.functions[function]
+        .sites
+        .iter()
+        .filter(|site| site.draws);
     let propose = |site: &crate::project::audit::AuditedSite| {
-        let why = format!("`{}` draws controls, and hands back no response of them", site.name);
+        let why = format!(
+            "`{}` draws controls, and hands back no response of them",
+            site.name
+        );
         let place = line_column(&site.location);
-        marked.insert(place).then(|| Proposer::one(reading, |it| it.own_controls(function, place, None, &why)))?
+        marked
+            .insert(place)
+            .then(|| Proposer::one(reading, |it| it.own_controls(function, place, None, &why)))?
     };
     sites.filter_map(propose).collect()
 }

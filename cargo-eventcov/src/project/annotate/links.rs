@@ -51,14 +51,34 @@ pub(super) fn propose(view: &View<'_>) -> Vec<Proposal> {
     let mut effects = effects(view);
     drop_guesses(&mut effects);
     let unprompted = unprompted(view, &effects);
-    effects.values_mut().for_each(|it| it.opens.retain(|it, certainty| *certainty == Certainty::Always || !unprompted.contains(it)));
-    let mut links = BTreeMap::from_iter(effects.iter().map(|(&site, it)| (site, link(view, site, it, &effects))));
+    effects.values_mut().for_each(|it| {
+        it.opens
+            .retain(|it, certainty| *certainty == Certainty::Always || !unprompted.contains(it))
+    });
+    let mut links = BTreeMap::from_iter(
+        effects
+            .iter()
+            .map(|(&site, it)| (site, link(view, site, it, &effects))),
+    );
     mark_dismissals(view, &effects, &mut links);
 
-    let mut proposals = Vec::from_iter(links.iter().filter_map(|(&site, link)| event(view, site, link)));
+    let mut proposals = Vec::from_iter(
+        links
+            .iter()
+            .filter_map(|(&site, link)| event(view, site, link)),
+    );
     for (index, container) in view.containers().all.iter().enumerate() {
-        let is_opened = links.values().any(|link| link.opens.is_some_and(|it| it.0 == index));
-        proposals.extend(declaration(view, container, is_opened, unprompted.contains(&index), &effects, index));
+        let is_opened = links
+            .values()
+            .any(|link| link.opens.is_some_and(|it| it.0 == index));
+        proposals.extend(declaration(
+            view,
+            container,
+            is_opened,
+            unprompted.contains(&index),
+            &effects,
+            index,
+        ));
     }
     proposals
 }
@@ -69,10 +89,19 @@ fn effects(view: &View<'_>) -> BTreeMap<usize, Effects> {
         let count = counts.entry(firing.site).or_default();
         *count += 1;
         if view.reading.sites[firing.site].takes_input() && *count <= 32 {
-            all.entry(firing.site).or_default().extend(effects_of(view, index));
+            all.entry(firing.site)
+                .or_default()
+                .extend(effects_of(view, index));
         }
     }
-    let joined = all.into_iter().filter_map(|(site, firings)| Some((site, firings.into_iter().reduce(|one, other| join(view, one, other))?)));
+    let joined = all.into_iter().filter_map(|(site, firings)| {
+        Some((
+            site,
+            firings
+                .into_iter()
+                .reduce(|one, other| join(view, one, other))?,
+        ))
+    });
     joined.collect()
 }
 
@@ -81,13 +110,21 @@ fn effects_of(view: &View<'_>, firing: usize) -> Option<Effects> {
     let mut world = World::firing(frame, firing)?;
     containers.close_others(&mut world);
     let inside = containers.holding(frame, firing);
-    let mut effects = Effects { firing, ..Effects::default() };
+    let mut effects = Effects {
+        firing,
+        ..Effects::default()
+    };
     let certainty = |truth: Truth, is_always: bool| match truth {
         _ if is_always => Certainty::Always,
         Truth { is_guess: true, .. } => Certainty::Guess,
         _ => Certainty::Maybe,
     };
-    for (index, container) in containers.all.iter().enumerate().filter(|it| it.1.declared.is_some()) {
+    for (index, container) in containers
+        .all
+        .iter()
+        .enumerate()
+        .filter(|it| it.1.declared.is_some())
+    {
         if inside.contains(&index) {
             let needed = container.keys.iter().chain(&container.conditions);
             let held = Vec::from_iter(needed.filter(|fact| world.before(fact).holds()));
@@ -119,13 +156,22 @@ fn join(view: &View<'_>, mut one: Effects, mut other: Effects) -> Effects {
         true => a,
         false => a.max(b).min(Some(Certainty::Maybe)),
     };
-    for (own, theirs) in [(&mut one.opens, other.opens), (&mut one.closes, other.closes)] {
+    for (own, theirs) in [
+        (&mut one.opens, other.opens),
+        (&mut one.closes, other.closes),
+    ] {
         for container in BTreeSet::from_iter(own.keys().chain(theirs.keys()).copied()) {
-            let certainty = both(own.get(&container).copied(), theirs.get(&container).copied());
+            let certainty = both(
+                own.get(&container).copied(),
+                theirs.get(&container).copied(),
+            );
             own.extend(certainty.map(|it| (container, it)));
         }
     }
-    Effects { quits: both(one.quits, other.quits), ..one }
+    Effects {
+        quits: both(one.quits, other.quits),
+        ..one
+    }
 }
 
 /// A guess stands only where nothing surer opens the container.
@@ -133,7 +179,9 @@ fn drop_guesses(effects: &mut BTreeMap<usize, Effects>) {
     let opened = effects.values().flat_map(|it| &it.opens);
     let known = BTreeSet::from_iter(opened.filter(|it| *it.1 > Certainty::Guess).map(|it| *it.0));
     for effects in effects.values_mut() {
-        effects.opens.retain(|container, it| *it > Certainty::Guess || !known.contains(container));
+        effects
+            .opens
+            .retain(|container, it| *it > Certainty::Guess || !known.contains(container));
     }
 }
 
@@ -142,59 +190,121 @@ fn unprompted(view: &View<'_>, effects: &BTreeMap<usize, Effects>) -> BTreeSet<u
     let (all, mut restless) = (&view.containers().all, World::restless(view.frame));
     view.containers().close_others(&mut restless);
     let is_unprompted = |&index: &usize| {
-        let (container, role) = (&all[index], all[index].declared.as_ref().and_then(|it| it.site));
+        let (container, role) = (
+            &all[index],
+            all[index].declared.as_ref().and_then(|it| it.site),
+        );
         match role.map(|site| view.reading.sites[site].role()) {
-            Some(Role::Component { unprompted: true } | Role::Window { unprompted: true, .. }) => return true,
-            Some(_) if container.kind(view.frame) != ContainerKind::Page && !is_declared_opened(view, container) => {}
+            Some(
+                Role::Component { unprompted: true }
+                | Role::Window {
+                    unprompted: true, ..
+                },
+            ) => return true,
+            Some(_)
+                if container.kind(view.frame) != ContainerKind::Page
+                    && !is_declared_opened(view, container) => {}
             _ => return false,
         }
         let openers = effects.values().filter(|it| it.opens.contains_key(&index));
-        let (sure, unsure): (Vec<_>, Vec<_>) = openers.partition(|it| it.opens[&index] == Certainty::Always);
+        let (sure, unsure): (Vec<_>, Vec<_>) =
+            openers.partition(|it| it.opens[&index] == Certainty::Always);
         // An event can be declared to open one dialog only, and not to close its own as well.
         let is_taken = |it: &&Effects| {
-            it.opens.keys().any(|&other| other != index && all[other].is_dialog)
-                || it.closes.iter().any(|(&own, &it)| all[own].is_dialog && it == Certainty::Always)
+            it.opens
+                .keys()
+                .any(|&other| other != index && all[other].is_dialog)
+                || it
+                    .closes
+                    .iter()
+                    .any(|(&own, &it)| all[own].is_dialog && it == Certainty::Always)
         };
         let held = effects.iter().filter(|it| it.1.inside.contains(&index));
-        let is_message = held.filter(|it| view.reading.sites[*it.0].event().is_some()).count() <= MESSAGE_BUTTONS;
-        let comes_alone = container.keys.iter().any(|key| restless.after(key).may_hold);
-        let is_at_start = container.is_dialog && !container.keys.is_empty() && container.shows_at_start(view.frame);
+        let is_message = held
+            .filter(|it| view.reading.sites[*it.0].event().is_some())
+            .count()
+            <= MESSAGE_BUTTONS;
+        let comes_alone = container
+            .keys
+            .iter()
+            .any(|key| restless.after(key).may_hold);
+        let is_at_start = container.is_dialog
+            && !container.keys.is_empty()
+            && container.shows_at_start(view.frame);
         is_message && unsure.len() > FEW_OPENERS
-            || sure.is_empty() && (comes_alone && (is_message || unsure.is_empty())
-                || container.is_dialog && unsure.iter().any(is_taken)
-                || is_at_start && unsure.is_empty())
+            || sure.is_empty()
+                && (comes_alone && (is_message || unsure.is_empty())
+                    || container.is_dialog && unsure.iter().any(is_taken)
+                    || is_at_start && unsure.is_empty())
     };
     (0..all.len()).filter(is_unprompted).collect()
 }
 
 /// An event has one way out of where it is, and one way in somewhere else.
-fn link(view: &View<'_>, site: usize, effects: &Effects, all_effects: &BTreeMap<usize, Effects>) -> Link {
+fn link(
+    view: &View<'_>,
+    site: usize,
+    effects: &Effects,
+    all_effects: &BTreeMap<usize, Effects>,
+) -> Link {
     let (all, place) = (&view.containers().all, view.reading.sites[site].place());
     let dialog = effects.inside.iter().copied().find(|&it| all[it].is_dialog);
     let closed = |container: usize| Some((container, *effects.closes.get(&container)?));
-    let openers = |container: usize| all_effects.values().filter(|it| it.opens.contains_key(&container)).count();
-    let depth = |container: usize| view.containers().around(view.frame, Some(all[container].showing)).len();
+    let openers = |container: usize| {
+        all_effects
+            .values()
+            .filter(|it| it.opens.contains_key(&container))
+            .count()
+    };
+    let depth = |container: usize| {
+        view.containers()
+            .around(view.frame, Some(all[container].showing))
+            .len()
+    };
     let best = |is_dialog: bool| {
         let is_in_reach = |container: usize| {
-            let around = view.containers().around(view.frame, Some(all[container].showing));
+            let around = view
+                .containers()
+                .around(view.frame, Some(all[container].showing));
             let own = around.iter().copied().find(|&it| all[it].is_dialog);
-            let is_nested = around[1..].iter().any(|it| !effects.inside.contains(it) && effects.opens.contains_key(it));
+            let is_nested = around[1..]
+                .iter()
+                .any(|it| !effects.inside.contains(it) && effects.opens.contains_key(it));
             is_dialog || own == dialog && !is_nested
         };
-        let opened = effects.opens.iter().filter(|it| all[*it.0].is_dialog == is_dialog && is_in_reach(*it.0));
-        opened.map(|(&it, &certainty)| (it, certainty)).max_by_key(|&(it, certainty)| (certainty, std::cmp::Reverse((depth(it), openers(it)))))
+        let opened = effects
+            .opens
+            .iter()
+            .filter(|it| all[*it.0].is_dialog == is_dialog && is_in_reach(*it.0));
+        opened
+            .map(|(&it, &certainty)| (it, certainty))
+            .max_by_key(|&(it, certainty)| (certainty, std::cmp::Reverse((depth(it), openers(it)))))
     };
-    let closes = dialog.and_then(closed).filter(|_| place.component.as_deref() != Some("Main"));
+    let closes = dialog
+        .and_then(closed)
+        .filter(|_| place.component.as_deref() != Some("Main"));
     let opens = best(true).filter(|opens| closes.is_none_or(|closes| opens.1 >= closes.1));
     if opens.is_some() || closes.is_some() {
         // A dialog that is opened surely and replaces this one only sometimes is opened over it.
         let closes = closes.filter(|closes| opens.is_none_or(|opens| opens.1 == closes.1));
-        return Link { opens, closes, ..Link::default() };
+        return Link {
+            opens,
+            closes,
+            ..Link::default()
+        };
     }
     if effects.quits.is_some() && dialog.is_none() {
-        return Link { quits: effects.quits, ..Link::default() };
+        return Link {
+            quits: effects.quits,
+            ..Link::default()
+        };
     }
-    let mut windows = effects.inside.iter().copied().take_while(|&it| !all[it].is_dialog).filter_map(closed);
+    let mut windows = effects
+        .inside
+        .iter()
+        .copied()
+        .take_while(|&it| !all[it].is_dialog)
+        .filter_map(closed);
     Link {
         opens: best(false),
         closes: windows.find(|it| it.1 == Certainty::Always),
@@ -203,16 +313,31 @@ fn link(view: &View<'_>, site: usize, effects: &Effects, all_effects: &BTreeMap<
 }
 
 /// The button that does just what Escape or the title bar does stands for them.
-fn mark_dismissals(view: &View<'_>, effects: &BTreeMap<usize, Effects>, links: &mut BTreeMap<usize, Link>) {
+fn mark_dismissals(
+    view: &View<'_>,
+    effects: &BTreeMap<usize, Effects>,
+    links: &mut BTreeMap<usize, Link>,
+) {
     let sites = &view.reading.sites;
-    let deeds = |site: usize| World::firing(view.frame, effects[&site].firing).map(|mut world| {
-        view.containers().close_others(&mut world);
-        world.deeds()
-    });
+    let deeds = |site: usize| {
+        World::firing(view.frame, effects[&site].firing).map(|mut world| {
+            view.containers().close_others(&mut world);
+            world.deeds()
+        })
+    };
     let mut done = BTreeSet::new();
-    for (&dismissal, of_dismissal) in effects.iter().filter(|it| matches!(sites[*it.0].role(), Role::Dismiss)) {
-        let own = Vec::from_iter(effects.iter().filter(|it| it.1.inside.first() == of_dismissal.inside.first()));
-        let events = own.iter().filter_map(|it| Some((*it.0, sites[*it.0].event()?)));
+    for (&dismissal, of_dismissal) in effects
+        .iter()
+        .filter(|it| matches!(sites[*it.0].role(), Role::Dismiss))
+    {
+        let own = Vec::from_iter(
+            effects
+                .iter()
+                .filter(|it| it.1.inside.first() == of_dismissal.inside.first()),
+        );
+        let events = own
+            .iter()
+            .filter_map(|it| Some((*it.0, sites[*it.0].event()?)));
         let Some(&container) = of_dismissal.inside.first().filter(|&&it| done.insert(it)) else {
             continue;
         };
@@ -222,10 +347,21 @@ fn mark_dismissals(view: &View<'_>, effects: &BTreeMap<usize, Effects>, links: &
         let wanted = deeds(dismissal);
         let is_same = |(site, event): &(usize, &EventDeclaration)| {
             let link = &links[site];
-            link.opens.is_none() && link.closes == Some((container, Certainty::Always)) && event.each.is_empty()
-                && sites[*site].place().within == sites[dismissal].place().within && deeds(*site) == wanted
+            link.opens.is_none()
+                && link.closes == Some((container, Certainty::Always))
+                && event.each.is_empty()
+                && sites[*site].place().within == sites[dismissal].place().within
+                && deeds(*site) == wanted
         };
-        let rank = |event: &EventDeclaration| (event.shortcut.is_some(), DISMISSING.iter().position(|it| event.name.ends_with(it)).unwrap_or(DISMISSING.len()));
+        let rank = |event: &EventDeclaration| {
+            (
+                event.shortcut.is_some(),
+                DISMISSING
+                    .iter()
+                    .position(|it| event.name.ends_with(it))
+                    .unwrap_or(DISMISSING.len()),
+            )
+        };
         if let Some((site, _)) = events.filter(is_same).min_by_key(|(_, event)| rank(event)) {
             links.entry(site).or_default().dismisses = true;
         }
@@ -235,31 +371,65 @@ fn mark_dismissals(view: &View<'_>, effects: &BTreeMap<usize, Effects>, links: &
 fn event(view: &View<'_>, site: usize, link: &Link) -> Option<Proposal> {
     let (read, all) = (&view.reading.sites[site], &view.containers().all);
     let event = read.event()?;
-    if event.opens.is_some() || event.shows.is_some() || event.closes() || event.opens_menu || event.header || event.dismiss {
+    if event.opens.is_some()
+        || event.shows.is_some()
+        || event.closes()
+        || event.opens_menu
+        || event.header
+        || event.dismiss
+    {
         return None;
     }
     let scope = |container: usize| all[container].declared.as_ref().map(|it| &it.scope);
     let is_new = !view.before.components.contains(&read.function?);
-    let is_wanted = |container: usize, is_linked: bool| is_new || !is_linked || scope(container).is_some_and(|it| !view.before.containers.contains(it.name()));
-    let opens = link.opens.filter(|it| is_wanted(it.0, is_declared_opened(view, &all[it.0])));
-    let closes = link.closes.filter(|it| is_wanted(it.0, is_declared_closed(view, &all[it.0])));
+    let is_wanted = |container: usize, is_linked: bool| {
+        is_new
+            || !is_linked
+            || scope(container).is_some_and(|it| !view.before.containers.contains(it.name()))
+    };
+    let opens = link
+        .opens
+        .filter(|it| is_wanted(it.0, is_declared_opened(view, &all[it.0])));
+    let closes = link
+        .closes
+        .filter(|it| is_wanted(it.0, is_declared_closed(view, &all[it.0])));
     let (mut options, mut why) = (Vec::new(), Vec::new());
     let mut is_maybe = false;
     if let Some((container, certainty)) = opens {
-        let (target, own) = (scope(container)?, DeclaredScope::of(read.place().clone(), false));
+        let (target, own) = (
+            scope(container)?,
+            DeclaredScope::of(read.place().clone(), false),
+        );
         options.push(match all[container].is_dialog {
             true => format!("opens = {:?}", target.name()),
-            false if target.is_of_same_holder(&own) => format!("shows = {:?}", target.path().join(".")),
+            false if target.is_of_same_holder(&own) => {
+                format!("shows = {:?}", target.path().join("."))
+            }
             false => return None,
         });
         is_maybe |= all[container].is_dialog && certainty < Certainty::Always;
-        why.push(format!("{} {}", verb("set", certainty), state(view, &all[container])));
+        why.push(format!(
+            "{} {}",
+            verb("set", certainty),
+            state(view, &all[container])
+        ));
     }
     if let Some((container, certainty)) = closes {
-        options.push(if all[container].is_dialog { "closes_dialog" } else { "closes_window" }.to_owned());
+        options.push(
+            if all[container].is_dialog {
+                "closes_dialog"
+            } else {
+                "closes_window"
+            }
+            .to_owned(),
+        );
         options.extend(link.dismisses.then(|| "dismiss".to_owned()));
         is_maybe |= certainty < Certainty::Always;
-        why.push(format!("{} {}", verb("clear", certainty), state(view, &all[container])));
+        why.push(format!(
+            "{} {}",
+            verb("clear", certainty),
+            state(view, &all[container])
+        ));
     }
     if let Some(certainty) = link.quits.filter(|_| is_new) {
         options.push("quits".to_owned());
@@ -268,7 +438,9 @@ fn event(view: &View<'_>, site: usize, link: &Link) -> Option<Proposal> {
     }
     options.first()?;
     options.extend(is_maybe.then(|| "maybe".to_owned()));
-    Proposer::one(view.reading, |it| it.event(site, options, &format!("it {}", why.join(", and "))))
+    Proposer::one(view.reading, |it| {
+        it.event(site, options, &format!("it {}", why.join(", and ")))
+    })
 }
 
 fn verb(verb: &str, certainty: Certainty) -> String {
@@ -288,7 +460,12 @@ fn state(view: &View<'_>, container: &Container) -> String {
 
 fn events<'a>(view: &View<'a>) -> impl Iterator<Item = (DeclaredScope, &'a EventDeclaration)> {
     let sites = view.reading.sites.iter();
-    sites.filter_map(|site| Some((DeclaredScope::of(site.place().clone(), false), site.event()?)))
+    sites.filter_map(|site| {
+        Some((
+            DeclaredScope::of(site.place().clone(), false),
+            site.event()?,
+        ))
+    })
 }
 
 fn is_declared_opened(view: &View<'_>, container: &Container) -> bool {
@@ -298,25 +475,51 @@ fn is_declared_opened(view: &View<'_>, container: &Container) -> bool {
 }
 
 fn is_declared_closed(view: &View<'_>, container: &Container) -> bool {
-    let holds = |scope: &DeclaredScope| container.declared.as_ref().is_some_and(|it| it.scope.holds(scope));
+    let holds = |scope: &DeclaredScope| {
+        container
+            .declared
+            .as_ref()
+            .is_some_and(|it| it.scope.holds(scope))
+    };
     events(view).any(|(scope, event)| event.closes() && holds(&scope))
 }
 
 /// `unprompted` and `open_at_start`.
-fn declaration(view: &View<'_>, container: &Container, is_opened: bool, is_unprompted: bool, effects: &BTreeMap<usize, Effects>, index: usize) -> Option<Proposal> {
-    let Declared { scope, site: Some(site) } = container.declared.as_ref()? else {
+fn declaration(
+    view: &View<'_>,
+    container: &Container,
+    is_opened: bool,
+    is_unprompted: bool,
+    effects: &BTreeMap<usize, Effects>,
+    index: usize,
+) -> Option<Proposal> {
+    let Declared {
+        scope,
+        site: Some(site),
+    } = container.declared.as_ref()?
+    else {
         return None;
     };
     let is_new = !view.before.containers.contains(scope.name());
     let is_shown = is_opened || is_declared_opened(view, container);
     // What shows the window around a tab may choose the tab too.
-    let comes_along = container.kind(view.frame) == ContainerKind::Page && !is_shown && effects.values().any(|it| it.opens.contains_key(&index));
+    let comes_along = container.kind(view.frame) == ContainerKind::Page
+        && !is_shown
+        && effects.values().any(|it| it.opens.contains_key(&index));
     let (option, why) = match view.reading.sites[*site].role() {
-        Role::Component { unprompted: false } | Role::Window { unprompted: false, .. } if is_unprompted => ("unprompted", "it comes up with no event, or when one fails"),
-        Role::Window { open_at_start: false, .. } if (is_new || !is_shown) && (container.shows_at_start(view.frame) || comes_along) => match container.keys.is_empty() {
-            true => ("open_at_start", "no state that events change hides it"),
-            false => ("open_at_start", "the state that it begins with shows it"),
-        },
+        Role::Component { unprompted: false }
+        | Role::Window {
+            unprompted: false, ..
+        } if is_unprompted => ("unprompted", "it comes up with no event, or when one fails"),
+        Role::Window {
+            open_at_start: false,
+            ..
+        } if (is_new || !is_shown) && (container.shows_at_start(view.frame) || comes_along) => {
+            match container.keys.is_empty() {
+                true => ("open_at_start", "nothing hides it"),
+                false => ("open_at_start", "the state that it begins with shows it"),
+            }
+        }
         _ => return None,
     };
     let is_declared = |other: &crate::project::source::ReadSite<'_>| matches!(other.role(), Role::Window { name, open_at_start: true, .. } if name == scope.name());

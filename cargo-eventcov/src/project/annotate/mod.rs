@@ -16,6 +16,7 @@ mod scopes;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use eventcov_model::Location;
 use eventcov_model::annotations::Repair;
@@ -53,9 +54,18 @@ struct Before {
 #[derive(Clone, Debug)]
 pub(crate) struct Reason {
     pub(crate) location: Location,
+    /// Its file, as that was then.
+    text: Rc<str>,
     /// The options that were written.
     pub(crate) options: String,
     pub(crate) why: String,
+}
+
+impl Reason {
+    /// Moves it to its line in the file as that is on disk.
+    pub(crate) fn settle(&mut self, sources: &Sources) {
+        sources.move_to_disk(&mut self.location, Some(&self.text));
+    }
 }
 
 type Round = for<'a> fn(&View<'a>) -> Vec<Proposal>;
@@ -83,7 +93,12 @@ pub(crate) fn annotate(sources: &mut Sources) -> Vec<Reason> {
     loop {
         let reading = sources.reading();
         let (frame, containers) = (Frame::of(&reading), OnceCell::new());
-        let view = View { reading: &reading, frame: &frame, containers, before: &before };
+        let view = View {
+            reading: &reading,
+            frame: &frame,
+            containers,
+            before: &before,
+        };
         // Rounds that change nothing share one reading.
         let edited = rounds.find_map(|(round, propose)| {
             let proposals = propose(&view);
@@ -100,8 +115,15 @@ pub(crate) fn annotate(sources: &mut Sources) -> Vec<Reason> {
 }
 
 /// Writes what the tests showed, of these very sources.
-pub(crate) fn observed(sources: &mut Sources, repairs: &[Repair], controls: &[UnannotatedSite]) -> Vec<Reason> {
-    let (proposals, mut reasons) = (observed::propose(&sources.reading(), repairs, controls), Vec::new());
+pub(crate) fn observed(
+    sources: &mut Sources,
+    repairs: &[Repair],
+    controls: &[UnannotatedSite],
+) -> Vec<Reason> {
+    let (proposals, mut reasons) = (
+        observed::propose(&sources.reading(), repairs, controls),
+        Vec::new(),
+    );
     if let Some(edited) = sound(sources, &proposals, &mut reasons) {
         *sources = edited;
     }
@@ -123,7 +145,9 @@ fn sound(sources: &Sources, proposals: &[Proposal], reasons: &mut Vec<Reason>) -
     let mut groups = vec![proposals];
     while let Some(group) = groups.pop() {
         let edits = kept.iter().copied().chain(group).flat_map(|it| &it.edits);
-        let edited = sources.edited(edits).map(|edited| (errors(&edited), edited));
+        let edited = sources
+            .edited(edits)
+            .map(|edited| (errors(&edited), edited));
         match edited {
             Some((errors, edited)) if errors.len() <= allowed => {
                 (allowed, best) = (errors.len(), Some(edited));
@@ -149,7 +173,10 @@ impl Before {
         let functions = reading.functions.iter().enumerate();
         let scopes = reading.sites.iter().filter_map(containers::declared_name);
         Self {
-            components: functions.filter(|it| it.1.is_component).map(|it| it.0).collect(),
+            components: functions
+                .filter(|it| it.1.is_component)
+                .map(|it| it.0)
+                .collect(),
             containers: scopes.map(str::to_owned).collect(),
         }
     }

@@ -1,8 +1,8 @@
 //! What neither the source nor the tests decide, with the line to write for each answer.
 
+use eventcov_model::annotations::Role;
 use eventcov_model::report::{Mismatch, MismatchCause};
 use eventcov_model::{FIXED, Location};
-use eventcov_model::annotations::Role;
 use eventcov_syntax::Repetition;
 
 use super::containers::declared_name;
@@ -23,8 +23,14 @@ impl Question {
             location,
             text: format!("is {subject} something that a user does?"),
             answers: [
-                ("yes", "`#[event(name = \"…\")]` on the code that reacts to it".to_owned()),
-                ("no", "`#[event(skip = \"…\")]` on this statement".to_owned()),
+                (
+                    "yes",
+                    "`#[event(name = \"…\")]` on the code that reacts to it".to_owned(),
+                ),
+                (
+                    "no",
+                    "`#[event(skip = \"…\")]` on this statement".to_owned(),
+                ),
             ],
         }
     }
@@ -32,8 +38,16 @@ impl Question {
     /// Of a mismatch that more than one thing could cause.
     pub(crate) fn of_mismatch(mismatch: &Mismatch) -> Option<Self> {
         let (text, yes, no) = match mismatch.cause {
-            MismatchCause::NotAWidget => ("is it something that a user does?", "`eventcov::event!` around it", "`#[event(skip = \"not a widget\")]` here".to_owned()),
-            _ => ("is the application at fault?", "correct it, and leave the annotations", mismatch.fix.trim_end_matches(FIXED).to_owned()),
+            MismatchCause::NotAWidget => (
+                "is it something that a user does?",
+                "`eventcov::event!` around it",
+                "`#[event(skip = \"not a widget\")]` here".to_owned(),
+            ),
+            _ => (
+                "is the application at fault?",
+                "correct it, and leave the annotations",
+                mismatch.fix.trim_end_matches(FIXED).to_owned(),
+            ),
         };
         Some(Self {
             location: mismatch.location.clone()?,
@@ -44,19 +58,48 @@ impl Question {
 }
 
 pub(crate) fn questions(reading: &Reading<'_>) -> Vec<Question> {
-    let listed = reading.functions.iter().flat_map(|function| &function.sites);
-    let listed = listed.map(|site| Question::is_event(site.location.clone(), &format!("`{}`", site.name)));
-    let mut all = Vec::from_iter(listed.chain(reading.sites.iter().filter_map(|site| of_loop(reading, site))));
+    let listed = reading
+        .functions
+        .iter()
+        .flat_map(|function| &function.sites);
+    let listed =
+        listed.map(|site| Question::is_event(site.location.clone(), &format!("`{}`", site.name)));
+    let mut all = Vec::from_iter(
+        listed.chain(
+            reading
+                .sites
+                .iter()
+                .filter_map(|site| of_loop(reading, site)),
+        ),
+    );
     for warning in reading.diagnostics() {
-        let Some(place) = warning.location.filter(|_| warning.message.starts_with("no")) else {
+        let Some(place) = warning
+            .location
+            .filter(|_| warning.message.starts_with("no"))
+        else {
             continue;
         };
-        let is_there = |site: &&ReadSite<'_>| (&site.location.file, site.location.line, site.location.column) == (&place.file, place.line, place.column);
+        let is_there = |site: &&ReadSite<'_>| {
+            (
+                &site.location.file,
+                site.location.line,
+                site.location.column,
+            ) == (&place.file, place.line, place.column)
+        };
         let is_about_closing = warning.message.starts_with("nothing closes");
-        all.extend(reading.sites.iter().filter(is_there).find_map(|site| of_container(site, is_about_closing)));
+        all.extend(
+            reading
+                .sites
+                .iter()
+                .filter(is_there)
+                .find_map(|site| of_container(site, is_about_closing)),
+        );
     }
     all.sort();
-    all.dedup_by(|a, b| (&a.location.file, a.location.line, &a.answers) == (&b.location.file, b.location.line, &b.answers));
+    all.dedup_by(|a, b| {
+        (&a.location.file, a.location.line, &a.answers)
+            == (&b.location.file, b.location.line, &b.answers)
+    });
     all
 }
 
@@ -65,13 +108,18 @@ fn of_loop(reading: &Reading<'_>, site: &ReadSite<'_>) -> Option<Question> {
         return None;
     };
     crate::project::audit::fixed_choices(choices, &reading.functions)?;
-    let is_open = |it: &&eventcov_model::annotations::EventDeclaration| !it.named && it.each.is_empty() && it.label.is_none() && !it.opens_menu && !it.header;
+    let is_open = |it: &&eventcov_model::annotations::EventDeclaration| {
+        !it.named && it.each.is_empty() && it.label.is_none() && !it.opens_menu && !it.header
+    };
     let name = &site.event().filter(is_open)?.name;
     Some(Question {
         location: site.location.clone(),
         text: "is each choice of this loop an event of its own?".to_owned(),
         answers: [
-            ("yes", "`#[event(each = [\"…\", \"…\"])]` here, with their labels".to_owned()),
+            (
+                "yes",
+                "`#[event(each = [\"…\", \"…\"])]` here, with their labels".to_owned(),
+            ),
             ("no", format!("`#[event(name = {name:?})]` here")),
         ],
     })
@@ -100,5 +148,9 @@ fn of_container(site: &ReadSite<'_>, is_about_closing: bool) -> Option<Question>
         }
     };
     let location = site.location.clone();
-    Some(Question { location, text, answers: [("yes", yes), ("no", no.to_owned())] })
+    Some(Question {
+        location,
+        text,
+        answers: [("yes", yes), ("no", no.to_owned())],
+    })
 }

@@ -23,30 +23,54 @@ const LONGEST_TITLE: usize = 4;
 
 pub(super) fn propose(view: &View<'_>) -> Vec<Proposal> {
     let (reading, frame, containers) = (view.reading, view.frame, view.containers());
-    let holders = reading.sites.iter().filter_map(|site| site.event().filter(|it| it.opens_menu || it.header));
-    let names = reading.sites.iter().filter_map(declared_name).chain(holders.map(|it| &*it.name));
+    let holders = reading
+        .sites
+        .iter()
+        .filter_map(|site| site.event().filter(|it| it.opens_menu || it.header));
+    let names = reading
+        .sites
+        .iter()
+        .filter_map(declared_name)
+        .chain(holders.map(|it| &*it.name));
     let mut taken = BTreeSet::from_iter(names.chain(["Main"]).map(str::to_owned));
-    let used = (0..frame.firings.len()).filter(|&it| reading.sites[frame.firings[it].site].takes_input());
+    let used =
+        (0..frame.firings.len()).filter(|&it| reading.sites[frame.firings[it].site].takes_input());
     let used = BTreeSet::from_iter(used.flat_map(|firing| containers.holding(frame, firing)));
 
     let mut by_function = BTreeMap::new();
-    for container in used.into_iter().map(|it| &containers.all[it]).filter(|it| it.declared.is_none()) {
+    for container in used
+        .into_iter()
+        .map(|it| &containers.all[it])
+        .filter(|it| it.declared.is_none())
+    {
         let showing = &frame.showings[container.showing];
         let name = unique(names_for(view, container), &mut taken);
-        let proposer = by_function.entry(showing.function).or_insert_with(|| Proposer::new(reading));
+        let proposer = by_function
+            .entry(showing.function)
+            .or_insert_with(|| Proposer::new(reading));
         scope(view, proposer, container, showing, &name);
     }
     let wrappers = BTreeSet::from_iter(frame.showings.iter().filter_map(|it| it.wrapper));
-    let wrappers = wrappers.into_iter().filter(|&it| !reading.functions[it].containers.is_empty() || !reading.functions[it].is_component);
+    let wrappers = wrappers.into_iter().filter(|&it| {
+        !reading.functions[it].containers.is_empty() || !reading.functions[it].is_component
+    });
     let wrappers = wrappers.filter_map(|wrapper| {
         let why = "it draws a modal or a window around its callers' closures";
-        Proposer::one(reading, |it| it.component(wrapper, vec!["container".into()], why))
+        Proposer::one(reading, |it| {
+            it.component(wrapper, vec!["container".into()], why)
+        })
     });
     let scopes = by_function.into_values().filter_map(Proposer::finish);
     wrappers.chain(scopes).collect()
 }
 
-fn scope(view: &View<'_>, proposer: &mut Proposer<'_>, container: &Container, showing: &Showing<'_>, name: &str) -> Option<()> {
+fn scope(
+    view: &View<'_>,
+    proposer: &mut Proposer<'_>,
+    container: &Container,
+    showing: &Showing<'_>,
+    name: &str,
+) -> Option<()> {
     let (reading, function) = (view.reading, showing.function);
     let why = match showing.kind {
         ContainerKind::Modal => "this is a `Modal`",
@@ -79,23 +103,44 @@ fn scope(view: &View<'_>, proposer: &mut Proposer<'_>, container: &Container, sh
 
 /// Where the same function shows other containers, and calls other code that draws.
 fn others(view: &View<'_>, own: &Showing<'_>) -> Vec<LineColumn> {
-    let showings = view.frame.showings.iter().filter(|it| it.kind != ContainerKind::Page);
-    let showings = showings.filter(|it| it.function == own.function).map(|it| it.name);
-    let calls = view.frame.calls.iter().filter(|it| it.caller == own.function);
-    let places = showings.chain(calls.map(|it| it.names[1])).map(|it| it.start());
-    places.filter(|place| !extent(own.expr).contains(place)).collect()
+    let showings = view
+        .frame
+        .showings
+        .iter()
+        .filter(|it| it.kind != ContainerKind::Page);
+    let showings = showings
+        .filter(|it| it.function == own.function)
+        .map(|it| it.name);
+    let calls = view
+        .frame
+        .calls
+        .iter()
+        .filter(|it| it.caller == own.function);
+    let places = showings
+        .chain(calls.map(|it| it.names[1]))
+        .map(|it| it.start());
+    places
+        .filter(|place| !extent(own.expr).contains(place))
+        .collect()
 }
 
 fn fills_its_function(view: &View<'_>, showing: &Showing<'_>, others: &[LineColumn]) -> bool {
     let (reading, function) = (view.reading, showing.function);
     let mut sites = reading.sites_of(function).map(|site| &reading.sites[site]);
     let is_held = |site: &crate::project::source::ReadSite<'_>| {
-        extent(showing.expr).contains(&site.start()) || matches!(site.role(), Role::Dismiss | Role::Unscoped { .. })
+        extent(showing.expr).contains(&site.start())
+            || matches!(site.role(), Role::Dismiss | Role::Unscoped { .. })
     };
     let is_free = !view.before.components.contains(&function);
     let draws_others = |place: &LineColumn| {
-        let mut calls = view.frame.calls.iter().filter(|it| it.caller == function && it.names[1].start() == *place);
-        calls.next().is_none_or(|call| draws_beside(view, showing, call.callee))
+        let mut calls = view
+            .frame
+            .calls
+            .iter()
+            .filter(|it| it.caller == function && it.names[1].start() == *place);
+        calls
+            .next()
+            .is_none_or(|call| draws_beside(view, showing, call.callee))
     };
     is_free && !others.iter().any(draws_others) && sites.all(is_held)
 }
@@ -105,15 +150,26 @@ fn draws_beside(view: &View<'_>, showing: &Showing<'_>, function: usize) -> bool
     let (frame, containers) = (view.frame, view.containers());
     let (mut called, mut next) = (vec![function], 0);
     while let Some(&caller) = called.get(next) {
-        let callees = frame.calls.iter().filter(|call| call.caller == caller).map(|call| call.callee);
+        let callees = frame
+            .calls
+            .iter()
+            .filter(|call| call.caller == caller)
+            .map(|call| call.callee);
         let new = Vec::from_iter(callees.filter(|callee| !called.contains(callee)));
         called.extend(new);
         next += 1;
     }
     let outer = containers.around(frame, showing.parent).first().copied();
-    frame.firings.iter().zip(&containers.of_firing).any(|(firing, &owner)| {
-        owner == outer && view.reading.sites[firing.site].function.is_some_and(|it| called.contains(&it))
-    })
+    frame
+        .firings
+        .iter()
+        .zip(&containers.of_firing)
+        .any(|(firing, &owner)| {
+            owner == outer
+                && view.reading.sites[firing.site]
+                    .function
+                    .is_some_and(|it| called.contains(&it))
+        })
 }
 
 /// From the best: the variant that shows it, its title, its flag, its type and its function.
@@ -128,23 +184,49 @@ fn names_for(view: &View<'_>, container: &Container) -> Vec<String> {
     let variant = key.and_then(|key| key.variant()?.rsplit("::").next());
     let field = key.and_then(|key| words(frame.program.field_name(key.field(frame)?)));
     let call = view.reading.call_at(showing.function, showing.name);
-    let of_wrapper = call.and_then(|call| call.text.as_ref()).filter(|_| showing.wrapper.is_some());
-    let title = showing.title.as_ref().or(of_wrapper).map(|title| slug(title));
-    let title = title.filter(|it| it.starts_with(|it: char| it.is_ascii_alphabetic()) && it.split('_').count() <= LONGEST_TITLE);
-    let owner = frame.program.owner(showing.function).and_then(|owner| words(owner));
+    let of_wrapper = call
+        .and_then(|call| call.text.as_ref())
+        .filter(|_| showing.wrapper.is_some());
+    let title = showing
+        .title
+        .as_ref()
+        .or(of_wrapper)
+        .map(|title| slug(title));
+    let title = title.filter(|it| {
+        it.starts_with(|it: char| it.is_ascii_alphabetic())
+            && it.split('_').count() <= LONGEST_TITLE
+    });
+    let owner = frame
+        .program
+        .owner(showing.function)
+        .and_then(|owner| words(owner));
     let function = words(&view.reading.functions[showing.function].name);
     let variant = variant.map(super::naming::snake_case);
-    let best = [&variant, &title, &field, &function, &owner].into_iter().flatten().next();
+    let best = [&variant, &title, &field, &function, &owner]
+        .into_iter()
+        .flatten()
+        .next();
     let best = best.cloned().unwrap_or("window".to_owned());
-    let qualified = [&field, &owner, &function].into_iter().flatten().filter(|it| **it != best);
+    let qualified = [&field, &owner, &function]
+        .into_iter()
+        .flatten()
+        .filter(|it| **it != best);
     let qualified = Vec::from_iter(qualified.map(|it| format!("{it}_{best}")));
     let all = [best].into_iter().chain(qualified);
-    all.map(|name| if container.is_dialog { camel_case(&name) } else { name }).collect()
+    all.map(|name| {
+        if container.is_dialog {
+            camel_case(&name)
+        } else {
+            name
+        }
+    })
+    .collect()
 }
 
 /// Puts in a container the sites that belong to it, but are written outside its scope.
 pub(super) fn adopt_strays(view: &View<'_>) -> Vec<Proposal> {
-    let (reading, frame, containers, before) = (view.reading, view.frame, view.containers(), view.before);
+    let (reading, frame, containers, before) =
+        (view.reading, view.frame, view.containers(), view.before);
     let mut owners = BTreeMap::<_, BTreeSet<_>>::new();
     for (firing, owner) in frame.firings.iter().zip(&containers.of_firing) {
         owners.entry(firing.site).or_default().insert(*owner);
@@ -152,13 +234,22 @@ pub(super) fn adopt_strays(view: &View<'_>) -> Vec<Proposal> {
     let adopt = |(site, owners): (usize, BTreeSet<Option<usize>>)| {
         let (read, container) = (&reading.sites[site], &containers.all[(*owners.first()?)?]);
         let scope = &container.declared.as_ref()?.scope;
-        let is_new = !before.components.contains(&read.function?) || !before.containers.contains(scope.name());
+        let is_new = !before.components.contains(&read.function?)
+            || !before.containers.contains(scope.name());
         let is_outside = !scope.holds(&DeclaredScope::of(read.place().clone(), false));
-        if owners.len() > 1 || !read.takes_input() || !is_new || !is_outside || read.place().part.is_some() || read.place().parent.is_some() && scope.path().is_empty() {
+        if owners.len() > 1
+            || !read.takes_input()
+            || !is_new
+            || !is_outside
+            || read.place().part.is_some()
+            || read.place().parent.is_some() && scope.path().is_empty()
+        {
             return None;
         }
         let mut options = vec![format!("component = {:?}", scope.component()?)];
-        options.extend((!scope.path().is_empty()).then(|| format!("window = {:?}", scope.path().join("."))));
+        options.extend(
+            (!scope.path().is_empty()).then(|| format!("window = {:?}", scope.path().join("."))),
+        );
         let why = format!("this takes input only while `{}` shows", scope.name());
         Proposer::one(reading, |it| it.scope_of_site(site, options, &why))
     };

@@ -1,7 +1,7 @@
 //! What the audit says of the functions that it has read, each time with the annotation to add.
 
-use eventcov_model::{Diagnostic, FIXED};
 use eventcov_model::report::{UnannotatedKind, UnannotatedSite};
+use eventcov_model::{Diagnostic, FIXED};
 
 use super::callers::{self, Delegation};
 use super::functions::{AuditedSite, Function, helpers_option};
@@ -15,7 +15,12 @@ pub(super) fn sites(
         location: site.location.clone(),
         function: Some(function.position.path.clone()),
         name: site.name.clone(),
-        fix: cover(site, function, scope) + if site.obstacle.is_none() || site.draws { FIXED } else { "" },
+        fix: cover(site, function, scope)
+            + if site.obstacle.is_none() || site.draws {
+                FIXED
+            } else {
+                ""
+            },
         kind: match site.is_indirect {
             true => UnannotatedKind::Indirect,
             false => UnannotatedKind::Direct,
@@ -62,9 +67,16 @@ fn unscoped_wrappings(functions: &[Function]) -> Vec<Diagnostic> {
     for (wrapper, calls) in functions.iter().zip(callers::callers(functions)) {
         for (caller, call) in calls.into_iter().filter(|_| wrapper.is_wrapper()) {
             if call.takes_closure && !call.is_scoped && !functions[caller].events.is_empty() {
-                let message = format!("`{}` draws a modal or a window here, which has no scope", wrapper.name);
+                let message = format!(
+                    "`{}` draws a modal or a window here, which has no scope",
+                    wrapper.name
+                );
                 let fix = "put `#[scope(component = \"…\")]` on this statement if it is used modally, or else `#[scope(window = \"…\")]`";
-                warnings.push(Diagnostic::warning(message, fix).at(call.location.clone()).fixed());
+                warnings.push(
+                    Diagnostic::warning(message, fix)
+                        .at(call.location.clone())
+                        .fixed(),
+                );
             }
         }
     }
@@ -93,7 +105,11 @@ fn missing_scope(function: &Function, scope: &DeclaredScope) -> Option<Diagnosti
         function.scope.describe()
     );
     let warning = Diagnostic::warning(message, fix).at(function.location.clone());
-    Some(if function.is_component { warning.fixed() } else { warning })
+    Some(if function.is_component {
+        warning.fixed()
+    } else {
+        warning
+    })
 }
 
 /// The macro sees no site in a container whose contents a helper draws, and so asks for no scope.
@@ -122,5 +138,9 @@ fn undeclared_container(delegation: &Delegation<'_>) -> Option<Diagnostic> {
         "`{}` draws events inside this {}, which has no scope",
         function.name, container.kind
     );
-    Some(Diagnostic::warning(message, fix).at(container.location.clone()).fixed())
+    Some(
+        Diagnostic::warning(message, fix)
+            .at(container.location.clone())
+            .fixed(),
+    )
 }

@@ -1,5 +1,7 @@
 //! What the attributes of an item say, seen through `cfg_attr`.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Lit, Meta, MetaList, Token};
@@ -85,6 +87,15 @@ pub(crate) fn mentions(tokens: TokenStream, words: &[&str]) -> bool {
         TokenTree::Group(group) => mentions(group.stream(), words),
         _ => false,
     })
+}
+
+pub(crate) fn words(tokens: TokenStream) -> BTreeSet<String> {
+    let of_token = |token| match token {
+        TokenTree::Ident(word) => BTreeSet::from([word.to_string()]),
+        TokenTree::Group(group) => words(group.stream()),
+        _ => BTreeSet::new(),
+    };
+    tokens.into_iter().flat_map(of_token).collect()
 }
 
 pub(crate) fn last_name(path: &syn::Path) -> String {

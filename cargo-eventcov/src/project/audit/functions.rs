@@ -168,7 +168,10 @@ impl Code {
 pub(crate) fn with_large_stack<T: Send>(read: impl Fn() -> T + Sync) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-        match thread.spawn_scoped(scope, &read).map(|thread| thread.join()) {
+        match thread
+            .spawn_scoped(scope, &read)
+            .map(|thread| thread.join())
+        {
             Ok(Ok(value)) => value,
             Ok(Err(panic)) => std::panic::resume_unwind(panic),
             Err(_) => read(),
@@ -191,14 +194,22 @@ fn functions(module: &mut Module, krate: &str, root: &Path) -> Vec<Function> {
 }
 
 /// The functions of one file, with the sketch that ties its sites to its tree.
-pub(crate) fn sketch(file: &mut syn::File, modules: &[String], name: &str) -> (syntax::Sketch, Vec<Function>) {
+pub(crate) fn sketch(
+    file: &mut syn::File,
+    modules: &[String],
+    name: &str,
+) -> (syntax::Sketch, Vec<Function>) {
     let positions = outline::prepare(file, modules.to_vec());
     let mut sketch = syntax::Sketch::of(file);
     let functions = convert(std::mem::take(&mut sketch.functions), &positions, name);
     (sketch, functions)
 }
 
-fn convert(found: Vec<syntax::Function>, positions: &HashMap<LineColumn, Surroundings>, file: &str) -> Vec<Function> {
+fn convert(
+    found: Vec<syntax::Function>,
+    positions: &HashMap<LineColumn, Surroundings>,
+    file: &str,
+) -> Vec<Function> {
     let convert = |found: syntax::Function| {
         let position = positions.get(&found.name.span().start()).cloned();
         // The survey also sees into `event!`, where the outline does not.
@@ -218,11 +229,7 @@ pub(crate) fn locate(file: &str, span: Span) -> Location {
     }
 }
 
-fn function(
-    found: syntax::Function,
-    position: Surroundings,
-    file_name: &str,
-) -> Function {
+fn function(found: syntax::Function, position: Surroundings, file_name: &str) -> Function {
     let locate = |span| locate(file_name, span);
     let body = |container: &syntax::Container| container.body.start()..container.body.end();
     let bodies: Vec<Range<LineColumn>> = found.containers.iter().map(body).collect();

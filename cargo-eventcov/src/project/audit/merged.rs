@@ -55,7 +55,11 @@ impl Merged {
         let fix =
             format!("{remedy}; if they are one event, say so with `#[event(name = {name:?})]`");
         if !event.is_named {
-            (self.warnings).push(Diagnostic::warning(message, fix).at(event.location.clone()).perhaps_fixed());
+            (self.warnings).push(
+                Diagnostic::warning(message, fix)
+                    .at(event.location.clone())
+                    .perhaps_fixed(),
+            );
         }
     }
 
@@ -114,7 +118,11 @@ impl Merged {
             "annotate it `#[eventcov::handler(forwards)]` instead, and {marking}; if they are one \
              event, give its widget a `name`"
         );
-        (self.warnings).push(Diagnostic::warning(message, fix).at(function.location.clone()).perhaps_fixed());
+        (self.warnings).push(
+            Diagnostic::warning(message, fix)
+                .at(function.location.clone())
+                .perhaps_fixed(),
+        );
     }
 
     /// One `name` suits two ways to do one thing. It is a slip where neither label nor code agree.

@@ -26,13 +26,16 @@ use eventcov_model::annotations::{Piece, Site};
 use eventcov_model::report::{MergedSite, UnannotatedSite};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::attributes::{derives, last_name, mentions};
+pub(crate) use self::attributes::{derives, last_name, mentions, words};
 pub(crate) use self::definitions::Definition;
-pub(crate) use self::functions::{AuditedSite, Call, Code, Function, helpers_option, locate, sketch, unread_warning, with_large_stack};
+pub(crate) use self::functions::{
+    AuditedSite, Call, Code, Function, helpers_option, locate, sketch, unread_warning,
+    with_large_stack,
+};
 use self::merged::Merged;
 pub(crate) use self::merged::fixed as fixed_choices;
-pub(crate) use self::outline::type_name;
 pub(crate) use self::modules::{Module, Reader};
+pub(crate) use self::outline::type_name;
 pub(crate) use self::scope::DeclaredScope;
 use crate::project::cargo::{Workspace, is_library};
 

@@ -73,7 +73,9 @@ impl Outline {
         body: &mut syn::Block,
     ) {
         let name = &signature.ident;
-        let component = attributes.iter().find(|it| last_name(it.path()) == "component");
+        let component = attributes
+            .iter()
+            .find(|it| last_name(it.path()) == "component");
         let options = component.and_then(|it| it.parse_args_with(ScopeOptions::parse).ok());
         let is_container = options.as_ref().is_some_and(|options| options.container);
         let helpers = options.into_iter().flat_map(|options| options.helpers);
@@ -91,9 +93,7 @@ impl Outline {
             ..Surroundings::default()
         };
         self.note(name, position);
-        self.inside(name.to_string(), |outline| {
-            outline.visit_block_mut(body)
-        });
+        self.inside(name.to_string(), |outline| outline.visit_block_mut(body));
     }
 
     fn lay_open(&mut self, items: Vec<Item>) -> Vec<Item> {
@@ -182,12 +182,7 @@ impl VisitMut for Outline {
     fn visit_trait_item_fn_mut(&mut self, item: &mut syn::TraitItemFn) {
         if let Some(block) = &mut item.default {
             block.stmts = take_body(&mut item.attrs, block);
-            self.function(
-                item.sig.to_token_stream(),
-                &item.attrs,
-                &item.sig,
-                block,
-            );
+            self.function(item.sig.to_token_stream(), &item.attrs, &item.sig, block);
         }
     }
 }

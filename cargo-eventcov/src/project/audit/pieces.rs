@@ -22,27 +22,54 @@ const LAYOUTS: &[&str] = &[
     "vertical_centered", "with_layout", "scope", "scope_builder", "group", "push_id", "add_enabled_ui",
 ];
 /// The same of the types, and the module, whose `show` or the like does.
-const PANELS: &[&str] = &["CentralPanel", "SidePanel", "TopBottomPanel", "Panel", "MenuBar", "menu", "Frame", "ScrollArea", "Grid"];
+const PANELS: &[&str] = &[
+    "CentralPanel",
+    "SidePanel",
+    "TopBottomPanel",
+    "Panel",
+    "MenuBar",
+    "menu",
+    "Frame",
+    "ScrollArea",
+    "Grid",
+];
 /// Foreign methods have these names too, so a call says nothing of the function that has one.
 const COMMON_NAMES: &[&str] = &["ui", "show", "update", "draw", "render", "view", "logic"];
 
 /// The places of the calls that their function makes whenever it runs.
 pub(super) fn sure_calls(syntax: &syn::File, file: &str) -> Vec<Location> {
-    let mut search = Search { file, found: Vec::new(), may_have_left: false };
+    let mut search = Search {
+        file,
+        found: Vec::new(),
+        may_have_left: false,
+    };
     search.visit_file(syntax);
     search.found
 }
 
 pub(super) fn pieces(functions: &[Function], sure: &[Location]) -> Vec<Piece> {
-    let (sure, named) = (HashSet::<_>::from_iter(sure), unique(functions, |it| &it.name));
+    let (sure, named) = (
+        HashSet::<_>::from_iter(sure),
+        unique(functions, |it| &it.name),
+    );
     let is_known = |function: usize| !COMMON_NAMES.contains(&&*functions[function].name);
     let always = |first: usize, except: usize| {
         let (mut called, mut widgets) = (vec![first], Vec::new());
         let mut next = 0;
-        while let Some(function) = called.get(next).map(|&it| &functions[it]).filter(|_| widgets.len() < WITNESSES) {
-            let events = function.events.iter().filter(|it| it.is_widget && sure.contains(&it.location));
+        while let Some(function) = called
+            .get(next)
+            .map(|&it| &functions[it])
+            .filter(|_| widgets.len() < WITNESSES)
+        {
+            let events = function
+                .events
+                .iter()
+                .filter(|it| it.is_widget && sure.contains(&it.location));
             widgets.extend(events.take(WITNESSES).map(|event| event.location.clone()));
-            let calls = function.calls.iter().filter(|call| sure.contains(&call.location));
+            let calls = function
+                .calls
+                .iter()
+                .filter(|call| sure.contains(&call.location));
             for &callee in calls.filter_map(|call| named.get(&call.name)) {
                 if callee != except && is_known(callee) && !called.contains(&callee) {
                     called.push(callee);
@@ -55,7 +82,10 @@ pub(super) fn pieces(functions: &[Function], sure: &[Location]) -> Vec<Piece> {
     let callers = callers(functions);
     let only_caller = |&function: &usize| {
         let &(first, _) = callers[function].first().filter(|_| is_known(function))?;
-        callers[function].iter().all(|it| it.0 == first).then_some(first)
+        callers[function]
+            .iter()
+            .all(|it| it.0 == first)
+            .then_some(first)
     };
     let piece = |(index, function): (usize, &Function)| {
         let widgets = function.events.iter().filter(|event| event.is_widget);
@@ -95,7 +125,11 @@ impl Search<'_> {
         self.may_have_left |= leaves.0;
     }
 
-    fn arguments<'e>(&mut self, arguments: impl IntoIterator<Item = &'e Expr>, runs_closures: bool) {
+    fn arguments<'e>(
+        &mut self,
+        arguments: impl IntoIterator<Item = &'e Expr>,
+        runs_closures: bool,
+    ) {
         for argument in arguments {
             match argument {
                 Expr::Closure(closure) if runs_closures => {
@@ -121,28 +155,40 @@ impl Visit<'_> for Search<'_> {
     }
 
     fn visit_expr(&mut self, expr: &Expr) {
-        let is_conditional = eventcov_syntax::attributes(expr).iter().any(|it| it.path().is_ident("cfg"));
+        let is_conditional = eventcov_syntax::attributes(expr)
+            .iter()
+            .any(|it| it.path().is_ident("cfg"));
         match expr {
             _ if is_conditional => self.unsure(|it| it.visit_expr(expr)),
             Expr::MethodCall(call) => {
                 self.visit_expr(&call.receiver);
                 self.note(&call.method);
                 let name = call.method.to_string();
-                let is_panel = ["show", "show_inside", "ui"].contains(&&*name) && begins_with_panel(&call.receiver);
+                let is_panel = ["show", "show_inside", "ui"].contains(&&*name)
+                    && begins_with_panel(&call.receiver);
                 self.arguments(&call.args, is_panel || LAYOUTS.contains(&&*name));
             }
             Expr::Call(call) => {
                 if let Expr::Path(path) = &*call.func {
-                    path.path.segments.last().into_iter().for_each(|it| self.note(&it.ident));
+                    path.path
+                        .segments
+                        .last()
+                        .into_iter()
+                        .for_each(|it| self.note(&it.ident));
                 }
                 self.arguments(&call.args, begins_with_panel(expr));
             }
-            Expr::If(syn::ExprIf { cond: first, .. }) | Expr::Match(syn::ExprMatch { expr: first, .. }) => {
+            Expr::If(syn::ExprIf { cond: first, .. })
+            | Expr::Match(syn::ExprMatch { expr: first, .. }) => {
                 self.visit_expr(first);
                 self.unsure(|it| it.visit_expr(expr));
             }
-            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => self.visit_expr(&binary.left),
-            Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) | Expr::Return(_) | Expr::Try(_) => self.unsure(|it| it.visit_expr(expr)),
+            Expr::Binary(binary) if matches!(binary.op, BinOp::And(_) | BinOp::Or(_)) => {
+                self.visit_expr(&binary.left)
+            }
+            Expr::ForLoop(_) | Expr::While(_) | Expr::Loop(_) | Expr::Return(_) | Expr::Try(_) => {
+                self.unsure(|it| it.visit_expr(expr))
+            }
             Expr::Closure(_) | Expr::Async(_) => {}
             _ => visit::visit_expr(self, expr),
         }

@@ -64,7 +64,9 @@ impl DeclaredScope {
 
     /// That of its innermost menu or window, or else of its dialog.
     pub(crate) fn name(&self) -> &str {
-        (self.within.last().map(String::as_str)).or(self.component()).unwrap_or_default()
+        (self.within.last().map(String::as_str))
+            .or(self.component())
+            .unwrap_or_default()
     }
 
     /// Text that no other place has.

@@ -21,7 +21,11 @@ pub(super) struct Manifests<'a> {
 impl<'a> Manifests<'a> {
     pub(super) fn new(root: &'a Path, origin: &'a DependencySource) -> Self {
         let documents = BTreeMap::new();
-        Self { root, origin, documents }
+        Self {
+            root,
+            origin,
+            documents,
+        }
     }
 
     pub(super) fn document(&mut self, manifest: &Path) -> Result<&mut DocumentMut> {
@@ -30,7 +34,10 @@ impl<'a> Manifests<'a> {
             Entry::Vacant(new) => {
                 let old = Change::none(manifest)?;
                 let parsed = old.text().parse();
-                new.insert((old, parsed.map_err(|error| Error::input(error).in_file(manifest))?))
+                new.insert((
+                    old,
+                    parsed.map_err(|error| Error::input(error).in_file(manifest))?,
+                ))
             }
         };
         Ok(document)
@@ -43,19 +50,30 @@ impl<'a> Manifests<'a> {
     /// Adds one of eventcov's own packages.
     pub(super) fn add_ours(&mut self, package: &Package, table: &str, name: &str) -> Result<()> {
         let origin = self.origin;
-        self.add(package.manifest_path.as_std_path(), table, name, |folder| origin.dependency(name, folder))
+        self.add(package.manifest_path.as_std_path(), table, name, |folder| {
+            origin.dependency(name, folder)
+        })
     }
 
     /// Where the workspace shares dependencies, the package inherits this one too. `spelled` gives
     /// it as the manifest in a folder has it.
-    pub(super) fn add(&mut self, manifest: &Path, table: &str, name: &str, spelled: impl Fn(&Path) -> Value) -> Result<()> {
+    pub(super) fn add(
+        &mut self,
+        manifest: &Path,
+        table: &str,
+        name: &str,
+        spelled: impl Fn(&Path) -> Value,
+    ) -> Result<()> {
         let root = self.root;
         let shared = shared_dependencies(self.of_workspace()?);
         let is_shared = shared.is_some();
         if let Some(shared) = shared.filter(|shared| !shared.contains_key(name)) {
             insert(shared, name, spelled(root));
         }
-        let dependencies = self.document(manifest)?.entry(table).or_insert(toml_edit::table());
+        let dependencies = self
+            .document(manifest)?
+            .entry(table)
+            .or_insert(toml_edit::table());
         let Some(dependencies) = dependencies.as_table_like_mut() else {
             return Err(Error::input(format!("`{table}` is not a table")).in_file(manifest));
         };
@@ -68,7 +86,10 @@ impl<'a> Manifests<'a> {
     }
 
     pub(super) fn changes(&self) -> Vec<Change> {
-        let texts = self.documents.values().map(|(old, new)| (old, new.to_string()));
+        let texts = self
+            .documents
+            .values()
+            .map(|(old, new)| (old, new.to_string()));
         let changed = texts.filter(|(old, new)| old.text().trim_end() != new.trim_end());
         changed.map(|(old, new)| old.then(&new)).collect()
     }

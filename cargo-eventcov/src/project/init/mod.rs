@@ -26,7 +26,11 @@ pub(crate) struct Proposal {
 }
 
 /// For the selected packages, and the workspace's packages that they use.
-pub(crate) fn propose(workspace: &Workspace, origin: &DependencySource, explores: bool) -> Result<Proposal> {
+pub(crate) fn propose(
+    workspace: &Workspace,
+    origin: &DependencySource,
+    explores: bool,
+) -> Result<Proposal> {
     audit::with_large_stack(|| {
         let (mut sources, mut warnings) = Sources::read(workspace)?;
         annotate::annotate(&mut sources);

@@ -65,7 +65,11 @@ impl DependencySource {
             Self::Registry => return env!("CARGO_PKG_VERSION").into(),
             Self::Path(runtime) => {
                 let explorer = runtime.with_file_name(EXPLORER_FOLDER);
-                let path = if name == "eventcov" { runtime } else { &explorer };
+                let path = if name == "eventcov" {
+                    runtime
+                } else {
+                    &explorer
+                };
                 table.insert("path", seen_from(folder, path).into());
             }
             Self::Git { url, rev } => {
@@ -107,8 +111,11 @@ mod tests {
 
     #[test]
     fn the_dependency_follows_the_command() {
-        let spelled =
-            |origin: DependencySource| origin.dependency("eventcov", Path::new("/home/me/app")).to_string();
+        let spelled = |origin: DependencySource| {
+            origin
+                .dependency("eventcov", Path::new("/home/me/app"))
+                .to_string()
+        };
         let installed = |source| spelled(DependencySource::of_source(source).unwrap());
         assert_eq!(
             installed("git+https://example.org/eventcov?branch=next#0a1b"),

@@ -20,19 +20,30 @@ pub(super) fn propose(workspace: &Workspace, reading: &Reading<'_>) -> Result<Op
     if settings.path.is_none() && folders.any(|folder| folder.join(FILE_NAME).exists()) {
         return Ok(None);
     }
-    let file = settings.path.clone().unwrap_or(workspace.root.join(FILE_NAME));
+    let file = settings
+        .path
+        .clone()
+        .unwrap_or(workspace.root.join(FILE_NAME));
     let old = Change::none(&file)?;
-    let mut text = if settings.path.is_some() { old.text() } else { STARTER.to_owned() };
+    let mut text = if settings.path.is_some() {
+        old.text()
+    } else {
+        STARTER.to_owned()
+    };
 
     let sites = reading.sites.iter().filter(|site| site.takes_input());
     let drawing = BTreeSet::from_iter(sites.map(|site| &*reading.sources.files[site.file].package));
     let changed = reading.sources.changed_packages();
     for (name, own, mut packages) in applications(workspace) {
         packages.retain(|it| it.id != own.id && drawing.contains(it.name.as_str()));
-        let is_new = packages.iter().chain([&own]).any(|it| changed.contains(it.name.as_str()));
+        let is_new = packages
+            .iter()
+            .chain([&own])
+            .any(|it| changed.contains(it.name.as_str()));
         let is_alone = packages.len() + usize::from(drawing.contains(own.name.as_str())) < 2;
         if is_new && !is_alone && !settings.applications.contains_key(name) {
-            let list = Array::from_iter([own].into_iter().chain(packages).map(|it| it.name.as_str()));
+            let list =
+                Array::from_iter([own].into_iter().chain(packages).map(|it| it.name.as_str()));
             text += &format!(
                 "\n# These packages draw one interface, and share the names of its components.\n\
                  [applications.{}]\npackages = {list}\n",

@@ -64,6 +64,8 @@ impl<'a> Frame<'a> {
 /// One place in the frame at which a site may fire. A helper's site has one for each call.
 pub(crate) struct Firing<'a> {
     pub(crate) site: usize,
+    /// The function that nothing calls, from which it is reached.
+    pub(crate) root: usize,
     pub(crate) path: PathId,
     enabled: Node,
     /// The whole of a condition such as `key && ready`.
@@ -88,6 +90,7 @@ pub(crate) struct Turn {
 /// One place in the frame at which a container is shown.
 pub(crate) struct Showing<'a> {
     pub(crate) kind: ContainerKind,
+    pub(crate) root: usize,
     /// The function in which the contents are written.
     pub(crate) function: usize,
     /// The call in that function which shows it, or the body of a page's arm.

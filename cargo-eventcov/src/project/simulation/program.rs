@@ -5,13 +5,14 @@
 
 use std::collections::BTreeSet;
 
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::ToTokens;
 use rustc_hash::{FxHashMap, FxHashSet};
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, FnArg, Signature, Type};
 
 use super::graph::{FALSE, NONE, Name, SOME};
-use crate::project::audit::{derives, last_name, mentions, type_name};
+use crate::project::audit::{derives, last_name, mentions, type_name, words};
 use crate::project::source::Reading;
 
 pub(crate) type FieldId = usize;
@@ -32,6 +33,8 @@ pub(crate) struct Program<'a> {
     pub(super) fields: Vec<Field<'a>>,
     fields_by_name: FxHashMap<String, Vec<FieldId>>,
     constants: FxHashMap<String, Vec<Constant<'a>>>,
+    /// The functions that a `macro_rules!` defines, each with the words in its body.
+    in_macros: FxHashMap<String, FxHashSet<String>>,
     /// The values that struct literals give, by type and field.
     given: FxHashMap<(String, String), Vec<&'a Expr>>,
 }
@@ -118,10 +121,29 @@ impl<'a> Program<'a> {
                     drawing.insert(&*function.name);
                 }
             }
+            let leading = self
+                .in_macros
+                .iter()
+                .filter(|it| it.1.iter().any(|it| drawing.contains(&**it)));
+            drawing.extend(Vec::from_iter(leading.map(|(name, _)| &**name)));
             if drawing.len() == known {
                 return;
             }
         }
+    }
+
+    /// The drawing functions that a method calls which only a macro defines, as one that delegates does.
+    pub(super) fn behind_macro(&self, method: &str) -> Vec<usize> {
+        let words = self.in_macros.get(method).filter(|_| method.contains('_'));
+        let named = words
+            .into_iter()
+            .flatten()
+            .filter_map(|word| self.by_name.get(word));
+        let only = named.filter_map(|all| all.first().filter(|_| all.len() == 1));
+        let drawing = only
+            .copied()
+            .filter(|&it| self.body(it).is_some_and(|body| body.draws));
+        BTreeSet::from_iter(drawing).into_iter().collect()
     }
 
     pub(super) fn body(&self, function: usize) -> Option<&Body<'a>> {
@@ -163,7 +185,12 @@ impl<'a> Program<'a> {
         self.field(None, &channel_name(carried))
     }
 
-    pub(super) fn constant(&self, owner: Option<&Name>, name: &str, file: usize) -> Option<&Constant<'a>> {
+    pub(super) fn constant(
+        &self,
+        owner: Option<&Name>,
+        name: &str,
+        file: usize,
+    ) -> Option<&Constant<'a>> {
         let named = self.constants.get(name)?.iter();
         let candidates = Vec::from_iter(named.filter(|it| it.owner.as_ref() == owner));
         match candidates[..] {
@@ -210,7 +237,11 @@ impl<'a> Program<'a> {
 
     /// The variants that the source gives a field when it makes its struct.
     pub(crate) fn start_values(&self, field: FieldId) -> BTreeSet<String> {
-        let Field { owner, name, written } = &self.fields[field];
+        let Field {
+            owner,
+            name,
+            written,
+        } = &self.fields[field];
         let Some((owner, written)) = owner.as_ref().zip(*written) else {
             return BTreeSet::new();
         };
@@ -251,7 +282,11 @@ impl<'a> Program<'a> {
         let of_type = owner.iter().cloned();
         of_type.for_each(|owner| self.types.entry(owner).or_default().fields.push(id));
         (self.fields_by_name.entry(name.clone()).or_default()).push(id);
-        self.fields.push(Field { owner, name, written });
+        self.fields.push(Field {
+            owner,
+            name,
+            written,
+        });
     }
 }
 
@@ -286,7 +321,30 @@ impl<'a> Index<'_, 'a> {
                 || called.any(|name| SHARED_WRITES.contains(&name)),
             size: function.calls.len(),
         });
-        (self.program.by_name.entry(function.name.clone()).or_default()).push(index);
+        (self
+            .program
+            .by_name
+            .entry(function.name.clone())
+            .or_default())
+        .push(index);
+    }
+
+    fn functions_in(&mut self, tokens: TokenStream) {
+        let (mut name, mut follows_fn) = (None, false);
+        for token in tokens {
+            match &token {
+                TokenTree::Ident(word) if follows_fn => name = Some(word.to_string()),
+                TokenTree::Group(group) => {
+                    match name.take_if(|_| group.delimiter() == Delimiter::Brace) {
+                        Some(name) => (self.program.in_macros.entry(name).or_default())
+                            .extend(words(group.stream())),
+                        None => self.functions_in(group.stream()),
+                    }
+                }
+                _ => {}
+            }
+            follows_fn = matches!(token, TokenTree::Ident(word) if word == "fn");
+        }
     }
 
     fn constant(&mut self, owner: Option<Name>, name: &syn::Ident, value: &'a Expr) {
@@ -295,7 +353,12 @@ impl<'a> Index<'_, 'a> {
         named.push(Constant { file, owner, value });
     }
 
-    fn inside(&mut self, owner: Option<Name>, of_trait: Option<Name>, walk: impl FnOnce(&mut Self)) {
+    fn inside(
+        &mut self,
+        owner: Option<Name>,
+        of_trait: Option<Name>,
+        walk: impl FnOnce(&mut Self),
+    ) {
         let outer = (
             std::mem::replace(&mut self.owner, owner),
             std::mem::replace(&mut self.of_trait, of_trait),
@@ -373,6 +436,10 @@ impl<'a> Visit<'a> for Index<'_, 'a> {
             Expr::Array(_) | Expr::Reference(_) => self.constant(None, &item.ident, &item.expr),
             _ => (self.program).add_field(None, item.ident.to_string(), Some(&item.ty)),
         }
+    }
+
+    fn visit_macro(&mut self, call: &'a syn::Macro) {
+        self.functions_in(call.tokens.clone());
     }
 
     fn visit_expr_struct(&mut self, literal: &'a syn::ExprStruct) {

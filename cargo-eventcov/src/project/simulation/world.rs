@@ -124,7 +124,7 @@ impl<'f> World<'f> {
         }
     }
 
-    /// Nothing fires, but whatever else may happen does.
+    /// Nothing fires, but whatever else may happen does, once the first frame has emptied the queues.
     pub(crate) fn restless(frame: &'f Frame<'f>) -> Self {
         Self {
             keeps_background: true,
@@ -190,7 +190,9 @@ impl<'f> World<'f> {
         while let Some((condition, holds)) = pending.pop() {
             match *graph.term(condition) {
                 Term::Choice(denied, Node::FALSE, Node::TRUE) => pending.push((denied, !holds)),
-                Term::Choice(one, other, Node::FALSE) if holds => pending.extend([(one, true), (other, true)]),
+                Term::Choice(one, other, Node::FALSE) if holds => {
+                    pending.extend([(one, true), (other, true)])
+                }
                 _ => _ = self.given.insert(condition, holds),
             }
         }
@@ -212,7 +214,12 @@ impl<'f> World<'f> {
     }
 
     pub(crate) fn grant(&mut self, fact: &Fact) {
-        self.record(PathId::default(), fact.of.clone(), &fact.variant, fact.holds);
+        self.record(
+            PathId::default(),
+            fact.of.clone(),
+            &fact.variant,
+            fact.holds,
+        );
     }
 
     /// Lets a fact fail, unless it is known to hold.
@@ -485,7 +492,9 @@ impl<'f> World<'f> {
                 let is_caused = reached.is_caused || values.is_caused;
                 Values {
                     is_caused,
-                    is_background: !is_caused && reached.may_fail && !self.keeps_background,
+                    is_background: !is_caused
+                        && reached.may_fail
+                        && !(self.keeps_background && frame > 0),
                     ..values
                 }
             }

@@ -46,7 +46,10 @@ impl Change {
 
     /// Leaves the file as this change makes it.
     pub(super) fn made(self) -> Self {
-        Self { old: Some(self.new.clone()), ..self }
+        Self {
+            old: Some(self.new.clone()),
+            ..self
+        }
     }
 
     /// This change and a later one of the same file, as one.
@@ -54,10 +57,27 @@ impl Change {
         self.new = later.new;
     }
 
+    /// The line of the new contents that a line of another text of the file is, or stands before.
+    pub(super) fn line_of(&self, text: &str, line: u32) -> u32 {
+        let (own, index) = (self.text(), line as usize - 1);
+        let diff = TextDiff::from_lines(text, &*own);
+        let step = diff
+            .ops()
+            .iter()
+            .find(|step| step.old_range().contains(&index));
+        step.map_or(line, |step| {
+            let offset = (index - step.old_range().start).min(step.new_range().len());
+            (step.new_range().start + offset + 1) as u32
+        })
+    }
+
     /// How many lines it adds or alters.
     pub(crate) fn new_lines(&self) -> usize {
         let diff = TextDiff::from_lines(self.old.as_deref().unwrap_or_default(), &*self.new);
-        let changed = diff.ops().iter().filter(|step| step.tag() != DiffTag::Equal);
+        let changed = diff
+            .ops()
+            .iter()
+            .filter(|step| step.tag() != DiffTag::Equal);
         changed.map(|step| step.new_range().len()).sum()
     }
 
@@ -100,9 +120,11 @@ impl Change {
         if read(&self.file)?.as_deref() == contents {
             return Ok(());
         }
-        Err(Error::input("the file has changed since it was read, and was left as it is")
-            .in_file(&self.file)
-            .help("run the command again"))
+        Err(
+            Error::input("the file has changed since it was read, and was left as it is")
+                .in_file(&self.file)
+                .help("run the command again"),
+        )
     }
 
     fn undo(&self) -> Result<()> {
@@ -169,7 +191,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let [old, new, blocked] = ["old", "new", "blocked"].map(|name| folder.path().join(name));
         fs::write(&old, "before\n").unwrap();
-        let changes = [&old, &new, &blocked].map(|file| Change::none(file).unwrap().then("after\n"));
+        let changes =
+            [&old, &new, &blocked].map(|file| Change::none(file).unwrap().then("after\n"));
         fs::create_dir(&blocked).unwrap();
         assert!(Change::apply_all(&changes).is_err());
         assert_eq!(fs::read_to_string(&old).unwrap(), "before\n");

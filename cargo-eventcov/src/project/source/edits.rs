@@ -30,7 +30,11 @@ pub(crate) enum Target {
 }
 
 impl Edit {
-    pub(crate) fn new(file: usize, target: Target, options: impl IntoIterator<Item: ToString>) -> Self {
+    pub(crate) fn new(
+        file: usize,
+        target: Target,
+        options: impl IntoIterator<Item: ToString>,
+    ) -> Self {
         Self {
             file,
             target,
@@ -51,7 +55,9 @@ pub(super) fn apply(text: &str, edits: &[&Edit]) -> Option<String> {
     }
     let offsets = Offsets::of(text);
     let has_existing = by_target.keys().any(|it| !matches!(it, Target::New(..)));
-    let tokens = has_existing.then(|| text.parse::<TokenStream>().ok()).flatten();
+    let tokens = has_existing
+        .then(|| text.parse::<TokenStream>().ok())
+        .flatten();
     let mut splices = Vec::new();
     for (target, (mut options, removed)) in by_target {
         options.sort_by_key(|option| !name(option).is_empty());
@@ -68,7 +74,10 @@ pub(super) fn apply(text: &str, edits: &[&Edit]) -> Option<String> {
             Target::Replaced(at, path) => {
                 let old = Annotation::find(tokens.clone()?, *at)?;
                 let end = old.arguments.map_or(old.end_of_path, |it| it.span().end());
-                (offsets.at(*at)?..offsets.at(end)?, format!("{path}({})", options.join(", ")))
+                (
+                    offsets.at(*at)?..offsets.at(end)?,
+                    format!("{path}({})", options.join(", ")),
+                )
             }
         });
     }
@@ -116,12 +125,18 @@ struct Annotation {
 
 impl Annotation {
     fn find(tokens: TokenStream, at: LineColumn) -> Option<Self> {
-        let mut rest = tokens.into_iter().skip_while(|token| token.span().end() <= at);
+        let mut rest = tokens
+            .into_iter()
+            .skip_while(|token| token.span().end() <= at);
         let first = rest.next()?;
         if let TokenTree::Group(group) = first {
             return Self::find(group.stream(), at);
         }
-        let mut found = Self { end_of_path: first.span().end(), arguments: None, is_call: false };
+        let mut found = Self {
+            end_of_path: first.span().end(),
+            arguments: None,
+            is_call: false,
+        };
         for token in rest {
             match token {
                 TokenTree::Ident(name) => found.end_of_path = name.span().end(),
@@ -138,34 +153,57 @@ impl Annotation {
     }
 
     /// The text to replace, and what goes there.
-    fn with(&self, text: &str, offsets: &Offsets<'_>, mut new: Vec<String>, removed: &[&str]) -> Option<(Range<usize>, String)> {
+    fn with(
+        &self,
+        text: &str,
+        offsets: &Offsets<'_>,
+        mut new: Vec<String>,
+        removed: &[&str],
+    ) -> Option<(Range<usize>, String)> {
         let Some(group) = &self.arguments else {
             let end = offsets.at(self.end_of_path)?;
             return Some((end..end, format!("({})", new.join(", "))));
         };
         let tokens = Vec::from_iter(group.stream());
-        let items = tokens.split(|it| matches!(it, TokenTree::Punct(mark) if mark.as_char() == ','));
+        let items =
+            tokens.split(|it| matches!(it, TokenTree::Punct(mark) if mark.as_char() == ','));
         let ranges = items.filter_map(|item| {
             Some(offsets.at(item.first()?.span().start())?..offsets.at(item.last()?.span().end())?)
         });
         let ranges = Vec::from_iter(ranges);
         let old = Vec::from_iter(ranges.iter().map(|range| &text[range.clone()]));
         new.retain(|option| !old.contains(&option.as_str()) || removed.contains(&name(option)));
-        let goes = |option: &str| removed.contains(&name(option)) || new.iter().any(|it| name(it) == name(option));
+        let goes = |option: &str| {
+            removed.contains(&name(option)) || new.iter().any(|it| name(it) == name(option))
+        };
         let code = usize::from(self.is_call);
-        let end = ranges.last().map_or(offsets.at(group.span_close().start()), |last| Some(last.end))?;
+        let end = ranges
+            .last()
+            .map_or(offsets.at(group.span_close().start()), |last| {
+                Some(last.end)
+            })?;
         let leads = new.first().is_some_and(|first| name(first).is_empty());
         if !leads && !old.iter().skip(code).any(|option| goes(option)) {
-            let separator = if old.is_empty() || new.is_empty() { "" } else { ", " };
+            let separator = if old.is_empty() || new.is_empty() {
+                ""
+            } else {
+                ", "
+            };
             return Some((end..end, format!("{separator}{}", new.join(", "))));
         }
-        let kept = old.iter().enumerate().filter(|&(index, it)| index < code || !goes(it));
+        let kept = old
+            .iter()
+            .enumerate()
+            .filter(|&(index, it)| index < code || !goes(it));
         let kept = kept.map(|(_, option)| (*option).to_owned());
         let all = match leads {
             true => Vec::from_iter(new.iter().cloned().chain(kept)),
             false => Vec::from_iter(kept.chain(new.iter().cloned())),
         };
-        Some((ranges.first().map_or(end, |first| first.start)..end, all.join(", ")))
+        Some((
+            ranges.first().map_or(end, |first| first.start)..end,
+            all.join(", "),
+        ))
     }
 }
 
@@ -183,7 +221,9 @@ impl<'a> Offsets<'a> {
 
     fn at(&self, place: LineColumn) -> Option<usize> {
         let start = *self.lines.get(place.line.checked_sub(1)?)?;
-        let letters = self.text[start..].char_indices().map(|(offset, _)| start + offset);
+        let letters = self.text[start..]
+            .char_indices()
+            .map(|(offset, _)| start + offset);
         letters.chain([self.text.len()]).nth(place.column)
     }
 }
@@ -193,14 +233,22 @@ mod tests {
     use super::*;
 
     /// `§` marks the place.
-    fn edited(marked: &str, new: Option<&str>, options: &[&str], removed: &'static [&'static str]) -> String {
+    fn edited(
+        marked: &str,
+        new: Option<&str>,
+        options: &[&str],
+        removed: &'static [&'static str],
+    ) -> String {
         let before = marked.split('§').next().unwrap();
         let at = LineColumn {
             line: before.split('\n').count(),
             column: before.rsplit('\n').next().unwrap().chars().count(),
         };
         let target = new.map_or(Target::Existing(at), |path| Target::New(at, path.into()));
-        let edit = Edit { removed, ..Edit::new(0, target, options) };
+        let edit = Edit {
+            removed,
+            ..Edit::new(0, target, options)
+        };
         apply(&marked.replace('§', ""), &[&edit]).unwrap()
     }
 
@@ -216,9 +264,18 @@ mod tests {
         let added = |text| edited(text, None, &["opens = \"B\"", "maybe"], &[]);
         for (before, after) in [
             ("#[§event] go()", "#[event(opens = \"B\", maybe)] go()"),
-            ("#[§a::handler( global, )] fn f() {}", "#[a::handler( global, opens = \"B\", maybe, )] fn f() {}"),
-            ("#[§event(opens = \"A\", each = [\"a, b\"])] go()", "#[event(each = [\"a, b\"], opens = \"B\", maybe)] go()"),
-            ("§event!(maybe(a, b))", "event!(maybe(a, b), opens = \"B\", maybe)"),
+            (
+                "#[§a::handler( global, )] fn f() {}",
+                "#[a::handler( global, opens = \"B\", maybe, )] fn f() {}",
+            ),
+            (
+                "#[§event(opens = \"A\", each = [\"a, b\"])] go()",
+                "#[event(each = [\"a, b\"], opens = \"B\", maybe)] go()",
+            ),
+            (
+                "§event!(maybe(a, b))",
+                "event!(maybe(a, b), opens = \"B\", maybe)",
+            ),
         ] {
             assert_eq!(added(before), after);
         }

@@ -10,14 +10,14 @@ use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
 use cargo_metadata::{DependencyKind, Package};
-use eventcov_model::Diagnostic;
+use eventcov_model::{Diagnostic, Location};
 
 pub(crate) use self::change::Change;
 pub(crate) use self::edits::{Edit, Target};
 use self::reading::Parsed;
 pub(crate) use self::reading::{MacroInput, ReadSite, Reading, line_column};
-pub(crate) use self::spots::{Holder, extent};
 pub(crate) use self::spelling::{Spelling, feature_needed, runtime};
+pub(crate) use self::spots::{Holder, extent};
 use crate::project::audit::{self, Auditor, Reader};
 use crate::project::cargo::{Workspace, is_library};
 use crate::support::error::{Error, Exit, Result};
@@ -39,7 +39,7 @@ pub(crate) struct SourceFile {
     modules: Vec<String>,
     /// What it held when it was read.
     original: Change,
-    text: Rc<str>,
+    pub(crate) text: Rc<str>,
     parsed: Rc<Parsed>,
 }
 
@@ -70,7 +70,9 @@ impl Sources {
             let spelling = Rc::new(Spelling::of(workspace, package));
             let is_selected = workspace.is_selected(&package.name);
             let targets = package.targets.iter();
-            for target in targets.filter(|it| is_library(it) || is_selected && audit::is_program(it)) {
+            for target in
+                targets.filter(|it| is_library(it) || is_selected && audit::is_program(it))
+            {
                 for module in reader.read(target.src_path.as_std_path()) {
                     let module = match module {
                         Ok(module) => module,
@@ -85,7 +87,9 @@ impl Sources {
                     let text = original.text();
                     let parsed = Parsed::of(&text, &modules, &name);
                     all.push(SourceFile {
-                        parsed: Rc::new(parsed.map_err(|error| Error::input(error).in_file(&path))?),
+                        parsed: Rc::new(
+                            parsed.map_err(|error| Error::input(error).in_file(&path))?,
+                        ),
                         package: package.name.to_string(),
                         spelling: spelling.clone(),
                         text: text.into(),
@@ -113,7 +117,9 @@ impl Sources {
         for (file, edits) in by_file {
             let file = &mut edited.files[file];
             file.text = edits::apply(&file.text, &edits)?.into();
-            file.parsed = Parsed::of(&file.text, &file.modules, &file.name).ok()?.into();
+            file.parsed = Parsed::of(&file.text, &file.modules, &file.name)
+                .ok()?
+                .into();
         }
         Some(edited)
     }
@@ -135,11 +141,22 @@ impl Sources {
         }
     }
 
+    /// Moves a place in an earlier or later text of a file, or else in the present one, to its line
+    /// in the file as that is on disk.
+    pub(crate) fn move_to_disk(&self, place: &mut Location, text: Option<&str>) {
+        if let Some(file) = self.files.iter().find(|file| file.name == place.file) {
+            place.line = file
+                .original
+                .line_of(text.unwrap_or(&file.text), place.line);
+        }
+    }
+
     /// Whether a build would give a model.
     pub(crate) fn can_be_tested(&self) -> bool {
         let reading = self.reading();
         let mut functions = reading.functions.iter();
-        functions.any(|it| !it.events.is_empty()) && !reading.diagnostics().iter().any(Diagnostic::is_error)
+        functions.any(|it| !it.events.is_empty())
+            && !reading.diagnostics().iter().any(Diagnostic::is_error)
     }
 
     pub(crate) fn changed_packages(&self) -> HashSet<&str> {
@@ -156,6 +173,10 @@ impl SourceFile {
     /// With annotations behind `cfg_attr`, an attribute on a statement would break the other builds.
     pub(crate) fn has_conditional_annotations(&self) -> bool {
         let conditional = self.text.split("cfg_attr(").skip(1);
-        { conditional }.any(|rest| rest.split(")]").next().is_some_and(|it| it.contains("::component")))
+        { conditional }.any(|rest| {
+            rest.split(")]")
+                .next()
+                .is_some_and(|it| it.contains("::component"))
+        })
     }
 }

@@ -54,7 +54,9 @@ struct Macros(FxHashMap<usize, Box<MacroInput>>);
 impl Visit<'_> for Macros {
     fn visit_macro(&mut self, call: &syn::Macro) {
         let input = match last_name(&call.path).as_str() {
-            "vec" => call.parse_body_with(Punctuated::parse_terminated).map(MacroInput::List),
+            "vec" => call
+                .parse_body_with(Punctuated::parse_terminated)
+                .map(MacroInput::List),
             "matches" => call.parse_body_with(|input: ParseStream<'_>| {
                 let value = input.parse()?;
                 input.parse::<Token![,]>()?;
@@ -64,7 +66,8 @@ impl Visit<'_> for Macros {
             }),
             _ => return,
         };
-        self.0.extend(input.map(|input| (std::ptr::from_ref(call).addr(), Box::new(input))));
+        self.0
+            .extend(input.map(|input| (std::ptr::from_ref(call).addr(), Box::new(input))));
         visit::visit_macro(self, call);
     }
 }
@@ -142,7 +145,9 @@ impl<'a> Reading<'a> {
             modules: FxHashSet::default(),
         };
         for (file, source) in sources.files.iter().enumerate() {
-            reading.modules.extend(source.modules.iter().map(String::as_str));
+            reading
+                .modules
+                .extend(source.modules.iter().map(String::as_str));
             reading.add(file, &source.name, &source.parsed);
         }
         audit::follow_calls(&mut reading.functions);
@@ -153,16 +158,24 @@ impl<'a> Reading<'a> {
         let (first_function, first_site) = (self.functions.len(), self.sites.len());
         for function in &parsed.functions {
             let place = line_column(&function.location);
-            self.by_name_place.insert((file, place), self.functions.len());
+            self.by_name_place
+                .insert((file, place), self.functions.len());
             self.functions.push(function.clone());
             self.files_of.push(file);
             self.sites_of.push(Vec::new());
         }
         for sketched in &parsed.sketch.sites {
             let function = sketched.function.map(|index| first_function + index);
-            function.into_iter().for_each(|it| self.sites_of[it].push(self.sites.len()));
+            function
+                .into_iter()
+                .for_each(|it| self.sites_of[it].push(self.sites.len()));
             let location = locate(name, sketched.site.span);
-            self.sites.push(ReadSite { sketched, file, function, location });
+            self.sites.push(ReadSite {
+                sketched,
+                file,
+                function,
+                location,
+            });
         }
         for (&anchor, &(site, when)) in &parsed.sketch.conditions {
             self.marks.entry(anchor).or_default().condition = Some((first_site + site, when));
@@ -198,9 +211,14 @@ impl<'a> Reading<'a> {
 
     /// The event or the scope that the macros declare at a place.
     pub(crate) fn site_at(&self, place: &Location) -> Option<usize> {
-        let is_there = |it: &Location| (it.line, it.column, &it.file) == (place.line, place.column, &place.file);
-        let is_telling = |site: &ReadSite<'_>| !matches!(site.role(), Role::Unscoped { .. } | Role::Uses { .. });
-        self.sites.iter().position(|site| is_there(&site.location) && is_telling(site))
+        let is_there = |it: &Location| {
+            (it.line, it.column, &it.file) == (place.line, place.column, &place.file)
+        };
+        let is_telling =
+            |site: &ReadSite<'_>| !matches!(site.role(), Role::Unscoped { .. } | Role::Uses { .. });
+        self.sites
+            .iter()
+            .position(|site| is_there(&site.location) && is_telling(site))
     }
 
     /// The last function that begins before a place in its file.
@@ -215,9 +233,13 @@ impl<'a> Reading<'a> {
 
     pub(crate) fn macro_input(&self, call: &syn::Macro) -> Option<&'a MacroInput> {
         let address = std::ptr::from_ref(call).addr();
-        let is_known = ["vec", "matches"].iter().any(|name| call.path.is_ident(name));
+        let is_known = ["vec", "matches"]
+            .iter()
+            .any(|name| call.path.is_ident(name));
         let mut files = self.files.iter().filter(|_| is_known);
-        files.find_map(|file| file.macros.get(&address)).map(|it| &**it)
+        files
+            .find_map(|file| file.macros.get(&address))
+            .map(|it| &**it)
     }
 
     pub(crate) fn has_module(&self, name: &str) -> bool {
@@ -235,9 +257,11 @@ impl<'a> Reading<'a> {
 
     /// The model that a build of these sources would give, as one application.
     pub(crate) fn assembly(&self) -> Assembly {
-        let declared = self.sites.iter().enumerate().filter(|(_, site)| {
-            site.sketched.is_declared || site.function.is_none()
-        });
+        let declared = self
+            .sites
+            .iter()
+            .enumerate()
+            .filter(|(_, site)| site.sketched.is_declared || site.function.is_none());
         let sites = declared.map(|(index, site)| {
             let (found, line) = (&site.sketched.site, site.location.line);
             let first = self.ranges[site.file].start;

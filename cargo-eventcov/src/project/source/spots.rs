@@ -126,16 +126,26 @@ impl Visit<'_> for Search<'_> {
                             syn::Pat::Ident(name) => Some(name.ident.to_string()),
                             _ => None,
                         };
-                        let holder = Holder { binds, ..Holder::new(extent, &local.attrs, true) };
+                        let holder = Holder {
+                            binds,
+                            ..Holder::new(extent, &local.attrs, true)
+                        };
                         self.statement(Spot::Expr((&*init.expr).into()), holder);
                     }
                 }
                 Stmt::Expr(expr, _) => {
                     let (head, end) = match expr {
                         Expr::If(branch) => (Some(&*branch.cond), end_of_chain(expr)),
-                        Expr::Match(choice) => (Some(&*choice.expr), choice.brace_token.span.close().end()),
-                        Expr::ForLoop(each) => (Some(&*each.expr), each.body.brace_token.span.close().end()),
-                        Expr::While(repeat) => (Some(&*repeat.cond), repeat.body.brace_token.span.close().end()),
+                        Expr::Match(choice) => {
+                            (Some(&*choice.expr), choice.brace_token.span.close().end())
+                        }
+                        Expr::ForLoop(each) => {
+                            (Some(&*each.expr), each.body.brace_token.span.close().end())
+                        }
+                        Expr::While(repeat) => (
+                            Some(&*repeat.cond),
+                            repeat.body.brace_token.span.close().end(),
+                        ),
                         _ => (None, last_span(expr).end()),
                     };
                     let holder = Holder {
@@ -164,7 +174,10 @@ impl Visit<'_> for Search<'_> {
     fn visit_expr(&mut self, expr: &Expr) {
         let takes_attribute = match expr {
             Expr::Binary(binary) => matches!(binary.op, BinOp::Eq(_)),
-            _ => matches!(expr, Expr::MethodCall(_) | Expr::Call(_) | Expr::Macro(_) | Expr::Path(_)),
+            _ => matches!(
+                expr,
+                Expr::MethodCall(_) | Expr::Call(_) | Expr::Macro(_) | Expr::Path(_)
+            ),
         };
         if takes_attribute {
             self.offer(Spot::Expr(expr.into()), || Holder::of(expr));
@@ -176,7 +189,10 @@ impl Visit<'_> for Search<'_> {
 /// The end of an expression, with any `else`.
 fn end_of_chain(expr: &Expr) -> LineColumn {
     match expr {
-        Expr::If(syn::ExprIf { else_branch: Some((_, otherwise)), .. }) => end_of_chain(otherwise),
+        Expr::If(syn::ExprIf {
+            else_branch: Some((_, otherwise)),
+            ..
+        }) => end_of_chain(otherwise),
         _ => last_span(expr).end(),
     }
 }

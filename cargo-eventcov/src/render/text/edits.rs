@@ -10,19 +10,39 @@ use crate::support::error::Result;
 use crate::support::terminal::{self, escape};
 
 pub(crate) fn reasons(reasons: &[Reason]) -> String {
-    let line = |Reason { location, options, why }: &Reason| {
+    let line = |Reason {
+                    location,
+                    options,
+                    why,
+                    ..
+                }: &Reason| {
         let place = format!("{}:{}", location.file, location.line);
-        format!("{}: {BOLD}{}{BOLD:#}: {}\n", escape(&place), escape(options), escape(why))
+        format!(
+            "{}: {BOLD}{}{BOLD:#}: {}\n",
+            escape(&place),
+            escape(options),
+            escape(why)
+        )
     };
     reasons.iter().map(line).collect()
 }
 
 pub(crate) fn questions(questions: &[Question]) -> String {
-    let entry = |Question { location, text, answers }: &Question| {
+    let entry = |Question {
+                     location,
+                     text,
+                     answers,
+                 }: &Question| {
         let place = format!("{}:{}", location.file, location.line);
-        let answers = answers.iter().map(|(answer, line)| format!("  {answer:>3}: {}\n", escape(line)));
+        let answers = answers
+            .iter()
+            .map(|(answer, line)| format!("  {answer:>3}: {}\n", escape(line)));
         let answers = String::from_iter(answers);
-        format!("{ACCENT}question{ACCENT:#}: {}: {BOLD}{}{BOLD:#}\n{answers}", escape(&place), escape(text))
+        format!(
+            "{ACCENT}question{ACCENT:#}: {}: {BOLD}{}{BOLD:#}\n{answers}",
+            escape(&place),
+            escape(text)
+        )
     };
     questions.iter().map(entry).collect()
 }

@@ -32,7 +32,12 @@ impl Containers {
             if options.opens_menu || options.header && containers.is_in_menu(scope) {
                 containers.menus.insert(draft.id(), scope.container());
             } else if options.header {
-                windows.push((draft.members[0].0, &options.name, options.open_at_start, false));
+                windows.push((
+                    draft.members[0].0,
+                    &options.name,
+                    options.open_at_start,
+                    false,
+                ));
             }
         }
         for (at, placement) in placements.list.iter().enumerate() {

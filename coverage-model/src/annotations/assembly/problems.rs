@@ -84,7 +84,11 @@ impl Problems {
     pub(super) fn numbered(&mut self, site: &Site, id: &str, shared: &str) {
         let message = format!("only its number tells `{id}` from `{shared}`");
         let fix = "give it a `name`; give both the same one if they are one event";
-        (self.0).push(Diagnostic::warning(message, fix).at(site.location()).fixed());
+        (self.0).push(
+            Diagnostic::warning(message, fix)
+                .at(site.location())
+                .fixed(),
+        );
     }
 
     /// `path` and `known` are relative to the component.

@@ -42,7 +42,13 @@ pub(super) enum Finding {
 impl Finding {
     /// Whether it rests on something that was not drawn, or did not happen.
     pub(super) fn is_of_an_absence(&self) -> bool {
-        !matches!(self, Self::InOtherDialog(..) | Self::BehindDialog(_) | Self::InOtherMenu { .. } | Self::UnlistedLabel(..))
+        !matches!(
+            self,
+            Self::InOtherDialog(..)
+                | Self::BehindDialog(_)
+                | Self::InOtherMenu { .. }
+                | Self::UnlistedLabel(..)
+        )
     }
 
     /// The mismatch, with no count and no tests yet.

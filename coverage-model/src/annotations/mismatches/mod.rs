@@ -177,9 +177,17 @@ impl<'a> Mismatches<'a> {
     pub fn repairs(&self) -> Vec<Repair> {
         let of_findings = self.trusted.iter().filter_map(|finding| {
             let (location, remedy) = finding.remedy(self.assembly)?;
-            let (seen, tests) = (finding.describe(self.assembly).message, &self.found[finding].tests);
+            let (seen, tests) = (
+                finding.describe(self.assembly).message,
+                &self.found[finding].tests,
+            );
             let tests = tests.iter().cloned().collect();
-            Some(Repair { location, remedy, seen, tests })
+            Some(Repair {
+                location,
+                remedy,
+                seen,
+                tests,
+            })
         });
         self.effects.repairs().chain(of_findings).collect()
     }
@@ -196,7 +204,9 @@ impl<'a> Mismatches<'a> {
         found
             .map(|(finding, tally)| {
                 let mut mismatch = finding.describe(self.assembly);
-                mismatch.fix.extend(finding.remedy(self.assembly).map(|_| FIXED));
+                mismatch
+                    .fix
+                    .extend(finding.remedy(self.assembly).map(|_| FIXED));
                 Mismatch {
                     // A label may have been on screen and never clicked.
                     count: tally.count.max(1),

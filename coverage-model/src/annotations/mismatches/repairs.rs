@@ -49,7 +49,9 @@ impl Finding {
             event.on.is_none_or(|gesture| gesture.cause() == Cause::Key)
         };
         match self {
-            Self::InOtherDialog(event, Some(dialog)) => give(event, &[format!("component = {dialog:?}")]),
+            Self::InOtherDialog(event, Some(dialog)) => {
+                give(event, &[format!("component = {dialog:?}")])
+            }
             Self::BehindDialog(event) => give(event, &["global".into()]),
             Self::BehindWindow(event, _) if is_key(event) => give(event, &["global".into()]),
             Self::InOtherMenu { event, menu } => {
@@ -58,7 +60,9 @@ impl Finding {
             }
             Self::DidNotOpen(event) | Self::DidNotClose(event) => give(event, &["maybe".into()]),
             Self::UndeclaredOpening(event, dialog) => match model.events[*event].kind {
-                Kind::SystemInteraction | Kind::Termination => give(event, &[format!("opens = {dialog:?}")]),
+                Kind::SystemInteraction | Kind::Termination => {
+                    give(event, &[format!("opens = {dialog:?}")])
+                }
                 _ => {
                     let declared = model.components.iter().find(|it| it.name == *dialog)?;
                     Some((declared.location.clone()?, Remedy::Unprompted))
@@ -66,14 +70,22 @@ impl Finding {
             },
             Self::UndeclaredClosing(index) => {
                 let event = &model.events[*index];
-                let mut others = model.events.iter().filter(|it| it.component == event.component);
-                let is_escape = event.shortcut.as_deref() == Some("Escape") && !others.any(|it| it.dismiss);
+                let mut others = model
+                    .events
+                    .iter()
+                    .filter(|it| it.component == event.component);
+                let is_escape =
+                    event.shortcut.as_deref() == Some("Escape") && !others.any(|it| it.dismiss);
                 let dismiss = is_escape.then(|| "dismiss".to_owned());
-                give(index, &Vec::from_iter(["closes_dialog".to_owned()].into_iter().chain(dismiss)))
+                give(
+                    index,
+                    &Vec::from_iter(["closes_dialog".to_owned()].into_iter().chain(dismiss)),
+                )
             }
-            Self::UnlistedLabel(site, Some(label)) if label != Occurrence::WITHHELD => {
-                Some((assembly.site(*site)?.location(), Remedy::Label(label.clone())))
-            }
+            Self::UnlistedLabel(site, Some(label)) if label != Occurrence::WITHHELD => Some((
+                assembly.site(*site)?.location(),
+                Remedy::Label(label.clone()),
+            )),
             _ => None,
         }
     }
@@ -100,7 +112,9 @@ enum Effect<'a> {
 
 impl<'a> Effects<'a> {
     pub(super) fn new(assembly: &'a Assembly) -> Self {
-        let widgets = assembly.widgets().map(|it| (it.key, assembly.events_of(it.key, &[]).collect()));
+        let widgets = assembly
+            .widgets()
+            .map(|it| (it.key, assembly.events_of(it.key, &[]).collect()));
         Self {
             assembly,
             widgets: widgets.collect(),
@@ -116,7 +130,11 @@ impl<'a> Effects<'a> {
         if event.shortcut.is_none() {
             effects.extend(step.shortcut.clone().map(Effect::Shortcut));
         }
-        let settled = after.settled.as_ref().map(|it| &it.0).or(after.screens.last());
+        let settled = after
+            .settled
+            .as_ref()
+            .map(|it| &it.0)
+            .or(after.screens.last());
         let screens = after.before.as_ref().zip(settled).zip(after.screens.last());
         if let Some(((before, settled), last)) = screens
             && after.passes >= SETTLED_PASSES
@@ -125,16 +143,27 @@ impl<'a> Effects<'a> {
         {
             let new = Vec::from_iter(settled.iter().copied().filter(|it| !before.contains(it)));
             let is_of_root = |site| self.events(site).any(|it| it.component == model.root);
-            if step.modal.is_none() && after.modal.is_some() && !new.is_empty() && new.iter().all(|&it| is_of_root(it)) {
+            if step.modal.is_none()
+                && after.modal.is_some()
+                && !new.is_empty()
+                && new.iter().all(|&it| is_of_root(it))
+            {
                 effects.push(Effect::Modal(new));
             }
             let [before, settled, last] = [before, settled, last].map(|it| self.windows(it));
-            let mut shown = model.windows.iter().filter(|it| it.component == event.component && !it.unprompted);
+            let mut shown = model
+                .windows
+                .iter()
+                .filter(|it| it.component == event.component && !it.unprompted);
             let is_new = |name: &str| settled.contains(name) && !before.contains(name);
-            let outermost = shown.find(|it| is_new(&it.name) && !it.open_at_start && !it.within.as_deref().is_some_and(is_new));
+            let outermost = shown.find(|it| {
+                is_new(&it.name) && !it.open_at_start && !it.within.as_deref().is_some_and(is_new)
+            });
             effects.extend(outermost.map(|window| Effect::Shows(&window.name)));
             match self.window_around(event) {
-                Some(own) if before.contains(own) && !settled.contains(own) && !last.contains(own) => {
+                Some(own)
+                    if before.contains(own) && !settled.contains(own) && !last.contains(own) =>
+                {
                     effects.extend((!event.closes_window).then_some(Effect::ClosesWindow));
                 }
                 _ => _ = self.left_open.insert(index),
@@ -162,7 +191,13 @@ impl<'a> Effects<'a> {
     /// The windows that a screen has a widget of, with those around them.
     fn windows(&self, screen: &[SiteKey]) -> BTreeSet<&'a str> {
         let windows = &self.assembly.model_file().windows;
-        let outer = |name: &&str| windows.iter().find(|it| it.name == *name)?.within.as_deref();
+        let outer = |name: &&str| {
+            windows
+                .iter()
+                .find(|it| it.name == *name)?
+                .within
+                .as_deref()
+        };
         let events = screen.iter().flat_map(|&site| self.events(site).take(1));
         let outwards = |event| std::iter::successors(self.window_around(event), outer);
         events.flat_map(outwards).collect()
@@ -175,24 +210,48 @@ impl<'a> Effects<'a> {
             let option = |option: String| Remedy::Options(vec![option]);
             let is_alone = || {
                 let mut others = self.seen.keys().filter(|(other, _)| other == index);
-                others.all(|(_, it)| it == effect || std::mem::discriminant(it) != std::mem::discriminant(effect))
+                others.all(|(_, it)| {
+                    it == effect || std::mem::discriminant(it) != std::mem::discriminant(effect)
+                })
             };
             let (remedy, seen) = match effect {
                 Effect::Shows(window) => {
                     let name = path(event, window);
-                    (option(format!("shows = {name:?}")), format!("`{name}` came up after `{id}`"))
+                    (
+                        option(format!("shows = {name:?}")),
+                        format!("`{name}` came up after `{id}`"),
+                    )
                 }
                 Effect::ClosesWindow if self.left_open.contains(index) => return None,
-                Effect::ClosesWindow => (option("closes_window".into()), format!("its window was gone after `{id}`")),
+                Effect::ClosesWindow => (
+                    option("closes_window".into()),
+                    format!("its window was gone after `{id}`"),
+                ),
                 Effect::Shortcut(_) if !is_alone() => return None,
-                Effect::Shortcut(chord) => (option(format!("shortcut = {chord:?}")), format!("{chord} performed `{id}`")),
+                Effect::Shortcut(chord) => (
+                    option(format!("shortcut = {chord:?}")),
+                    format!("{chord} performed `{id}`"),
+                ),
                 Effect::Modal(sites) => {
-                    let places = sites.iter().filter_map(|&it| Some(self.assembly.site(it)?.location()));
-                    (Remedy::Dialog(places.collect()), format!("a modal came up after `{id}`"))
+                    let places = sites
+                        .iter()
+                        .filter_map(|&it| Some(self.assembly.site(it)?.location()));
+                    (
+                        Remedy::Dialog(places.collect()),
+                        format!("a modal came up after `{id}`"),
+                    )
                 }
             };
-            let (location, tests) = (event.locations.first()?.clone(), tally.tests.iter().cloned().collect());
-            Some(Repair { location, remedy, seen, tests })
+            let (location, tests) = (
+                event.locations.first()?.clone(),
+                tally.tests.iter().cloned().collect(),
+            );
+            Some(Repair {
+                location,
+                remedy,
+                seen,
+                tests,
+            })
         })
     }
 }

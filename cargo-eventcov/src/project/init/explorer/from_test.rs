@@ -3,30 +3,47 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cargo_metadata::Package;
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::Span;
 use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, Item, Signature, Stmt, UseTree};
 
 use super::Start;
-use crate::project::audit::{Reader, last_name, mentions};
+use crate::project::audit::{Reader, last_name, mentions, words};
 
 /// The way that most tests take, of those that need nothing which only their test has.
 pub(super) fn start(package: &Package) -> Option<Start> {
     let mut counted = BTreeMap::<String, (usize, Start)>::new();
-    let (mut reader, tests) = (Reader::with_tests(), package.targets.iter().filter(|it| it.is_test()));
-    for module in tests.flat_map(|it| reader.read(it.src_path.as_std_path())).flatten() {
-        let mut search = Search { file: &module.syntax, found: Vec::new() };
+    let (mut reader, tests) = (
+        Reader::with_tests(),
+        package.targets.iter().filter(|it| it.is_test()),
+    );
+    for module in tests
+        .flat_map(|it| reader.read(it.src_path.as_std_path()))
+        .flatten()
+    {
+        let mut search = Search {
+            file: &module.syntax,
+            found: Vec::new(),
+        };
         search.visit_file(&module.syntax);
         for start in search.found {
             counted.entry(start.body.concat()).or_insert((0, start)).0 += 1;
         }
     }
     let rank = |(body, (count, start)): &(String, (usize, Start))| {
-        (body.contains("_eframe("), start.state.is_some(), *count, std::cmp::Reverse(body.len()))
+        (
+            body.contains("_eframe("),
+            start.state.is_some(),
+            *count,
+            std::cmp::Reverse(body.len()),
+        )
     };
-    counted.into_iter().max_by_key(rank).map(|(_, (_, start))| start)
+    counted
+        .into_iter()
+        .max_by_key(rank)
+        .map(|(_, (_, start))| start)
 }
 
 struct Search<'a> {
@@ -51,26 +68,37 @@ impl Search<'_> {
         let (name, arguments) = constructor(harness)?;
         let mut text = source(harness.span())?;
         // The harness outlives `start`, so its closure must own what it draws.
-        if let Some(Expr::Closure(closure)) = arguments.first().filter(|_| !name.ends_with("_state") && !name.ends_with("eframe"))
+        if let Some(Expr::Closure(closure)) = arguments
+            .first()
+            .filter(|_| !name.ends_with("_state") && !name.ends_with("eframe"))
             && closure.capture.is_none()
         {
             text = text.replacen('|', "move |", 1);
         }
         let (mut named, mut body) = (words(harness.to_token_stream()), vec![text]);
-        let mut state = arguments.last().filter(|_| name.ends_with("_state") || name.ends_with("eframe")).map(|it| (*it).clone());
+        let mut state = arguments
+            .last()
+            .filter(|_| name.ends_with("_state") || name.ends_with("eframe"))
+            .map(|it| (*it).clone());
         for statement in before.iter().rev() {
-            let Stmt::Local(local) = statement else { continue };
+            let Stmt::Local(local) = statement else {
+                continue;
+            };
             let bound = words(local.pat.to_token_stream());
             let Some(variable) = bound.iter().find(|it| *it != "mut" && named.contains(*it)) else {
                 continue;
             };
             if mentions(local.to_token_stream(), &["tempdir", "TempDir"]) {
                 // It would be gone when `start` returns.
-                body.iter_mut().for_each(|it| *it = it.replace(&format!("{variable}.path()"), "folder"));
+                body.iter_mut()
+                    .for_each(|it| *it = it.replace(&format!("{variable}.path()"), "folder"));
                 named.remove(variable);
                 continue;
             }
-            if state.as_ref().is_some_and(|it| it.to_token_stream().to_string() == *variable) {
+            if state
+                .as_ref()
+                .is_some_and(|it| it.to_token_stream().to_string() == *variable)
+            {
                 state = local.init.as_ref().map(|init| (*init.expr).clone());
             }
             body.insert(0, source(statement.span())?);
@@ -80,11 +108,21 @@ impl Search<'_> {
             syn::FnArg::Typed(typed) => typed.pat.to_token_stream(),
             receiver => receiver.to_token_stream(),
         });
-        if parameters.flat_map(words).any(|it| it != "mut" && named.contains(&it)) || named.contains("Self") {
+        if parameters
+            .flat_map(words)
+            .any(|it| it != "mut" && named.contains(&it))
+            || named.contains("Self")
+        {
             return None;
         }
-        let state = state.map(|state| type_made_by(&state).unwrap_or("impl Sized + use<>".to_owned()));
-        Some(Start { items: self.items(named)?, state, body, ..Start::default() })
+        let state =
+            state.map(|state| type_made_by(&state).unwrap_or("impl Sized + use<>".to_owned()));
+        Some(Start {
+            items: self.items(named)?,
+            state,
+            body,
+            ..Start::default()
+        })
     }
 
     /// The imports and the helpers that code needs. `None` if one is in another module of the test.
@@ -95,7 +133,9 @@ impl Search<'_> {
             Item::Const(it) => named.contains(&it.ident.to_string()),
             _ => false,
         };
-        while let Some((index, item)) = (self.file.items.iter().enumerate()).find(|(index, it)| !helpers.contains_key(index) && is_needed(it, &named)) {
+        while let Some((index, item)) = (self.file.items.iter().enumerate())
+            .find(|(index, it)| !helpers.contains_key(index) && is_needed(it, &named))
+        {
             named.extend(words(item.to_token_stream()));
             helpers.insert(index, format!("\n{}", source(item.span())?));
         }
@@ -103,8 +143,12 @@ impl Search<'_> {
         for item in &self.file.items {
             match item {
                 Item::Use(import) => imports.extend(used(&import.tree, "", &named)),
-                Item::Mod(syn::ItemMod { ident, .. }) | Item::Struct(syn::ItemStruct { ident, .. })
-                    if named.contains(&ident.to_string()) => return None,
+                Item::Mod(syn::ItemMod { ident, .. })
+                | Item::Struct(syn::ItemStruct { ident, .. })
+                    if named.contains(&ident.to_string()) =>
+                {
+                    return None;
+                }
                 _ => {}
             }
         }
@@ -113,7 +157,12 @@ impl Search<'_> {
             _ => None,
         });
         let mut local = modules.chain(["crate", "super"].map(str::to_owned));
-        let is_local = local.any(|it| named.contains(&it) || imports.iter().any(|line| line.starts_with(&format!("use {it}::"))));
+        let is_local = local.any(|it| {
+            named.contains(&it)
+                || imports
+                    .iter()
+                    .any(|line| line.starts_with(&format!("use {it}::")))
+        });
         (!is_local).then(|| imports.into_iter().chain(helpers.into_values()).collect())
     }
 }
@@ -157,7 +206,9 @@ fn constructor(expr: &Expr) -> Option<(String, Vec<&Expr>)> {
 fn type_made_by(expr: &Expr) -> Option<String> {
     let (path, own) = match expr {
         Expr::Closure(closure) => return type_made_by(&closure.body),
-        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => return type_made_by(&call.receiver),
+        Expr::MethodCall(call) if call.method == "unwrap" || call.method == "expect" => {
+            return type_made_by(&call.receiver);
+        }
         Expr::Struct(literal) => (&literal.path, 0),
         Expr::Call(syn::ExprCall { func, .. }) => match &**func {
             Expr::Path(path) => (&path.path, 1),
@@ -167,7 +218,10 @@ fn type_made_by(expr: &Expr) -> Option<String> {
     };
     let names = Vec::from_iter(path.segments.iter().map(|it| it.ident.to_string()));
     let names = &names[..names.len() - own];
-    let is_type = |name: &&String| name.starts_with(char::is_uppercase) && !["Default", "Vec", "Rc", "Arc", "Box", "RefCell"].contains(&name.as_str());
+    let is_type = |name: &&String| {
+        name.starts_with(char::is_uppercase)
+            && !["Default", "Vec", "Rc", "Arc", "Box", "RefCell"].contains(&name.as_str())
+    };
     names.last().filter(is_type).map(|_| names.join("::"))
 }
 
@@ -176,37 +230,47 @@ fn used(tree: &UseTree, prefix: &str, named: &BTreeSet<String>) -> Vec<String> {
     let is_named = |name: &syn::Ident| named.contains(&name.to_string());
     match tree {
         UseTree::Path(path) => used(&path.tree, &format!("{prefix}{}::", path.ident), named),
-        UseTree::Group(group) => group.items.iter().flat_map(|it| used(it, prefix, named)).collect(),
+        UseTree::Group(group) => group
+            .items
+            .iter()
+            .flat_map(|it| used(it, prefix, named))
+            .collect(),
         UseTree::Name(name) if name.ident == "self" => {
             let module = prefix.trim_end_matches(':');
-            let is_used = module.rsplit(':').next().is_some_and(|it| named.contains(it));
+            let is_used = module
+                .rsplit(':')
+                .next()
+                .is_some_and(|it| named.contains(it));
             Vec::from_iter(is_used.then(|| format!("use {module};")))
         }
-        UseTree::Name(name) if is_named(&name.ident) => vec![format!("use {prefix}{};", name.ident)],
-        UseTree::Rename(it) if is_named(&it.rename) => vec![format!("use {prefix}{} as {};", it.ident, it.rename)],
+        UseTree::Name(name) if is_named(&name.ident) => {
+            vec![format!("use {prefix}{};", name.ident)]
+        }
+        UseTree::Rename(it) if is_named(&it.rename) => {
+            vec![format!("use {prefix}{} as {};", it.ident, it.rename)]
+        }
         UseTree::Glob(_) => vec![format!("use {prefix}*;")],
         _ => Vec::new(),
     }
-}
-
-fn words(tokens: TokenStream) -> BTreeSet<String> {
-    let of_token = |token| match token {
-        TokenTree::Ident(word) => BTreeSet::from([word.to_string()]),
-        TokenTree::Group(group) => words(group.stream()),
-        _ => BTreeSet::new(),
-    };
-    tokens.into_iter().flat_map(of_token).collect()
 }
 
 /// As it is written, less the indentation of its first line.
 fn source(span: Span) -> Option<String> {
     let text = span.source_text()?;
     let indents = text.lines().skip(1).filter(|line| !line.trim().is_empty());
-    let indent = indents.map(|line| line.len() - line.trim_start().len()).min().unwrap_or(0);
+    let indent = indents
+        .map(|line| line.len() - line.trim_start().len())
+        .min()
+        .unwrap_or(0);
     // A chain's later lines are one step deeper than its first.
-    let is_closed = text.lines().last().is_some_and(|it| it.trim_start().starts_with([')', '}', ']']));
+    let is_closed = text
+        .lines()
+        .last()
+        .is_some_and(|it| it.trim_start().starts_with([')', '}', ']']));
     let kept = if is_closed { "" } else { "    " };
     let mut lines = text.lines();
     let first = lines.next()?.to_owned();
-    Some(lines.fold(first, |all, line| format!("{all}\n{kept}{}", line.get(indent..).unwrap_or(""))))
+    Some(lines.fold(first, |all, line| {
+        format!("{all}\n{kept}{}", line.get(indent..).unwrap_or(""))
+    }))
 }

@@ -31,7 +31,10 @@ struct Start {
 pub(super) fn propose(workspace: &Workspace, manifests: &mut Manifests<'_>) -> Result<Vec<Change>> {
     let mut packages = source::packages(workspace)?;
     packages.retain(|package| workspace.is_selected(&package.name));
-    if packages.iter().any(|it| dev_dependency(it, "eventcov-explore").is_some()) {
+    if packages
+        .iter()
+        .any(|it| dev_dependency(it, "eventcov-explore").is_some())
+    {
         return Ok(Vec::new());
     }
     let mut tests = Vec::new();
@@ -42,7 +45,9 @@ pub(super) fn propose(workspace: &Workspace, manifests: &mut Manifests<'_>) -> R
         let test = Change::none(&folder(package).join(format!("tests/{TEST}.rs")))?;
         if !test.text().is_empty() {
             let cause = "the explorer's test would take the place of this file";
-            return Err(Error::input(cause).in_file(&test.file).help("rename the file"));
+            return Err(Error::input(cause)
+                .in_file(&test.file)
+                .help("rename the file"));
         }
         declare(package, &start, manifests)?;
         tests.push(test.then(&start.test()));
@@ -71,27 +76,43 @@ fn declare(package: &Package, start: &Start, manifests: &mut Manifests<'_>) -> R
     }
     let has_eframe = kittest.is_some_and(|it| it.features.iter().any(|it| it == "eframe"));
     if uses_eframe && !has_eframe {
-        add_feature(&mut manifests.document(manifest)?["dev-dependencies"][KITTEST], "eframe");
+        add_feature(
+            &mut manifests.document(manifest)?["dev-dependencies"][KITTEST],
+            "eframe",
+        );
     }
     manifests.add_ours(package, "dev-dependencies", "eventcov-explore")?;
     let tests = manifests.document(manifest)?.entry("test");
-    let Some(tests) = tests.or_insert(ArrayOfTables::new().into()).as_array_of_tables_mut() else {
+    let Some(tests) = tests
+        .or_insert(ArrayOfTables::new().into())
+        .as_array_of_tables_mut()
+    else {
         let help = "write the tests as `[[test]]` tables";
-        return Err(Error::input("`test` is an inline array").in_file(manifest).help(help));
+        return Err(Error::input("`test` is an inline array")
+            .in_file(manifest)
+            .help(help));
     };
-    tests.push(Table::from_iter([("name", value(TEST)), ("harness", value(false))]));
+    tests.push(Table::from_iter([
+        ("name", value(TEST)),
+        ("harness", value(false)),
+    ]));
     Ok(())
 }
 
 /// `0.38`: egui, eframe and kittest are released together.
 fn egui_version(package: &Package) -> Result<String> {
-    let egui = ["egui", "eframe"].iter().find_map(|name| dev_dependency(package, name));
+    let egui = ["egui", "eframe"]
+        .iter()
+        .find_map(|name| dev_dependency(package, name));
     let least = egui.and_then(|it| it.req.comparators.first());
     let version = least.and_then(|it| Some(format!("{}.{}", it.major, it.minor?)));
     version.ok_or_else(|| {
-        Error::input(format!("`{}` names no version of egui or eframe", package.name))
-            .in_file(&package.manifest_path)
-            .help("add the `egui_kittest` of your egui to its `[dev-dependencies]`")
+        Error::input(format!(
+            "`{}` names no version of egui or eframe",
+            package.name
+        ))
+        .in_file(&package.manifest_path)
+        .help("add the `egui_kittest` of your egui to its `[dev-dependencies]`")
     })
 }
 
@@ -103,8 +124,14 @@ fn add_feature(dependency: &mut Item, feature: &str) {
         table.set_dotted(false);
     }
     let features = dependency["features"].or_insert(value(Array::new()));
-    features.as_array_mut().into_iter().for_each(|all| all.push(feature));
-    dependency.as_inline_table_mut().into_iter().for_each(InlineTable::fmt);
+    features
+        .as_array_mut()
+        .into_iter()
+        .for_each(|all| all.push(feature));
+    dependency
+        .as_inline_table_mut()
+        .into_iter()
+        .for_each(InlineTable::fmt);
 }
 
 fn optimise_dependencies(manifests: &mut Manifests<'_>) -> Result<()> {
@@ -126,7 +153,9 @@ impl Start {
     fn test(&self) -> String {
         let indented = |texts: &[String], indent: &str| {
             let lines = texts.iter().flat_map(|text| text.lines());
-            String::from_iter(lines.map(|line| format!("{indent}{line}").trim_end().to_owned() + "\n"))
+            String::from_iter(
+                lines.map(|line| format!("{indent}{line}").trim_end().to_owned() + "\n"),
+            )
         };
         let names_folder = self.body.iter().any(|line| line.contains("folder"));
         format!(
@@ -138,7 +167,10 @@ impl Start {
             gap = if self.outside.is_empty() { "" } else { "\n" },
             items = indented(&self.items, "    "),
             folder = if names_folder { "folder" } else { "_folder" },
-            state = self.state.as_ref().map_or(String::new(), |it| format!(", {it}")),
+            state = self
+                .state
+                .as_ref()
+                .map_or(String::new(), |it| format!(", {it}")),
             body = indented(&self.body, "        "),
         )
     }

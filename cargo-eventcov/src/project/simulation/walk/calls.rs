@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use quote::ToTokens;
 use syn::{Expr, ExprMethodCall, FnArg, ReturnType};
 
 use super::super::DrawingCall;
@@ -9,6 +10,7 @@ use super::super::graph::{NONE, Name, Node, SOME};
 use super::super::program::Field;
 use super::patterns::path_end;
 use super::{Activation, CallSite, Cell, Kind, Operand, Position, Walk};
+use crate::project::audit::mentions;
 
 /// A function with no more calls than this is entered even if it can change nothing.
 const GETTER_SIZE: usize = 40;
@@ -27,7 +29,7 @@ impl<'a> Walk<'a> {
         let mut arguments = Vec::new();
         for input in &body.signature.inputs {
             let name = match input {
-                FnArg::Typed(typed) => quote::ToTokens::to_token_stream(&typed.pat).to_string(),
+                FnArg::Typed(typed) => typed.pat.to_token_stream().to_string(),
                 FnArg::Receiver(_) => "self".to_owned(),
             };
             let (field, owner, written) = (self.frame.program.fields.len(), None, None);
@@ -35,7 +37,11 @@ impl<'a> Walk<'a> {
             let is_it = |it: &Field<'_>| it.owner.is_none() && it.name == name;
             let field = fields.iter().position(is_it).unwrap_or(field);
             if field == fields.len() {
-                self.frame.program.fields.push(Field { owner, name, written });
+                self.frame.program.fields.push(Field {
+                    owner,
+                    name,
+                    written,
+                });
                 let initial = self.graph().add(super::Term::Initial(field));
                 Rc::make_mut(&mut self.state.fields).push(initial);
             }
@@ -76,26 +82,42 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn method_call(&mut self, site: CallSite<'a>, call: &'a ExprMethodCall) -> Operand<'a> {
+    pub(super) fn method_call(
+        &mut self,
+        site: CallSite<'a>,
+        call: &'a ExprMethodCall,
+    ) -> Operand<'a> {
         let receiver = self.expr(&call.receiver);
         let arguments = self.operands(&call.args);
         let name = call.method.to_string();
-        let mut methods = self.methods_of(&receiver, &name, arguments.len());
+        let mut methods = self.methods_of(&receiver, &name, &arguments);
         if methods.is_empty() || receiver.is_wrapped {
             if let Some(value) = self.known_method(site, &name, &receiver, &arguments) {
                 return value;
             }
-            methods = self.only_method(&receiver, &name, arguments.len());
+            methods = self.only_method(&receiver, &name, &arguments);
         }
         if methods.is_empty() {
+            for function in self.frame.program.behind_macro(&name) {
+                // Nothing is known of what the macro's method hands on.
+                self.call(site, site.name, function, Vec::new());
+            }
             return self.foreign_method(site, &name, &receiver, &arguments);
         }
-        let receiver = Operand { is_reference: true, ..receiver };
+        let receiver = Operand {
+            is_reference: true,
+            ..receiver
+        };
         self.one_of(site, &methods, &[&[receiver], &arguments[..]].concat())
     }
 
     /// Calls one of the implementations of a trait's method.
-    fn one_of(&mut self, site: CallSite<'a>, methods: &[usize], arguments: &[Operand<'a>]) -> Operand<'a> {
+    fn one_of(
+        &mut self,
+        site: CallSite<'a>,
+        methods: &[usize],
+        arguments: &[Operand<'a>],
+    ) -> Operand<'a> {
         let call = |walk: &mut Self, method| walk.call(site, site.name, method, arguments.to_vec());
         match methods {
             [] => self.unknown(),
@@ -113,20 +135,38 @@ impl<'a> Walk<'a> {
         all.filter_map(|&function| Some((function, self.frame.program.body(function)?)))
     }
 
-    fn methods_of(&self, receiver: &Operand<'a>, name: &str, arguments: usize) -> Vec<usize> {
-        let Some(own) = receiver.of_type.as_ref().filter(|_| matches!(receiver.kind, Kind::Plain)) else {
+    fn methods_of(
+        &self,
+        receiver: &Operand<'a>,
+        name: &str,
+        arguments: &[Operand<'a>],
+    ) -> Vec<usize> {
+        let Some(own) = receiver
+            .of_type
+            .as_ref()
+            .filter(|_| matches!(receiver.kind, Kind::Plain))
+        else {
             return Vec::new();
         };
         let methods = self.named(name).filter(|(_, body)| {
-            let is_of_type = body.owner.as_ref() == Some(own) || body.of_trait.as_ref() == Some(own);
+            let is_of_type =
+                body.owner.as_ref() == Some(own) || body.of_trait.as_ref() == Some(own);
             is_of_type && takes(body.signature, arguments)
         });
         methods.map(|(method, _)| method).collect()
     }
 
     /// Where the type says nothing, the name must be one that foreign code is unlikely to share.
-    fn only_method(&self, receiver: &Operand<'a>, name: &str, arguments: usize) -> Vec<usize> {
-        let methods = Vec::from_iter(self.named(name).filter(|it| takes(it.1.signature, arguments)));
+    fn only_method(
+        &self,
+        receiver: &Operand<'a>,
+        name: &str,
+        arguments: &[Operand<'a>],
+    ) -> Vec<usize> {
+        let methods = Vec::from_iter(
+            self.named(name)
+                .filter(|it| takes(it.1.signature, arguments)),
+        );
         let is_telling = name.contains('_') || name.len() >= 8;
         let is_extension = |body: &super::super::program::Body<'_>| {
             let owner = body.owner.as_deref().unwrap_or_default();
@@ -153,21 +193,35 @@ impl<'a> Walk<'a> {
         let candidates = Vec::from_iter(self.named(&name).filter(|(_, body)| body.owner == own));
         let is_near = |function: usize, file: usize| match owner.as_str() {
             "" | "self" => file == self.at.activation.file,
-            module => self.reading.functions[function].position.path.split("::").any(|it| it == module),
+            module => self.reading.functions[function]
+                .position
+                .path
+                .split("::")
+                .any(|it| it == module),
         };
         let near = candidates.iter().find(|(it, body)| is_near(*it, body.file));
         // `module::name` may be a foreign function, unless a module of that name re-exports it.
-        let is_ours = own.is_some() || ["", "self", "super", "crate"].contains(&&*owner)
+        let is_ours = own.is_some()
+            || ["", "self", "super", "crate"].contains(&&*owner)
             || self.reading.has_module(&owner);
-        let only = candidates.first().filter(|_| is_ours && candidates.len() == 1);
+        let only = candidates
+            .first()
+            .filter(|_| is_ours && candidates.len() == 1);
         near.or(only).map(|(function, _)| *function)
     }
 
     /// Calls a closure, or a function that is held as a value.
-    pub(super) fn invoke(&mut self, site: CallSite<'a>, callee: &Operand<'a>, arguments: Vec<Operand<'a>>) -> Operand<'a> {
+    pub(super) fn invoke(
+        &mut self,
+        site: CallSite<'a>,
+        callee: &Operand<'a>,
+        arguments: Vec<Operand<'a>>,
+    ) -> Operand<'a> {
         let (closure, position) = match &callee.kind {
             &Kind::Function(function, name) => return self.call(site, name, function, arguments),
-            Kind::Closure(closure, position) if self.regions.len() < 8 * DEEPEST => (*closure, position),
+            Kind::Closure(closure, position) if self.regions.len() < 8 * DEEPEST => {
+                (*closure, position)
+            }
             _ => return self.unknown(),
         };
         self.note_contents(closure, &position.activation);
@@ -192,17 +246,35 @@ impl<'a> Walk<'a> {
     }
 
     /// `name` is where the source names the function.
-    pub(super) fn call(&mut self, site: CallSite<'a>, name: proc_macro2::Span, function: usize, arguments: Vec<Operand<'a>>) -> Operand<'a> {
+    pub(super) fn call(
+        &mut self,
+        site: CallSite<'a>,
+        name: proc_macro2::Span,
+        function: usize,
+        arguments: Vec<Operand<'a>>,
+    ) -> Operand<'a> {
         let Some(body) = self.frame.program.body(function) else {
             return self.unknown();
         };
-        let callers = std::iter::successors(Some(&self.at.activation), |it| Some(&it.caller.as_ref()?.0));
+        let callers =
+            std::iter::successors(Some(&self.at.activation), |it| Some(&it.caller.as_ref()?.0));
         let callers = Vec::from_iter(callers.map(|activation| activation.function));
-        let has_closure = arguments.iter().any(|it| matches!(it.kind, Kind::Closure(..)));
+        let has_closure = arguments
+            .iter()
+            .any(|it| matches!(it.kind, Kind::Closure(..)));
         let is_recursive = callers.contains(&function);
-        let (draws, matters) = (body.draws, body.may_write || body.size <= GETTER_SIZE || has_closure);
+        let (draws, matters) = (
+            body.draws,
+            body.may_write || body.size <= GETTER_SIZE || has_closure,
+        );
         let (signature, own) = (body.signature, body.owner.clone());
         if draws && !is_recursive && self.known_calls.insert((site.expr.into(), function)) {
+            let path = |function: usize| &self.reading.functions[function].position.path;
+            tracing::trace!(
+                caller = path(self.at.activation.function),
+                callee = path(function),
+                "found a call that draws"
+            );
             self.frame.calls.push(DrawingCall {
                 caller: self.at.activation.function,
                 callee: function,
@@ -216,8 +288,10 @@ impl<'a> Walk<'a> {
             true => usize::MAX,
             false => outer.min(self.work + WORK_PER_CALL),
         };
-        let is_entered = (draws || matters && self.work < outer) && is_affordable
-            && !is_recursive && callers.len() < DEEPEST;
+        let is_entered = (draws || matters && self.work < outer)
+            && is_affordable
+            && !is_recursive
+            && callers.len() < DEEPEST;
         let value = match is_entered {
             true => self.enter(function, Some(site), arguments),
             false => self.call_back(site, None, &arguments).unwrap_or_else(|| {
@@ -232,7 +306,12 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn enter(&mut self, function: usize, site: Option<CallSite<'a>>, arguments: Vec<Operand<'a>>) -> Operand<'a> {
+    fn enter(
+        &mut self,
+        function: usize,
+        site: Option<CallSite<'a>>,
+        arguments: Vec<Operand<'a>>,
+    ) -> Operand<'a> {
         let Some(body) = self.frame.program.body(function) else {
             return self.unknown();
         };
@@ -261,7 +340,15 @@ impl<'a> Walk<'a> {
                     }
                     FnArg::Receiver(_) => {
                         let (of_type, is_wrapped) = (own.clone(), false);
-                        walk.bind("self".to_owned(), Operand { of_type, is_wrapped, ..argument }, false);
+                        walk.bind(
+                            "self".to_owned(),
+                            Operand {
+                                of_type,
+                                is_wrapped,
+                                ..argument
+                            },
+                            false,
+                        );
                     }
                 }
             }
@@ -271,7 +358,12 @@ impl<'a> Walk<'a> {
 
     /// Foreign code is taken to call each closure that it is given, once, and the drawing methods
     /// of the traits that an argument implements. The value is that of the last closure.
-    pub(super) fn call_back(&mut self, site: CallSite<'a>, given: Option<&Operand<'a>>, arguments: &[Operand<'a>]) -> Option<Operand<'a>> {
+    pub(super) fn call_back(
+        &mut self,
+        site: CallSite<'a>,
+        given: Option<&Operand<'a>>,
+        arguments: &[Operand<'a>],
+    ) -> Option<Operand<'a>> {
         let mut value = None;
         for argument in arguments {
             if let Kind::Closure(..) | Kind::Function(..) = argument.kind {
@@ -300,6 +392,11 @@ impl<'a> Walk<'a> {
     }
 }
 
-fn takes(method: &syn::Signature, arguments: usize) -> bool {
-    method.receiver().is_some() && method.inputs.len() == arguments + 1
+fn takes(method: &syn::Signature, arguments: &[Operand<'_>]) -> bool {
+    let has_closure = arguments
+        .iter()
+        .any(|it| matches!(it.kind, Kind::Closure(..)));
+    method.receiver().is_some()
+        && method.inputs.len() == arguments.len() + 1
+        && (!has_closure || mentions(method.to_token_stream(), &["Fn", "FnMut", "FnOnce"]))
 }

@@ -117,10 +117,16 @@ impl<'a> Walk<'a> {
     ) -> Operand<'a> {
         let (start, locals, had_left) = (self.path, self.state.locals.len(), self.has_left);
         let exits = Vec::new();
-        self.regions.push(Region { is_function, start, exits });
+        self.regions.push(Region {
+            is_function,
+            start,
+            exits,
+        });
         let mut value = self.scoped(walk);
         let mut exits = self.regions.pop().map(|it| it.exits).unwrap_or_default();
-        if self.has_left && let Some((_, state, last)) = exits.pop() {
+        if self.has_left
+            && let Some((_, state, last)) = exits.pop()
+        {
             (self.state, value) = (state, last);
         }
         for (condition, state, left_with) in exits.into_iter().rev() {

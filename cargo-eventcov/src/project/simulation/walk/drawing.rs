@@ -23,7 +23,10 @@ impl<'a> Walk<'a> {
             return self.plain(expr);
         };
         let (owner, lent) = (self.owner, self.lent.len());
-        let owning = marks.probes.iter().find(|it| matches!(it.1, ProbeKind::Owns));
+        let owning = marks
+            .probes
+            .iter()
+            .find(|it| matches!(it.1, ProbeKind::Owns));
         if let Some(&(site, _)) = owning {
             self.owner = self.firing(site);
         }
@@ -60,7 +63,12 @@ impl<'a> Walk<'a> {
 
     fn use_widget(&mut self, site: usize, widget: &Operand<'a>, lent: usize) {
         let fired = self.fired(site, widget);
-        for Lent { cell, value, is_data } in self.lent.split_off(lent.min(self.lent.len())) {
+        for Lent {
+            cell,
+            value,
+            is_data,
+        } in self.lent.split_off(lent.min(self.lent.len()))
+        {
             if let Some(firing) = self.firing(site) {
                 self.frame.firings[firing].sets_data = is_data;
             }
@@ -82,7 +90,9 @@ impl<'a> Walk<'a> {
             return Node::FALSE;
         };
         if let Kind::Widget(Some(label)) = &widget.kind {
-            self.frame.firings[firing].label.get_or_insert_with(|| label.to_string());
+            self.frame.firings[firing]
+                .label
+                .get_or_insert_with(|| label.to_string());
         }
         self.graph().add(Term::Fired(firing))
     }
@@ -97,24 +107,40 @@ impl<'a> Walk<'a> {
         }
         let firing = Firing {
             site,
+            root: self.root(),
             path: self.path,
             enabled: self.read(ENABLED),
             needs: Node::TRUE,
             inside: self.inside,
-            call: self.at.activation.caller.as_ref().map(|(_, site)| site.expr),
+            call: self
+                .at
+                .activation
+                .caller
+                .as_ref()
+                .map(|(_, site)| site.expr),
             label: None,
             sets_data: false,
             turn: self.at.turn.clone(),
         };
-        self.firings.insert((site, self.at.run), self.frame.firings.len());
+        self.firings
+            .insert((site, self.at.run), self.frame.firings.len());
         self.frame.firings.push(firing);
         Some(self.frame.firings.len() - 1)
     }
 
     /// The condition of code, which is a site's firing if the code runs because of one.
     pub(super) fn trigger(&mut self, code: Anchor, condition: Node) -> Node {
-        let probes = self.reading.marks(code).into_iter().flat_map(|it| &it.probes);
-        let triggers = probes.filter(|it| matches!(it.1, ProbeKind::Triggered(_) | ProbeKind::Before(eventcov_syntax::Check::Reached(_), _)));
+        let probes = self
+            .reading
+            .marks(code)
+            .into_iter()
+            .flat_map(|it| &it.probes);
+        let triggers = probes.filter(|it| {
+            matches!(
+                it.1,
+                ProbeKind::Triggered(_) | ProbeKind::Before(eventcov_syntax::Check::Reached(_), _)
+            )
+        });
         let mut any = None;
         for &(site, _) in triggers {
             let fired = self.fired(site, &Operand::of(Node::NONE));
@@ -128,25 +154,42 @@ impl<'a> Walk<'a> {
         let fired = self.trigger(statement.into(), Node::TRUE);
         if fired != Node::TRUE {
             let is_another = self.graph().not(fired);
-            self.when(is_another, |walk| walk.leave(false, Operand::of(Node::NONE)));
+            self.when(is_another, |walk| {
+                walk.leave(false, Operand::of(Node::NONE))
+            });
         }
     }
 
-    pub(super) fn arm(&mut self, choice: &'a syn::ExprMatch, arm: &'a syn::Arm, value: &Operand<'a>) -> Operand<'a> {
+    pub(super) fn arm(
+        &mut self,
+        choice: &'a syn::ExprMatch,
+        arm: &'a syn::Arm,
+        value: &Operand<'a>,
+    ) -> Operand<'a> {
         let is_page = self.at.activation.draws
             && self.frame.program.is_enum(value.of_type.as_ref())
             && matches!(arm.pat, Pat::Path(_) | Pat::TupleStruct(_) | Pat::Struct(_));
         if !is_page {
             return self.expr(&arm.body);
         }
-        let site = CallSite { expr: &arm.body, name: choice.match_token.span };
+        let site = CallSite {
+            expr: &arm.body,
+            name: choice.match_token.span,
+        };
         self.showing(site, ContainerKind::Page, None, |walk| walk.expr(&arm.body))
     }
 
-    fn showing(&mut self, site: CallSite<'a>, kind: ContainerKind, title: Option<&str>, contents: impl FnOnce(&mut Self) -> Operand<'a>) -> Operand<'a> {
+    fn showing(
+        &mut self,
+        site: CallSite<'a>,
+        kind: ContainerKind,
+        title: Option<&str>,
+        contents: impl FnOnce(&mut Self) -> Operand<'a>,
+    ) -> Operand<'a> {
         let index = self.frame.showings.len();
         self.frame.showings.push(Showing {
             kind,
+            root: self.root(),
             function: self.at.activation.function,
             expr: site.expr,
             name: site.name,
@@ -166,7 +209,11 @@ impl<'a> Walk<'a> {
     }
 
     /// A container that draws a caller's closure is that caller's.
-    pub(super) fn note_contents(&mut self, closure: &syn::ExprClosure, author: &Rc<Activation<'a>>) {
+    pub(super) fn note_contents(
+        &mut self,
+        closure: &syn::ExprClosure,
+        author: &Rc<Activation<'a>>,
+    ) {
         let mut around = self.frame.around(self.inside);
         let open = around.find_map(|showing| Some((showing, self.showers.get(&showing)?.clone())));
         drop(around);
@@ -177,12 +224,18 @@ impl<'a> Walk<'a> {
         if let Some((_, site)) = callers.find(|(caller, _)| Rc::ptr_eq(caller, author)) {
             let showing = &mut self.frame.showings[index];
             showing.wrapper.get_or_insert(showing.function);
-            (showing.function, showing.expr, showing.name) = (author.function, site.expr, site.name);
+            (showing.function, showing.expr, showing.name) =
+                (author.function, site.expr, site.name);
             self.showers.insert(index, author.clone());
         }
     }
 
-    fn show(&mut self, site: CallSite<'a>, builder: &Builder, arguments: &[Operand<'a>]) -> Operand<'a> {
+    fn show(
+        &mut self,
+        site: CallSite<'a>,
+        builder: &Builder,
+        arguments: &[Operand<'a>],
+    ) -> Operand<'a> {
         let is_open = builder.flag.map_or(Node::TRUE, |flag| self.read(flag));
         let contents = |walk: &mut Self| {
             let outer = [ENABLED, CLOSED].map(|cell| (cell, walk.read(cell)));
@@ -191,7 +244,9 @@ impl<'a> Walk<'a> {
             let inner = walk.call_back(site, None, &arguments[arguments.len() - 1..]);
             let inner = inner.unwrap_or_else(|| walk.unknown());
             let closed = walk.read(CLOSED);
-            outer.into_iter().for_each(|(cell, value)| walk.write(Some(cell), value));
+            outer
+                .into_iter()
+                .for_each(|(cell, value)| walk.write(Some(cell), value));
             walk.close_by_title_bar(site, builder.flag, closed);
             match builder.kind {
                 ContainerKind::Window => {
@@ -201,12 +256,17 @@ impl<'a> Walk<'a> {
                 _ => inner.derived(inner.node).with(Kind::Shown(closed)),
             }
         };
-        let then = |walk: &mut Self| walk.showing(site, builder.kind, builder.title.as_deref(), contents);
+        let then =
+            |walk: &mut Self| walk.showing(site, builder.kind, builder.title.as_deref(), contents);
         self.branch(is_open, then, |_| Operand::of(Node::NONE))
     }
 
     fn close_by_title_bar(&mut self, site: CallSite<'a>, flag: Option<Cell>, mut closed: Node) {
-        let probes = self.reading.marks(site.expr.into()).into_iter().flat_map(|it| &it.probes);
+        let probes = self
+            .reading
+            .marks(site.expr.into())
+            .into_iter()
+            .flat_map(|it| &it.probes);
         for &(site, _) in probes.filter(|it| matches!(it.1, ProbeKind::Closed(_))) {
             let fired = self.fired(site, &Operand::of(Node::NONE));
             closed = self.graph().or(fired, closed);
@@ -219,8 +279,20 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn egui_function(&mut self, site: CallSite<'a>, owner: &str, name: &str, arguments: &[Operand<'a>]) -> Operand<'a> {
-        let builder = |kind, title| Kind::Builder(Builder { kind, title, flag: None });
+    pub(super) fn egui_function(
+        &mut self,
+        site: CallSite<'a>,
+        owner: &str,
+        name: &str,
+        arguments: &[Operand<'a>],
+    ) -> Operand<'a> {
+        let builder = |kind, title| {
+            Kind::Builder(Builder {
+                kind,
+                title,
+                flag: None,
+            })
+        };
         let kind = match (owner, name) {
             ("Window", "new") => builder(ContainerKind::Window, self.label(arguments)),
             ("Modal", "new") => builder(ContainerKind::Modal, self.label(arguments)),
@@ -234,7 +306,13 @@ impl<'a> Walk<'a> {
         self.unknown().with(kind)
     }
 
-    pub(super) fn foreign_method(&mut self, site: CallSite<'a>, name: &str, receiver: &Operand<'a>, arguments: &[Operand<'a>]) -> Operand<'a> {
+    pub(super) fn foreign_method(
+        &mut self,
+        site: CallSite<'a>,
+        name: &str,
+        receiver: &Operand<'a>,
+        arguments: &[Operand<'a>],
+    ) -> Operand<'a> {
         let is_screen = |it: &Operand<'_>| matches!(it.kind, Kind::Screen);
         match (&receiver.kind, name, arguments) {
             (Kind::Builder(builder), "show", [_, _]) => return self.show(site, builder, arguments),
@@ -255,13 +333,22 @@ impl<'a> Walk<'a> {
                 };
                 return self.show(site, &Builder { kind, title, flag }, arguments);
             }
-            (Kind::Shown(_), "should_close", []) | (Kind::Screen, "size", []) => return receiver.clone(),
-            (_, "screen_rect" | "content_rect" | "viewport_rect", []) => return self.unknown().with(Kind::Screen),
-            (_, "interact" | "allocate_rect" | "allocate_response" | "allocate_exact_size", _) if arguments.iter().any(is_screen) => self.frame.backdrops.push(self.path),
+            (Kind::Shown(_), "should_close", []) | (Kind::Screen, "size", []) => {
+                return receiver.clone();
+            }
+            (_, "screen_rect" | "content_rect" | "viewport_rect", []) => {
+                return self.unknown().with(Kind::Screen);
+            }
+            (_, "interact" | "allocate_rect" | "allocate_response" | "allocate_exact_size", _)
+                if arguments.iter().any(is_screen) =>
+            {
+                self.frame.backdrops.push(self.path)
+            }
             (_, "set_modal_layer", _) => self.frame.backdrops.push(self.path),
             (_, "send_viewport_cmd", [command]) => {
                 let command = self.frame.graph.constant(command.node);
-                let is_of_root = (self.frame.around(self.inside)).all(|it| self.frame.showings[it].kind != ContainerKind::Viewport);
+                let is_of_root = (self.frame.around(self.inside))
+                    .all(|it| self.frame.showings[it].kind != ContainerKind::Viewport);
                 if command.is_some_and(|it| &**it == "ViewportCommand::Close") && is_of_root {
                     self.frame.quits.push(self.path);
                 }
@@ -292,9 +379,17 @@ impl<'a> Walk<'a> {
     }
 
     /// Runs the closures of a method, each of which has a `Ui` of its own.
-    fn lay_out(&mut self, site: CallSite<'a>, name: &str, receiver: &Operand<'a>, arguments: &[Operand<'a>]) -> Option<Operand<'a>> {
+    fn lay_out(
+        &mut self,
+        site: CallSite<'a>,
+        name: &str,
+        receiver: &Operand<'a>,
+        arguments: &[Operand<'a>],
+    ) -> Option<Operand<'a>> {
         let is_menu = name.contains("menu") || name == "show_ui";
-        let has_closure = arguments.iter().any(|it| matches!(it.kind, Kind::Closure(..) | Kind::Function(..)));
+        let has_closure = arguments
+            .iter()
+            .any(|it| matches!(it.kind, Kind::Closure(..) | Kind::Function(..)));
         let outer = [ENABLED, CLOSED].map(|cell| self.read(cell));
         if let ("add_enabled_ui", [enabled, _]) = (name, arguments) {
             self.enable_only_if(enabled.node);
@@ -327,7 +422,11 @@ impl<'a> Walk<'a> {
 
     /// Notes the value that a widget is given to edit.
     fn lend(&mut self, widget: &str, arguments: &[Operand<'a>]) {
-        let Some((cell, first)) = arguments.first().filter(|it| it.is_reference).and_then(|it| Some((it.cell?, it))) else {
+        let Some((cell, first)) = arguments
+            .first()
+            .filter(|it| it.is_reference)
+            .and_then(|it| Some((it.cell?, it)))
+        else {
             return;
         };
         let value = match (widget, arguments) {
@@ -336,12 +435,23 @@ impl<'a> Walk<'a> {
                 self.learn(cell, value);
                 value.node
             }
-            ("text_edit_singleline" | "text_edit_multiline" | "TextEdit" | "Slider" | "DragValue", _) => self.graph().unknown(),
+            (
+                "text_edit_singleline"
+                | "text_edit_multiline"
+                | "TextEdit"
+                | "Slider"
+                | "DragValue",
+                _,
+            ) => self.graph().unknown(),
             _ => return,
         };
         let is_chosen = widget.ends_with("_value") && arguments.len() == 3;
         let is_data = is_chosen && matches!(self.frame.graph.term(value), Term::Unknown(_));
-        self.lent.push(Lent { cell, value, is_data });
+        self.lent.push(Lent {
+            cell,
+            value,
+            is_data,
+        });
     }
 
     /// A widget's label is its last argument.

@@ -37,12 +37,20 @@ impl<'a> Walk<'a> {
             Expr::Await(inner) => return self.expr(&inner.base),
             Expr::Reference(reference) => {
                 let value = self.expr(&reference.expr);
-                return Operand { is_reference: true, ..value };
+                return Operand {
+                    is_reference: true,
+                    ..value
+                };
             }
             Expr::Unary(unary) => {
                 let value = self.expr(&unary.expr);
                 match unary.op {
-                    UnOp::Deref(_) => return Operand { is_reference: false, ..value },
+                    UnOp::Deref(_) => {
+                        return Operand {
+                            is_reference: false,
+                            ..value
+                        };
+                    }
                     UnOp::Not(_) => return Operand::of(self.graph().not(value.node)),
                     _ => {}
                 }
@@ -130,7 +138,10 @@ impl<'a> Walk<'a> {
             list.node = self.graph().push_on(list.node, element.node);
             list.of_type = list.of_type.or(element.of_type);
         }
-        Operand { is_wrapped: true, ..list }
+        Operand {
+            is_wrapped: true,
+            ..list
+        }
     }
 
     fn range(&mut self, range: &'a syn::ExprRange) -> Operand<'a> {
@@ -139,7 +150,9 @@ impl<'a> Walk<'a> {
             self.frame.graph.constant(node)?.parse::<i64>().ok()
         });
         let last = i64::from(matches!(range.limits, syn::RangeLimits::Closed(_)));
-        let numbers = start.zip(end).map(|(start, end)| start..end.saturating_add(last));
+        let numbers = start
+            .zip(end)
+            .map(|(start, end)| start..end.saturating_add(last));
         let numbers = numbers.filter(|it| it.end - it.start <= LONGEST_RANGE);
         let Some(numbers) = numbers.filter(|_| self.at.activation.draws) else {
             return self.unknown();
@@ -248,7 +261,13 @@ impl<'a> Walk<'a> {
             return self.scoped(|walk| {
                 let (function, file) = (outer.function, outer.file);
                 walk.at.variables = None;
-                walk.at.activation = Activation { function, file, own, ..Activation::default() }.into();
+                walk.at.activation = Activation {
+                    function,
+                    file,
+                    own,
+                    ..Activation::default()
+                }
+                .into();
                 walk.expr(value)
             });
         }
@@ -264,7 +283,9 @@ impl<'a> Walk<'a> {
         }
         let (function, of_type) = (self.resolve_path(path), self.own_type(path));
         let span = path.segments.last().map(|last| last.ident.span());
-        let kind = function.zip(span).map(|(it, span)| Kind::Function(it, span));
+        let kind = function
+            .zip(span)
+            .map(|(it, span)| Kind::Function(it, span));
         Operand {
             of_type,
             ..self.unknown().with(kind.unwrap_or_default())
@@ -290,14 +311,19 @@ impl<'a> Walk<'a> {
             };
         }
         let of_type = self.own_type(&literal.path);
-        let own = of_type.as_ref().and_then(|it| self.frame.program.types.get(it));
+        let own = of_type
+            .as_ref()
+            .and_then(|it| self.frame.program.types.get(it));
         if own.is_some_and(|own| !own.is_kept) {
             for (name, value) in given {
                 let field = self.frame.program.field(of_type.as_ref(), &name);
                 self.write(field.map(Cell::Field), value.node);
             }
         }
-        Operand { of_type, ..self.unknown() }
+        Operand {
+            of_type,
+            ..self.unknown()
+        }
     }
 
     pub(super) fn macro_call(&mut self, call: &'a syn::Macro) -> Operand<'a> {
@@ -324,9 +350,16 @@ impl<'a> Walk<'a> {
         let outer = self.at.variables.clone();
         self.pattern(pattern, element);
         let bound = std::iter::successors(self.at.variables.as_ref(), |it| it.outer.as_ref());
-        let is_new = |it: &&std::rc::Rc<_>| outer.as_ref().is_none_or(|old| !std::rc::Rc::ptr_eq(old, it));
+        let is_new = |it: &&std::rc::Rc<_>| {
+            outer
+                .as_ref()
+                .is_none_or(|old| !std::rc::Rc::ptr_eq(old, it))
+        };
         let shown = bound.take_while(is_new).filter_map(|variable| {
-            let (name, value) = (&variable.name, self.frame.graph.constant(variable.value.node)?);
+            let (name, value) = (
+                &variable.name,
+                self.frame.graph.constant(variable.value.node)?,
+            );
             if let Some(text) = value.strip_prefix('"') {
                 return Some((0, name.clone(), text));
             }
@@ -334,11 +367,16 @@ impl<'a> Walk<'a> {
                 return Some((2, name.clone(), &**value));
             };
             let derives = self.frame.program.types.get(owner).map(|own| &own.derives);
-            let has = |wanted: &str| derives.map_or(owner == "Key", |all| all.iter().any(|it| it == wanted));
-            (has("Debug") && has("Copy")).then(|| (1, format!("format!(\"{{{name}:?}}\")"), variant))
+            let has = |wanted: &str| {
+                derives.map_or(owner == "Key", |all| all.iter().any(|it| it == wanted))
+            };
+            (has("Debug") && has("Copy"))
+                .then(|| (1, format!("format!(\"{{{name}:?}}\")"), variant))
         });
         // `1.0` displays as `1`.
-        let best = shown.filter(|it| it.2 != "None" && (it.0 == 0 || !it.2.contains('.'))).min();
+        let best = shown
+            .filter(|it| it.2 != "None" && (it.0 == 0 || !it.2.contains('.')))
+            .min();
         let best = best.map(|(_, expression, label)| (expression, label.to_owned()));
         if let Some(turn) = &mut self.at.turn {
             turn.shown_by = best.or(turn.shown_by.take());

@@ -7,7 +7,10 @@ use super::{CallSite, Cell, Kind, Operand, Walk};
 impl<'a> Walk<'a> {
     pub(super) fn wrapped(&mut self, value: Operand<'a>) -> Operand<'a> {
         let some = value.derived(self.graph().some(value.node));
-        Operand { is_wrapped: true, ..some.with(value.kind.inside()) }
+        Operand {
+            is_wrapped: true,
+            ..some.with(value.kind.inside())
+        }
     }
 
     pub(super) fn unwrapped(&mut self, value: Operand<'a>) -> Operand<'a> {
@@ -26,20 +29,41 @@ impl<'a> Walk<'a> {
     }
 
     /// `None` if the method is not one of those that are known.
-    pub(super) fn known_method(&mut self, site: CallSite<'a>, name: &str, receiver: &Operand<'a>, arguments: &[Operand<'a>]) -> Option<Operand<'a>> {
+    pub(super) fn known_method(
+        &mut self,
+        site: CallSite<'a>,
+        name: &str,
+        receiver: &Operand<'a>,
+        arguments: &[Operand<'a>],
+    ) -> Option<Operand<'a>> {
         let (node, own) = (receiver.node, receiver.clone());
         let is_some = self.graph().is(node, SOME);
         Some(match (name, arguments) {
-            ("as_mut" | "as_ref" | "as_deref" | "as_deref_mut" | "borrow" | "borrow_mut" | "get_mut"
-            | "iter" | "iter_mut" | "by_ref" | "as_slice", []) => Operand { is_reference: true, ..own },
-            ("lock" | "try_lock" | "read" | "write", []) => Operand { is_reference: true, ..own.with(Kind::Guard) },
-            ("clone" | "cloned" | "copied" | "to_owned" | "to_vec" | "to_string" | "as_str" | "into"
-            | "into_iter" | "collect" | "rev" | "ok" | "get" | "first" | "last" | "front" | "back"
-            | "last_mut" | "first_mut" | "next", []) | ("load", [_]) => own.copied(),
+            (
+                "as_mut" | "as_ref" | "as_deref" | "as_deref_mut" | "borrow" | "borrow_mut"
+                | "get_mut" | "iter" | "iter_mut" | "by_ref" | "as_slice",
+                [],
+            ) => Operand {
+                is_reference: true,
+                ..own
+            },
+            ("lock" | "try_lock" | "read" | "write", []) => Operand {
+                is_reference: true,
+                ..own.with(Kind::Guard)
+            },
+            (
+                "clone" | "cloned" | "copied" | "to_owned" | "to_vec" | "to_string" | "as_str"
+                | "into" | "into_iter" | "collect" | "rev" | "ok" | "get" | "first" | "last"
+                | "front" | "back" | "last_mut" | "first_mut" | "next",
+                [],
+            )
+            | ("load", [_]) => own.copied(),
             ("unwrap", []) | ("expect", [_]) => self.unwrapped(own),
             ("is_some" | "is_ok", []) => Operand::of(is_some),
             ("is_none" | "is_err", []) => Operand::of(self.graph().not(is_some)),
-            ("is_empty", []) if self.frame.graph.string(node).is_none() => Operand::of(self.graph().not(is_some)),
+            ("is_empty", []) if self.frame.graph.string(node).is_none() => {
+                Operand::of(self.graph().not(is_some))
+            }
             ("enumerate", []) => self.enumerated(receiver),
             ("then" | "then_some", [then]) => {
                 let then = |walk: &mut Self| {
@@ -49,7 +73,9 @@ impl<'a> Walk<'a> {
                 self.branch(node, then, |_| Operand::of(Node::NONE))
             }
             ("for_each", [body]) => {
-                self.each(receiver, |walk, element| walk.invoke(site, body, vec![element]));
+                self.each(receiver, |walk, element| {
+                    walk.invoke(site, body, vec![element])
+                });
                 Operand::of(Node::NONE)
             }
             _ => match self.changing_method(name, receiver, arguments) {
@@ -59,7 +85,12 @@ impl<'a> Walk<'a> {
         })
     }
 
-    fn changing_method(&mut self, name: &str, receiver: &Operand<'a>, arguments: &[Operand<'a>]) -> Option<Operand<'a>> {
+    fn changing_method(
+        &mut self,
+        name: &str,
+        receiver: &Operand<'a>,
+        arguments: &[Operand<'a>],
+    ) -> Option<Operand<'a>> {
         let (mut cell, mut old) = (receiver.cell, receiver.clone().copied());
         let carried = arguments.first().unwrap_or(receiver).of_type.as_ref();
         if ["send", "try_send", "try_recv", "try_iter"].contains(&name) {
@@ -87,7 +118,14 @@ impl<'a> Walk<'a> {
                 let value = graph.unknown();
                 graph.some(value)
             }
-            ("set" | "clone_from", [value]) | ("store" | "swap", [value, _]) if name != "swap" || graph.constant(value.node).is_some_and(|it| it.parse::<bool>().is_ok()) => value.node,
+            ("set" | "clone_from", [value]) | ("store" | "swap", [value, _])
+                if name != "swap"
+                    || graph
+                        .constant(value.node)
+                        .is_some_and(|it| it.parse::<bool>().is_ok()) =>
+            {
+                value.node
+            }
             _ => return None,
         };
         self.write(cell, new);
@@ -100,11 +138,24 @@ impl<'a> Walk<'a> {
         Some(old)
     }
 
-    fn option_method(&mut self, site: CallSite<'a>, name: &str, option: &Operand<'a>, arguments: &[Operand<'a>]) -> Option<Operand<'a>> {
+    fn option_method(
+        &mut self,
+        site: CallSite<'a>,
+        name: &str,
+        option: &Operand<'a>,
+        arguments: &[Operand<'a>],
+    ) -> Option<Operand<'a>> {
         // On a fixed list these are an iterator's, and the closure is the body of a loop.
-        let is_list = self.frame.graph.elements(option.node).is_some_and(|all| all.len() > 1);
-        if let (true, "map" | "filter" | "any" | "filter_map", [body]) = (is_list, name, arguments) {
-            self.each(option, |walk, element| walk.invoke(site, body, vec![element]));
+        let is_list = self
+            .frame
+            .graph
+            .elements(option.node)
+            .is_some_and(|all| all.len() > 1);
+        if let (true, "map" | "filter" | "any" | "filter_map", [body]) = (is_list, name, arguments)
+        {
+            self.each(option, |walk, element| {
+                walk.invoke(site, body, vec![element])
+            });
             return Some(self.unknown());
         }
         let constant = Operand::of;
@@ -113,7 +164,9 @@ impl<'a> Walk<'a> {
             ("is_some_and" | "is_ok_and", [function]) => (Some(function), constant(Node::FALSE)),
             ("is_none_or", [function]) => (Some(function), constant(Node::TRUE)),
             ("map_or" | "map_or_else", [default, function]) => (Some(function), default.clone()),
-            ("unwrap_or" | "unwrap_or_else" | "or" | "or_else", [default]) => (None, default.clone()),
+            ("unwrap_or" | "unwrap_or_else" | "or" | "or_else", [default]) => {
+                (None, default.clone())
+            }
             ("flatten", []) => (None, constant(Node::NONE)),
             _ => return None,
         };
@@ -121,12 +174,18 @@ impl<'a> Walk<'a> {
         let then = |walk: &mut Self| {
             let inner = walk.unwrapped(option.clone());
             let Some(function) = function else {
-                return if name.starts_with("or") { option.clone().copied() } else { inner };
+                return if name.starts_with("or") {
+                    option.clone().copied()
+                } else {
+                    inner
+                };
             };
             let value = walk.invoke(site, function, vec![inner]);
             match name {
                 "map" => walk.wrapped(value),
-                "filter" => option.derived(walk.graph().choice(value.node, option.node, Node::NONE)),
+                "filter" => {
+                    option.derived(walk.graph().choice(value.node, option.node, Node::NONE))
+                }
                 _ => value,
             }
         };
@@ -152,7 +211,12 @@ impl<'a> Walk<'a> {
         }))
     }
 
-    pub(super) fn foreign_function(&mut self, site: CallSite<'a>, path: &syn::Path, arguments: Vec<Operand<'a>>) -> Operand<'a> {
+    pub(super) fn foreign_function(
+        &mut self,
+        site: CallSite<'a>,
+        path: &syn::Path,
+        arguments: Vec<Operand<'a>>,
+    ) -> Operand<'a> {
         let (owner, name) = path_end(path);
         let own = (self.frame.program).named(&owner, self.at.activation.own.as_ref());
         match (owner.as_str(), name.as_str(), &arguments[..]) {
@@ -163,7 +227,11 @@ impl<'a> Walk<'a> {
                 place.clone().copied()
             }
             ("Vec" | "VecDeque" | "String", "new" | "with_capacity", _) => Operand::of(Node::NONE),
-            ("Box" | "Rc" | "Arc" | "Mutex" | "RefCell" | "String", "new" | "from" | "clone", [value]) => value.clone(),
+            (
+                "Box" | "Rc" | "Arc" | "Mutex" | "RefCell" | "String",
+                "new" | "from" | "clone",
+                [value],
+            ) => value.clone(),
             ("process", "exit", _) => {
                 self.frame.quits.push(self.path);
                 Operand::of(Node::NONE)
@@ -171,7 +239,10 @@ impl<'a> Walk<'a> {
             (_, "iter" | "default", []) if own.is_some() => self.derived_function(own, &name),
             _ if own.is_some() || self.own_type(path).is_some() => {
                 let of_type = own.or(self.own_type(path));
-                Operand { of_type, ..self.unknown() }
+                Operand {
+                    of_type,
+                    ..self.unknown()
+                }
             }
             _ => self.egui_function(site, &owner, &name, &arguments),
         }
@@ -180,17 +251,26 @@ impl<'a> Walk<'a> {
     /// `Default::default`, and the `iter` over an enum's variants that strum derives.
     fn derived_function(&mut self, of_type: Option<super::Name>, name: &str) -> Operand<'a> {
         let program = &self.frame.program;
-        let Some((owner, own)) = of_type.as_ref().and_then(|it| program.types.get_key_value(it)) else {
+        let Some((owner, own)) = of_type
+            .as_ref()
+            .and_then(|it| program.types.get_key_value(it))
+        else {
             return self.unknown();
         };
         let graph = &mut self.frame.graph;
         if name == "iter" {
-            let variants = own.variants.iter().map(|it| format!("{owner}::{}", it.ident));
+            let variants = own
+                .variants
+                .iter()
+                .map(|it| format!("{owner}::{}", it.ident));
             let list = variants.fold(Node::NONE, |list, variant| {
                 let variant = graph.make(&variant, &[]);
                 graph.push_on(list, variant)
             });
-            return Operand { of_type, ..Operand::of(list) };
+            return Operand {
+                of_type,
+                ..Operand::of(list)
+            };
         }
         let fields = own.fields.iter().filter(|_| !own.is_kept);
         let defaults = fields.filter_map(|&field| {
@@ -200,6 +280,9 @@ impl<'a> Walk<'a> {
         for (cell, value) in Vec::from_iter(defaults) {
             self.write(Some(cell), value);
         }
-        Operand { of_type, ..self.unknown() }
+        Operand {
+            of_type,
+            ..self.unknown()
+        }
     }
 }

@@ -250,6 +250,10 @@ impl<'a> Walk<'a> {
         walk
     }
 
+    fn root(&self) -> usize {
+        self.roots.last().copied().unwrap_or_default()
+    }
+
     fn graph(&mut self) -> &mut Graph {
         &mut self.frame.graph
     }

@@ -24,7 +24,10 @@ impl<'a> Walk<'a> {
                 let matches = (name.subpat.as_ref())
                     .map_or(Node::TRUE, |(_, inner)| self.pattern(inner, value.clone()));
                 let is_reference = value.is_reference || name.by_ref.is_some();
-                let value = Operand { is_reference, ..value };
+                let value = Operand {
+                    is_reference,
+                    ..value
+                };
                 self.bind(name.ident.to_string(), value, name.mutability.is_some());
                 matches
             }
@@ -52,7 +55,11 @@ impl<'a> Walk<'a> {
             }),
             Pat::TupleStruct(made) => {
                 let members = made.elems.iter().enumerate();
-                self.constructor(&made.path, members.map(|(at, it)| (at.to_string(), it)), &value)
+                self.constructor(
+                    &made.path,
+                    members.map(|(at, it)| (at.to_string(), it)),
+                    &value,
+                )
             }
             Pat::Struct(made) => {
                 let members = made.fields.iter();
@@ -148,7 +155,12 @@ impl<'a> Walk<'a> {
 
     pub(super) fn variant(&self, path: &syn::Path) -> Option<Variant<'a>> {
         let (program, (owner, name)) = (&self.frame.program, path_end(path));
-        let foreign = |name: &str| Some(Variant { name: name.to_owned(), own: None });
+        let foreign = |name: &str| {
+            Some(Variant {
+                name: name.to_owned(),
+                own: None,
+            })
+        };
         let own = program.named(&owner, self.at.activation.own.as_ref());
         let is_in_type = owner.starts_with(char::is_uppercase);
         match name.as_str() {
