@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::built_in::BuiltInControls;
-use super::site::{Code, Firing, Site};
+use super::site::{Code, Firing, Meaning, Site};
 use super::snapshot::{LastControl, Placed, View};
 use crate::driver::Widget;
 
@@ -113,6 +113,7 @@ impl Drawing {
             .open
             .last()
             .map_or(Span::default(), |&span| self.spans[span]);
+        let owner = owner.filter(|site| !hands_on(site, outer.owner));
         self.open.push(self.spans.len());
         self.spans.push(Span {
             code: code.or(outer.code),
@@ -194,18 +195,19 @@ impl Drawing {
         let compounds = Vec::from_iter(compounds.map(|it| (it, self.span_of(&it.widget, drawn))));
         let unions = OnceCell::new();
         let owner = |(position, control): (usize, &Placed)| {
-            if let Some(site) = by_id.get(&control.widget.id) {
+            let (part, span) = (&control.widget, spans[position]);
+            let Span { code, owner } = span.map_or(Span::default(), |span| self.spans[span]);
+            if let Some(site) = by_id.get(&part.id).filter(|site| !hands_on(site, owner)) {
                 return Owner::Widget(site);
             }
             if built_in.plainly_includes(control) {
                 return Owner::BuiltIn;
             }
-            let (part, span) = (&control.widget, spans[position]);
             let has_it =
                 |whole: &Widget| holds(whole, part) || span.is_some() && pops_up(whole, part);
             if let Some((whole, _)) = compounds
                 .iter()
-                .find(|(it, own)| *own == span && has_it(&it.widget))
+                .find(|(it, own)| *own == span && has_it(&it.widget) && !hands_on(it.site, owner))
             {
                 return Owner::Widget(whole.site);
             }
@@ -224,7 +226,6 @@ impl Drawing {
             {
                 return Owner::Widget(union.whole.site);
             }
-            let Span { code, owner } = span.map_or(Span::default(), |span| self.spans[span]);
             if let Some(site) = owner {
                 return Owner::Statement(site, kind);
             }
@@ -232,6 +233,11 @@ impl Drawing {
             Owner::Nobody(Unowned { place, kind })
         };
         controls.iter().enumerate().map(owner).collect()
+    }
+
+    /// The site of the annotated statement that a span lies in.
+    pub(super) fn owner_of(&self, span: Option<usize>) -> Option<u64> {
+        Some(self.spans[span?].owner?.key)
     }
 
     /// Whether the control at a position is a part of the widget, such as a slider's number.
@@ -302,4 +308,9 @@ fn holds(whole: &Widget, part: &Widget) -> bool {
         && top - SLACK <= inner[1]
         && inner[2] <= right + SLACK
         && inner[3] <= bottom + SLACK
+}
+
+/// Whether a site only forwards to the event whose statement it is drawn in.
+fn hands_on(site: &Site, outer: Option<&Site>) -> bool {
+    site.meaning == Meaning::Forwards && outer.is_some_and(|it| it.meaning == Meaning::Event)
 }

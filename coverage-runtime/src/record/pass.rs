@@ -106,10 +106,11 @@ impl Pass {
             .collect()
     }
 
-    /// Whether the statement of this site drew a control.
+    /// Whether the statement of this site drew a control, even one that nobody can use yet, as in
+    /// the pass that measures a menu.
     pub(super) fn drew(&self, site: &Site) -> bool {
-        let mut owners = self.seen.iter().flat_map(|seen| &seen.owners);
-        owners.any(|owner| matches!(owner, Owner::Statement(it, _) if it.key == site.key))
+        let mut spans = self.seen.iter().flat_map(|seen| &seen.spans);
+        spans.any(|&span| self.drawing.owner_of(span) == Some(site.key))
     }
 
     /// The label of a widget whose site has `each`.

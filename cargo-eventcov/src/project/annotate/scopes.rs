@@ -50,7 +50,21 @@ pub(super) fn propose(view: &View<'_>) -> Vec<Proposal> {
             .or_insert_with(|| Proposer::new(reading));
         scope(view, proposer, container, showing, &name);
     }
-    let wrappers = BTreeSet::from_iter(frame.showings.iter().filter_map(|it| it.wrapper));
+    // A library's wrapper may have no caller here.
+    let uncalled = frame
+        .showings
+        .iter()
+        .filter(|it| it.kind != ContainerKind::Page && it.root == it.function);
+    let uncalled = uncalled
+        .map(|it| it.function)
+        .filter(|&it| reading.functions[it].is_wrapper() && !by_function.contains_key(&it));
+    let wrappers = BTreeSet::from_iter(
+        frame
+            .showings
+            .iter()
+            .filter_map(|it| it.wrapper)
+            .chain(uncalled),
+    );
     let wrappers = wrappers.into_iter().filter(|&it| {
         !reading.functions[it].containers.is_empty() || !reading.functions[it].is_component
     });

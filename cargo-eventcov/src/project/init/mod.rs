@@ -43,8 +43,8 @@ pub(crate) fn propose(
             }
             warnings.extend(source::feature_needed(package).filter(|_| is_changed));
         }
-        let test = explores.then(|| explorer::propose(workspace, &mut manifests));
         let (reading, edits) = (sources.reading(), sources.changes());
+        let test = explores.then(|| explorer::propose(workspace, &reading, &mut manifests));
         let mut changes = manifests.changes();
         changes.extend(settings::propose(workspace, &reading)?);
         changes.extend(test.transpose()?.into_iter().flatten());

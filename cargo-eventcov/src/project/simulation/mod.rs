@@ -50,6 +50,18 @@ impl<'a> Frame<'a> {
         walk::frame(reading)
     }
 
+    /// The function that draws the most, of those that nothing calls.
+    pub(crate) fn main_function(&self) -> Option<usize> {
+        let roots = self.firings.chunk_by(|a, b| a.root == b.root);
+        Some(roots.max_by_key(|firings| firings.len())?[0].root)
+    }
+
+    /// The function that another leaves all its drawing to, as `App::ui` often does.
+    pub(crate) fn only_callee(&self, function: usize) -> Option<usize> {
+        let mut calls = self.calls.iter().filter(|call| call.caller == function);
+        Some(calls.next().filter(|_| calls.next().is_none())?.callee)
+    }
+
     /// Whether the code that some event triggers writes a field.
     pub(crate) fn is_written(&self, field: FieldId) -> bool {
         (self.deeds.iter()).any(|deed| deed.write.is_some_and(|(written, _)| written == field))

@@ -11,7 +11,7 @@ use crate::record::fired::Fired;
 use crate::record::gestures::drop_second_clicks;
 use crate::record::inputs::Stray;
 use crate::record::pass::Pass;
-use crate::record::site::{Cause, Code, Meaning, Site};
+use crate::record::site::{Cause, Code, Firing, Meaning, Site};
 use crate::record::snapshot::{PassEnd, PassId, View};
 
 impl Recorder {
@@ -272,13 +272,15 @@ impl Recorder {
         fired.after_key = self.inputs.take_idle_key_before(fired.input);
         self.write_screens();
         let modal = pass.and_then(|pass| pass.end()?.modal);
-        let is_unnamed = fired.widget.is_none() && fired.site.shortcut.is_empty();
+        let is_unnamed = fired.widget.is_none()
+            && fired.site.shortcut.is_empty()
+            && fired.firing != Firing::Dismiss;
         let input = fired.input.and_then(|input| self.inputs.list.get(input));
         let shortcut = input.filter(|_| is_unnamed).and_then(|input| input.chord());
         self.recordings.write_step(&fired, modal, shortcut);
         self.screens.watch();
         #[cfg(feature = "pictures")]
-        if fired.widget.is_none() && fired.firing == crate::record::Firing::Once {
+        if fired.widget.is_none() && fired.firing == Firing::Once {
             crate::record::pictures::handled(&fired.occurrence);
         }
         if let Some(watch) = &mut self.watch {

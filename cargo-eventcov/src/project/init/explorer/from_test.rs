@@ -12,8 +12,9 @@ use syn::{Block, Expr, Item, Signature, Stmt, UseTree};
 use super::Start;
 use crate::project::audit::{Reader, last_name, mentions, words};
 
-/// The way that most tests take, of those that need nothing which only their test has.
-pub(super) fn start(package: &Package) -> Option<Start> {
+/// The way that most tests take, of those that need nothing which only their test has, and that call
+/// one of the `drawing` functions.
+pub(super) fn start(package: &Package, drawing: &[&str]) -> Option<Start> {
     let mut counted = BTreeMap::<String, (usize, Start)>::new();
     let (mut reader, tests) = (
         Reader::with_tests(),
@@ -28,7 +29,14 @@ pub(super) fn start(package: &Package) -> Option<Start> {
             found: Vec::new(),
         };
         search.visit_file(&module.syntax);
-        for start in search.found {
+        let is_whole = |start: &Start| {
+            let code = start.body.concat() + &start.items.concat();
+            let mut calls = drawing
+                .iter()
+                .flat_map(|name| [".", "::", " "].map(|it| format!("{it}{name}(")));
+            code.contains("_eframe(") || calls.any(|call| code.contains(&call))
+        };
+        for start in search.found.into_iter().filter(is_whole) {
             counted.entry(start.body.concat()).or_insert((0, start)).0 += 1;
         }
     }

@@ -8,7 +8,8 @@ use toml_edit::{Array, ArrayOfTables, InlineTable, Item, Table, Value, value};
 
 use super::manifest::Manifests;
 use crate::project::cargo::{Workspace, folder};
-use crate::project::source::{self, Change};
+use crate::project::simulation::Frame;
+use crate::project::source::{self, Change, Reading};
 use crate::support::error::{Error, Result};
 
 const TEST: &str = "explore";
@@ -28,7 +29,11 @@ struct Start {
 }
 
 /// The test of each selected package that has an application to start, and no explorer yet.
-pub(super) fn propose(workspace: &Workspace, manifests: &mut Manifests<'_>) -> Result<Vec<Change>> {
+pub(super) fn propose(
+    workspace: &Workspace,
+    reading: &Reading<'_>,
+    manifests: &mut Manifests<'_>,
+) -> Result<Vec<Change>> {
     let mut packages = source::packages(workspace)?;
     packages.retain(|package| workspace.is_selected(&package.name));
     if packages
@@ -37,9 +42,28 @@ pub(super) fn propose(workspace: &Workspace, manifests: &mut Manifests<'_>) -> R
     {
         return Ok(Vec::new());
     }
+    // A test that does not draw through these draws only a piece.
+    let frame = Frame::of(reading);
+    let mut drawing = Vec::from_iter(frame.main_function());
+    let hands_on = |&it: &usize| {
+        reading
+            .sites_of(it)
+            .next()
+            .is_none()
+            .then(|| frame.only_callee(it))?
+    };
+    while let Some(only) = drawing
+        .last()
+        .and_then(hands_on)
+        .filter(|it| !drawing.contains(it))
+    {
+        drawing.push(only);
+    }
+    let drawing = Vec::from_iter(drawing.into_iter().map(|it| &*reading.functions[it].name));
     let mut tests = Vec::new();
     for package in packages {
-        let Some(start) = from_test::start(package).or_else(|| from_type::start(package)) else {
+        let Some(start) = from_test::start(package, &drawing).or_else(|| from_type::start(package))
+        else {
             continue;
         };
         let test = Change::none(&folder(package).join(format!("tests/{TEST}.rs")))?;

@@ -1,51 +1,24 @@
-//! `init` and `check`, on the way from an unannotated application to a true report.
+//! `init` and `check`: the files that they read and write.
 
 use std::fs;
 use std::process::Command;
 
 use eventcov_tests::{Outcome, Project, repository};
 
-/// Puts a line in front of the first line of a file that holds `text`.
-fn annotate(project: &Project, file: &str, text: &str, attribute: &str) {
-    project.replace(file, text, &format!("{attribute}\n{text}"));
-}
-
 /// The steps of `docs/adopting.md`.
 #[test]
-fn each_step_says_what_the_next_one_is() {
+fn two_commands_lead_to_a_true_report() {
     let project = Project::new("unannotated");
     (project.run("check").exits(5))
         .stdout_has("3 unannotated sites in `shelf::add_book::AddBook::show`")
         .stdout_has("shelf: 0 events, 0 errors, 0 warnings, 11 unannotated sites")
         .stderr_has("cargo eventcov init");
-    (project.run("init --write").exits(0)).stderr_has("3 annotations for 11 sites");
-
-    (project.run("check").exits(2))
-        .stdout_has("error: this Window holds events, but has no scope")
-        .stdout_has("egui::Window::new(\"Clear the shelf\")")
-        .stdout_has("warning: nothing opens the dialog `AddBook`");
-    let lib = "src/lib.rs";
-    annotate(
-        &project,
-        lib,
-        "if self.clearing {",
-        "#[scope(component = \"Clear\")]",
-    );
-    (project.run("").exits(0))
-        .stdout_has("mismatches: a pair that the model lacks")
-        .stdout_has("fix add `opens = \"AddBook\"`");
-
-    for (file, label, options) in [
-        (lib, "Add", "opens = \"AddBook\""),
-        (lib, "Clear", "opens = \"Clear\""),
-        (lib, "Yes", "closes_dialog"),
-        (lib, "No", "closes_dialog"),
-        ("src/add_book.rs", "OK", "closes_dialog"),
-        ("src/add_book.rs", "Cancel", "closes_dialog, dismiss"),
-    ] {
-        let site = format!("if ui.button({label:?})");
-        annotate(&project, file, &site, &format!("#[event({options})]"));
-    }
+    (project.run("fix --write").exits(2)).stderr_has("run `cargo eventcov init --write` first");
+    (project.run("init --write").exits(0)).stderr_has("the model has 11 events");
+    project
+        .run("fix --write")
+        .exits(0)
+        .stderr_has("nothing to add; 0 questions");
     (project.run("check --deny-warnings").exits(0))
         .stdout_has("shelf: 11 events, 0 errors, 0 warnings, 0 unannotated sites");
     (project.run("").exits(0))
@@ -54,17 +27,36 @@ fn each_step_says_what_the_next_one_is() {
 }
 
 #[test]
+fn check_names_what_is_missing_and_fix_brings_it_back() {
+    let project = Project::new("unannotated");
+    project.run("init --write").exits(0);
+    let whole = project.read("src/lib.rs");
+    let kept = whole
+        .lines()
+        .filter(|it| !it.contains("#[event(") && !it.contains("#[scope("));
+    project.write(
+        "src/lib.rs",
+        String::from_iter(kept.map(|it| format!("{it}\n"))),
+    );
+    (project.run("check").exits(2))
+        .stdout_has("error: this Window holds events, but has no scope")
+        .stdout_has("egui::Window::new(\"Clear the shelf\")")
+        .stdout_has("warning: nothing opens the dialog `AddBook`")
+        .stdout_has("`cargo eventcov fix` does this");
+    project.run("fix --write").exits(0);
+    assert_eq!(project.read("src/lib.rs"), whole);
+}
+
+#[test]
 fn a_dialog_that_was_left_out_is_named_wherever_the_run_is_reported() {
     let project = Project::new("unannotated");
     project.run("init --write").exits(0);
     project.replace("src/add_book.rs", "#[eventcov::component(\"AddBook\")]", "");
+    let dialog = project.read("src/add_book.rs");
+    let kept = dialog.lines().filter(|line| !line.contains("#[event("));
+    project.write("src/add_book.rs", Vec::from_iter(kept).join("\n"));
+    project.replace("src/lib.rs", "#[event(opens = \"AddBook\")]", "");
     project.replace("src/lib.rs", ", menu = \"shelf\"", "");
-    annotate(
-        &project,
-        "src/lib.rs",
-        "if self.clearing {",
-        "#[scope(component = \"Clear\")]",
-    );
     (project.run("check --deny-warnings").exits(1))
         .stdout_has("`shelf_menu` is only called from inside the menu `shelf`")
         .stdout_has("annotate it `#[eventcov::component(\"Main\", menu = \"shelf\")]`")
@@ -134,9 +126,11 @@ fn git_applies_the_diff_and_only_lines_are_added() {
             without_version(&after),
             without_version(&written.read(file))
         );
-        let kept = after
-            .split_inclusive('\n')
-            .filter(|line| !line.contains("eventcov"));
+        let kept = after.split_inclusive('\n').filter(|line| {
+            !["eventcov", "#[event(", "#[scope("]
+                .iter()
+                .any(|it| line.contains(it))
+        });
         assert_eq!(String::from_iter(kept), before);
     }
     let manifest = patched.read("Cargo.toml");
@@ -157,7 +151,7 @@ fn each_package_of_a_workspace_gets_the_attribute_that_it_can_compile() {
     );
     let panel = format!(
         "impl Panel {{\n\tfn a(ui: &mut Ui) {{ {BUTTON} }}\n\tfn b(ui: &mut Ui) {{ {BUTTON} }}\n}}\n\
-         mod m {{ fn wrap(ctx: &Context, f: impl FnOnce()) {{ Modal::new(id).show(ctx, |ui| {{ {BUTTON} }}); }} }}\n"
+         mod m {{ fn wrap(ctx: &Context, f: impl FnOnce(&mut Ui)) {{ Modal::new(id).show(ctx, f); }} }}\n"
     );
     for (name, dependencies, source) in [
         (
@@ -195,7 +189,8 @@ fn each_package_of_a_workspace_gets_the_attribute_that_it_can_compile() {
     );
     let widgets = project.read("widgets/src/lib.rs");
     assert!(
-        widgets.starts_with("#[eventcov::component(\"Main\", egui = ::gui)]\nimpl Panel {\n\tfn a"),
+        widgets
+            .starts_with("impl Panel {\n\t#[eventcov::component(\"Main\", egui = ::gui)]\n\tfn a"),
         "{widgets}"
     );
     assert!(
@@ -239,8 +234,8 @@ fn pressed(ui: &egui::Ui, key: egui::Key) -> bool { ui.input(|input| input.key_p
     project.write("src/lib.rs", source);
     fs::remove_dir_all(project.path("tests")).unwrap();
     project.replace("Cargo.toml", "test = false\n", "");
-    (project.run("init --write").exits(0)).stderr_has("4 annotations for 4 sites");
-    let attribute = "#[eventcov::component(\"Main\", helpers = [any_pressed, tool])]\nimpl";
+    (project.run("init --write").exits(0)).stderr_has("the model has 4 events");
+    let attribute = "#[eventcov::component(\"Main\", helpers = [any_pressed])]\n    pub fn keys";
     assert!(project.read("src/lib.rs").contains(attribute));
     project.run("init").exits(0).stderr_has("nothing to add");
     project.run("check --deny-warnings").exits(0);
@@ -304,7 +299,7 @@ fn the_recipes_of_the_manual_are_true() {
     project
         .run("init --write")
         .exits(0)
-        .stderr_has("no annotations");
+        .stderr_has("0 lines of annotations");
     project.run("check --deny-warnings").exits(0);
 
     let comments = code.lines().filter_map(|line| line.split_once("// "));
