@@ -80,6 +80,7 @@ pub use boundaries::{new_recording, record_test};
 /// ## `unprompted`
 ///
 /// The dialog opens by itself, as an error message does. No pair into or out of it is required.
+/// With `window`, the window appears by itself, so no event needs to show it.
 ///
 /// ## `helpers = [entry, pressed]`
 ///

@@ -34,6 +34,7 @@ fn random_file(random: &mut Rng) -> ModelFile {
                 component: component.to_owned(),
                 within: windows.last().filter(|_| random.bool()).cloned(),
                 open_at_start: random.u8(..3) == 0,
+                unprompted: false,
                 location: None,
             });
             windows.push(name);
