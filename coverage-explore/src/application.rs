@@ -146,6 +146,11 @@ impl Application {
         self.entry(event).kind == Kind::Termination && self.is_in_root(event)
     }
 
+    pub(crate) fn closes_dialog(&self, event: EventId) -> bool {
+        let entry = self.entry(event);
+        (entry.kind == Kind::Termination || entry.closes_dialog) && !self.is_in_root(event)
+    }
+
     /// It is excluded, or never to be performed.
     pub(crate) fn is_forbidden(&self, event: EventId) -> bool {
         !self.permitted.counts(event)

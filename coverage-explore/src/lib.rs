@@ -1,5 +1,5 @@
-//! Generated tests for an egui application that is annotated for `cargo eventcov`. They perform
-//! every pair of events with the pointer and the keys, walk on at random, and shrink what fails.
+//! Generated tests for an egui application, run by `cargo eventcov`. They perform every pair of
+//! annotated events, do at random all that a user can do, and shrink what fails.
 //!
 //! **They press real buttons.** The application is confined to temporary folders and kept off the
 //! network. List any other events that must not happen under `never` in the `[explore]` table of
@@ -9,7 +9,9 @@
 
 mod application;
 mod driver;
+#[doc(hidden)]
 mod egui;
+#[doc(hidden)]
 mod input;
 mod search;
 mod suite;
@@ -26,6 +28,8 @@ mod suite;
 /// The items are copied into the test that is printed for a failure, so that it compiles wherever
 /// it is pasted. Keep the `use` lines and any helpers among them.
 ///
+/// It works with the package's own `egui` or `eframe`, and its own `egui_kittest`.
+///
 /// ```no_run
 /// eventcov_explore::main!(
 ///     use egui_kittest::Harness;
@@ -41,12 +45,47 @@ mod suite;
 /// ```
 #[macro_export]
 macro_rules! main {
-    ($($item:item)*) => {
+    ($($items:tt)*) => {
+        $crate::__private::explored! { [$crate::__main] $($items)* }
+    };
+}
+
+/// Brings into scope what the tests that are printed for failures use.
+///
+/// That is egui's `Event`, `Key`, `Modifiers`, `PointerButton`, `Role`, `pos2`, `vec2` and the types
+/// of the wheel; kittest's `Queryable`; `TempDir`; and these methods of a `Harness`:
+///
+/// | Method | |
+/// |---|---|
+/// | `text_rect(text, nth)` | where a text is painted, which need not be a widget |
+/// | `says()` | the texts and the states on screen, as the explorer's rules read them |
+/// | `id_clashes()` | the id clashes that egui has painted |
+/// | `drop_files(names)` | drops the explorer's sample files, which last as long as the result |
+///
+/// ```
+/// eventcov_explore::prelude!();
+///
+/// let harness = egui_kittest::Harness::new_ui(|ui| _ = ui.checkbox(&mut true, "Wrap"));
+/// assert_eq!(harness.says(), ["Wrap [on]"]);
+/// ```
+#[macro_export]
+macro_rules! prelude {
+    () => {
+        $crate::__private::explored! { [$crate::__prelude] }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __main {
+    ($toolkit:tt [$names:tt $glyphs:tt] $($item:item)*) => {
         $($item)*
 
         // An `invariant` among the items takes the place of this one.
         #[allow(unused_imports)]
         use $crate::__private::defaults::*;
+
+        $crate::__adapter! { $toolkit }
 
         fn main() -> ::std::process::ExitCode {
             let setup = $crate::__private::Setup {
@@ -54,47 +93,38 @@ macro_rules! main {
                 target: ::core::env!("CARGO_CRATE_NAME"),
                 items: &[$(::core::stringify!($item)),*],
             };
-            $crate::__private::main(setup, start, invariant)
+            let checks = $crate::__private::Checks { names: $names, glyphs: $glyphs };
+            $crate::__private::main(setup, &|folder| {
+                __eventcov::Kittest::boxed(start(folder), invariant, checks)
+            })
         }
     };
 }
 
-/// What the tests that are printed for failures use.
-pub mod prelude {
-    pub use egui::accesskit::Role;
-    pub use egui::{Event, Key, Modifiers, PointerButton, pos2};
-    pub use egui_kittest::kittest::Queryable;
-    pub use tempfile::TempDir;
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __prelude {
+    ($toolkit:tt $checks:tt) => {
+        $crate::__adapter! { $toolkit }
+        #[allow(unused_imports)]
+        use __eventcov::prelude::*;
+    };
 }
 
-/// What [`main!`] expands to. It is not public API.
+/// What the macros expand to. It is not public API.
 #[doc(hidden)]
 pub mod __private {
-    use std::fmt::Display;
-    use std::path::Path;
-    use std::process::ExitCode;
+    pub use eventcov::__widget_reader as widget_reader;
+    pub use eventcov::driver::explored;
+    pub use tempfile::TempDir;
 
-    use egui_kittest::Harness;
-
-    use crate::egui::Kittest;
-    pub use crate::suite::Setup;
+    pub use crate::egui::{Area, Checks, DrawnLayer, FrameOutput, Gui, Node, Pass, Query};
+    pub use crate::input::{Button, Event, Layer, Modifiers, Order, Point, write_samples};
+    pub use crate::suite::{Setup, main};
 
     pub mod defaults {
         pub fn invariant<State>(_: &State) -> Result<(), std::convert::Infallible> {
             Ok(())
         }
-    }
-
-    pub fn main<State: 'static, Error: Display + 'static>(
-        setup: Setup,
-        start: fn(&Path) -> Harness<'static, State>,
-        invariant: fn(&State) -> Result<(), Error>,
-    ) -> ExitCode {
-        crate::suite::main(setup, &|folder| {
-            Box::new(Kittest {
-                harness: start(folder),
-                invariant,
-            })
-        })
     }
 }

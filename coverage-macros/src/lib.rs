@@ -8,6 +8,7 @@ mod compiler;
 mod declaration;
 mod drawing;
 mod egui;
+mod explored;
 mod instrument;
 mod item;
 mod let_chains;
@@ -119,6 +120,12 @@ pub fn dialog(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn accessors_once(egui: TokenStream) -> TokenStream {
     runtime::expand(Output::Items, || egui::accessors_once(&egui.into()))
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn explored(input: TokenStream) -> TokenStream {
+    explored::expand(input.into()).into()
 }
 
 fn expand(

@@ -4,6 +4,15 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::json::{Json, Object};
 
+/// The versions of egui that the explorer drives: 0.33 is 33.
+pub const EXPLORED_EGUI: std::ops::RangeInclusive<u64> = 33..=38;
+
+/// The sentence that refuses any other. `found` is a crate with its version.
+pub fn unexplored_egui(found: &str) -> String {
+    let (oldest, newest) = EXPLORED_EGUI.into_inner();
+    format!("eventcov-explore works with egui 0.{oldest} to 0.{newest}, and not with {found}")
+}
+
 /// A format that carries a version. A release reads all versions up to its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Format {

@@ -2,6 +2,7 @@
 //!
 //! It exists while recording is off too, doing nothing, so that no crate has to turn recording on.
 
+pub use eventcov_macros::explored;
 pub use eventcov_protocol::trace::{Occurrence, Origin};
 
 pub use crate::widgets::{Placed, Widget};
@@ -68,8 +69,8 @@ pub fn allow_exit() {
 }
 
 /// Has `interceptor` called at every firing on any thread, before the code that the event triggers.
-/// Its second argument says that the site reads a click or a key. Only the first call in a process
-/// counts.
+/// Its second argument says that the site fires only on input, such as a click or a key. Only the
+/// first call in a process counts.
 #[inline]
 #[cfg_attr(not(feature = "record"), expect(unused_variables))]
 pub fn intercept(interceptor: impl Fn(&Occurrence, bool) + Send + Sync + 'static) {

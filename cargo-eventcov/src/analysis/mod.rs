@@ -12,7 +12,7 @@ mod traces;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use eventcov_model::exploration::{Exploration, Findings};
+use eventcov_model::exploration::{self, Exploration, Findings};
 use eventcov_model::report::ReportOptions;
 use eventcov_model::{ApplicationReport, Coverage, Flow, Location, Origins, Recording, Report};
 
@@ -232,6 +232,7 @@ impl Analysis {
         report.lines =
             (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));
         report.exploration = Exploration::new(&self.findings, &self.coverage, &report);
+        (report.warnings).extend(exploration::warnings(&self.findings));
         if let Some(assembly) = self.declared.assembly() {
             report.warnings.extend_from_slice(assembly.diagnostics());
             report.skipped = assembly.skipped().to_vec();

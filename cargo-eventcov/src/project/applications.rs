@@ -7,7 +7,7 @@ use eventcov_model::annotations::{AssemblyOptions, Role, Site};
 use serde::{Deserialize, Serialize};
 
 use crate::project::audit::{Audit, Auditor, Definition};
-use crate::project::cargo::{Build, Executable, library};
+use crate::project::cargo::{Build, Executable, explorer, library};
 use crate::project::fingerprints::Fingerprints;
 use crate::project::settings::Settings;
 use crate::support::error::{Error, Exit, Result};
@@ -34,6 +34,30 @@ pub(crate) struct Application {
 
 /// The build's applications, by name. There is at least one.
 pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Application>> {
+    gather(build, settings, BTreeSet::new())
+}
+
+/// The same, and the packages that the explorer walks though they have no annotations.
+pub(crate) fn find_with_explored(
+    build: &Build<'_>,
+    settings: &Settings,
+) -> Result<Vec<Application>> {
+    let is_unannotated = |package: &&Package| {
+        let reached = build.workspace.closure([*package], |_, _| true);
+        let mut events = build.sites().filter(|(_, site)| is_event(site));
+        !events.any(|(_, site)| reached.iter().any(|it| *it.name == site.package))
+    };
+    let explored = build.workspace.selected().filter(|it| explorer(it).is_some());
+    let names = explored.filter(is_unannotated).map(|it| it.name.to_string());
+    gather(build, settings, names.collect())
+}
+
+/// Each of the `unannotated` packages is one application.
+fn gather(
+    build: &Build<'_>,
+    settings: &Settings,
+    unannotated: BTreeSet<String>,
+) -> Result<Vec<Application>> {
     warn_of_outsiders(build);
     let mut specs = defaults(build);
     configure(&mut specs, build, settings)?;
@@ -45,6 +69,8 @@ pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Applica
     for it in &applications {
         tracing::debug!(application = it.name, packages = ?it.packages, sites = it.sites.len(), "gathered the annotations");
     }
+    let first_of = |name: &String| applications.iter().find(|it| it.options.own_package == *name);
+    let unannotated = Vec::from_iter(unannotated.iter().filter_map(first_of).cloned());
     applications.retain(|application| application.sites.iter().any(is_event));
     // A package that only tests an application is not a second one.
     let covered: BTreeSet<_> = (applications.iter())
@@ -58,6 +84,7 @@ pub(crate) fn find(build: &Build<'_>, settings: &Settings) -> Result<Vec<Applica
                 .iter()
                 .any(|site| !covered.contains(&site.key))
     });
+    applications.extend(unannotated);
     if applications.is_empty() {
         return Err(no_annotations(build));
     }

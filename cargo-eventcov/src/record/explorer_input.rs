@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use eventcov_model::exploration::{ApplicationInput, Confinement, ExplorerInput};
+use eventcov_model::exploration::{ApplicationInput, Confinement, ExplorerInput, Undo};
 use eventcov_model::id_matches;
 use toml::Spanned;
 
-use crate::project::settings::{Confine, ExploreArgs, Settings};
+use super::explorer_hints::Hints;
+use crate::project::cargo::explorer;
+use crate::project::settings::{Confine, ExploreArgs, Settings, UndoEntry};
 use crate::project::{Annotations, Context, DeclaredApplication};
 use crate::support::error::{Error, Result};
 
@@ -21,8 +23,8 @@ pub(crate) fn prepare(
     let settings = &context.settings;
     let explore = &settings.explore;
     let workspace = context.workspace()?;
-    let mut dependencies = workspace.selected().flat_map(|it| &it.dependencies);
-    if dependencies.any(|dependency| dependency.name == "eventcov-explore") {
+    let is_explored = workspace.selected().any(|it| explorer(it).is_some());
+    if is_explored {
         settings.check_no_ban_is_passed_over()?;
     }
     let output = &workspace.output;
@@ -40,11 +42,23 @@ pub(crate) fn prepare(
             .error(pattern, "this list of values is empty")
             .help("give at least one, or remove it"));
     }
+    check_rules(context, declared, applications)?;
     let input = |annotations: &&Annotations| {
         let application = &annotations.application;
         let name = &application.name;
         let mut chosen = explore.with(flags);
         chosen.confinement.clone_from(&confinement);
+        chosen.rules.undo = undo(settings, annotations);
+        if is_explored {
+            let packages = application.own_code().filter_map(|it| workspace.package(it));
+            let hints = Hints::of(packages);
+            let stated = explore.min_size.as_ref().map(Spanned::get_ref);
+            let stated = stated.map(|sides| [0, 1].map(|side| sides[side].get()));
+            let is_resizable = (explore.resizable).unwrap_or(stated.is_some() || !hints.is_fixed);
+            let smallest = stated.or(hints.min_size).or(chosen.smallest_window);
+            chosen.smallest_window = smallest.filter(|_| is_resizable);
+            chosen.keys = hints.keys.into_iter().collect();
+        }
         for id in ids(annotations) {
             let matches = |pattern: &Spanned<String>| matches(pattern.get_ref(), name, id);
             chosen
@@ -77,6 +91,55 @@ pub(crate) fn prepare(
         version: ExplorerInput::VERSION,
         applications: applications.iter().map(input).collect(),
     })
+}
+
+fn check_rules(
+    context: &Context,
+    declared: &[DeclaredApplication],
+    applications: &[&Annotations],
+) -> Result<()> {
+    let (settings, explore) = (&context.settings, &context.settings.explore);
+    for entry in &explore.undo {
+        match entry.get_ref() {
+            UndoEntry::Events(pattern) => {
+                let pattern = &Spanned::new(entry.span(), pattern.clone());
+                check_scope(context, pattern, declared)?;
+                check_pattern(settings, pattern, applications).map_err(|error| {
+                    if pattern.get_ref().contains('.') {
+                        return error;
+                    }
+                    error.help("without an event, write `{ label = \"Undo\" }` or `{ keys = \"Ctrl+Z\" }`")
+                })?;
+            }
+            UndoEntry::Label { label: text } | UndoEntry::Keys { keys: text } => {
+                if text.trim().is_empty() {
+                    let error = settings.error(entry, "this way to undo is empty");
+                    return Err(error.help("fill it in, or remove it"));
+                }
+            }
+        }
+    }
+    if let Some(empty) = explore.volatile.iter().find(|it| it.get_ref().trim().is_empty()) {
+        let error = settings.error(empty, "this entry of `volatile` would hide nearly every text");
+        return Err(error.help("give some words of the text, or remove it"));
+    }
+    match explore.min_size.as_ref().filter(|it| it.get_ref().len() != 2) {
+        Some(size) => Err((settings.error(size, "`min-size` takes a width and a height"))
+            .help("write it as `[320, 240]`")),
+        None => Ok(()),
+    }
+}
+
+fn undo(settings: &Settings, annotations: &Annotations) -> Vec<Undo> {
+    let name = &annotations.application.name;
+    let ways = |entry: &Spanned<UndoEntry>| match entry.get_ref() {
+        UndoEntry::Events(pattern) => (ids(annotations).filter(|id| matches(pattern, name, id)))
+            .map(|id| Undo::Event(id.clone()))
+            .collect(),
+        UndoEntry::Label { label } => vec![Undo::Label(label.trim().to_owned())],
+        UndoEntry::Keys { keys } => vec![Undo::Keys(keys.clone())],
+    };
+    settings.explore.undo.iter().flat_map(ways).collect()
 }
 
 fn confinement(settings: &Settings) -> Result<Option<Confinement>> {

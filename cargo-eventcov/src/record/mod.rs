@@ -2,6 +2,7 @@
 
 mod bypassed;
 mod environment;
+mod explorer_hints;
 pub(crate) mod explorer_input;
 pub(crate) mod instances;
 pub(crate) mod lines;

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use eventcov_model::exploration::FailureKind;
 
-use super::{Driver, Fault, Loss, Outcome, Purpose, Response};
+use super::{Driver, Fault, Look, Loss, Outcome, Purpose, Response, hash_of};
 use crate::application::Application;
-use crate::input::{Action, Control, Input, Refusal, SeenControl, Shape};
+use crate::input::{Action, Control, Input, Refusal, SeenControl, Shape, Target};
 
 /// What the button of an event is like.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,15 +66,23 @@ impl Fake {
                 shape: Shape::Button,
                 layer: 0,
                 enabled: button != Button::Disabled,
+                target: (button != Button::Disabled).then(Target::default),
             };
             (button != Button::Hidden).then_some((seen, button, id))
         })
     }
 
     fn respond(&self, response: Response) -> io::Result<Outcome> {
-        let controls = self.screen().map(|(seen, ..)| seen).collect();
+        let controls: Rc<[_]> = self.screen().map(|(seen, ..)| seen).collect();
+        let look = Look {
+            words: hash_of(&controls),
+            exact: hash_of(&controls),
+            features: controls.iter().map(|seen| hash_of(seen) as u32).collect(),
+            ..Look::default()
+        };
         Ok(Ok(Response {
             controls,
+            look: Some(look),
             ..response
         }))
     }

@@ -22,15 +22,16 @@ pub(super) enum Request {
 pub(super) enum Reply {
     Done {
         response: Response,
-        /// The worker numbers the distinct screens in the order in which it meets them.
+        /// The worker numbers the distinct screens in the order in which it meets them. It may
+        /// forget them, and begin again at 0.
         screen: usize,
         /// The screen's controls, the first time that it is met.
         controls: Option<Vec<SeenControl>>,
     },
     /// The worker exits after this.
     Lost(Loss),
-    /// This event is about to run, and it quits or is printed. Another reply follows, unless the
-    /// process ends.
+    /// This event is about to run, and it is the request's first or quits. Another reply follows,
+    /// unless the process ends.
     Firing(EventId),
     /// Another reply follows.
     Progress(Progress),

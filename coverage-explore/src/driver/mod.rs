@@ -3,6 +3,7 @@
 mod confinement;
 #[cfg(test)]
 pub(crate) mod fake;
+mod look;
 mod messages;
 mod panics;
 mod process;
@@ -13,10 +14,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use eventcov_model::EventId;
-use eventcov_model::exploration::FailureKind;
+use eventcov_model::exploration::{Blemish, FailureKind};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::confinement::{confinement_note, settle_confinement};
+pub(crate) use self::look::{Look, hash_of, without_numbers};
 pub(crate) use self::messages::WORKER_VARIABLE;
 pub(crate) use self::process::ProcessDriver;
 pub(crate) use self::worker::{Start, serve};
@@ -64,8 +66,24 @@ pub(crate) struct Response {
     /// A worker sends these apart, and each screen only once.
     #[serde(skip)]
     pub(crate) controls: Rc<[SeenControl]>,
-    /// In a random walk, a hash of the words on screen.
-    pub(crate) words: u64,
+    /// A planned test has none, unless a rule needs it.
+    pub(crate) look: Option<Look>,
+    /// What each id clash on screen is between.
+    pub(crate) clashes: Vec<String>,
+    /// Those that this worker has not told of before.
+    pub(crate) blemishes: Vec<Blemish>,
+}
+
+impl Response {
+    /// A copy of what happened, without the screen that it led to.
+    pub(crate) fn without_look(&self) -> Self {
+        Self {
+            fired: self.fired.clone(),
+            refusal: self.refusal,
+            closed: self.closed,
+            ..Self::default()
+        }
+    }
 }
 
 /// Why the application did not survive a request.
@@ -83,8 +101,10 @@ pub(crate) struct Fault {
     pub(crate) message: String,
     /// Where it panicked, as `file:line:column`.
     pub(crate) place: Option<String>,
-    /// The event that was firing. Only [`Purpose::Printing`] is sure to tell.
+    /// The event that was firing.
     pub(crate) event: Option<EventId>,
+    /// The line of a test that notices it, where nothing panics.
+    pub(crate) check: Option<String>,
 }
 
 impl Fault {
@@ -94,6 +114,7 @@ impl Fault {
             message: message.into(),
             place: None,
             event: None,
+            check: None,
         }
     }
 }

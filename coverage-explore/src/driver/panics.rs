@@ -13,8 +13,9 @@ static PANICS: Mutex<Vec<(ThreadId, Fault)>> = Mutex::new(Vec::new());
 
 pub(super) fn intercept() {
     panic::set_hook(Box::new(|panic| {
-        let message = panic
-            .payload_as_str()
+        let payload = panic.payload();
+        let message = (payload.downcast_ref::<&str>().copied())
+            .or(payload.downcast_ref::<String>().map(String::as_str))
             .unwrap_or("a panic without a message");
         // The test shows the last lines of output if this panic ends in an abort.
         eprintln!("{panic}");

@@ -109,16 +109,19 @@ impl ProcessDriver {
         process.is_started = !matches!(request, Request::End);
         process.output.clear();
         let mut deadline = Instant::now() + timeout;
-        // The first event that the worker announces.
+        // The first event that the worker announces, or else one that quits.
         let mut firing = None;
         let mut fault = loop {
             let reply = match process.listen(deadline)? {
                 Heard::Reply(reply) => reply,
+                // A control that has no annotation cannot say that it quits.
                 Heard::Exit(status)
-                    if status.success() && firing.is_some_and(|event| self.app.quits(event)) =>
+                    if status.success()
+                        && matches!(request, Request::Perform(_))
+                        && firing.is_none_or(|event| self.app.quits(event)) =>
                 {
                     return Ok(Ok(Response {
-                        fired: vec![firing],
+                        fired: firing.into_iter().map(Some).collect(),
                         closed: true,
                         ..Response::default()
                     }));
@@ -133,7 +136,7 @@ impl ProcessDriver {
             match reply {
                 Reply::Progress(Progress::Drawing) => deadline = Instant::now() + timeout,
                 Reply::Progress(Progress::Code(line)) => self.code.push(line),
-                Reply::Firing(event) => firing = firing.or(Some(event)),
+                Reply::Firing(event) => firing = Some(event),
                 Reply::Lost(Loss::Failed(fault)) => break fault,
                 Reply::Lost(loss) => return Ok(Err(loss)),
                 Reply::Done {
@@ -141,7 +144,9 @@ impl ProcessDriver {
                     screen,
                     controls,
                 } => {
-                    process.screens.extend(controls.map(Rc::from));
+                    if let Some(controls) = controls {
+                        process.screens.splice(screen.., [Rc::from(controls)]);
+                    }
                     response.controls = process.screens.get(screen).cloned().unwrap_or_default();
                     self.process = Some(process);
                     return Ok(Ok(response));

@@ -1,7 +1,6 @@
 //! The process that holds the application. A test drives it from outside, so that an abort, an exit
 //! or a hang costs only the steps since the application last started.
 
-use std::hash::{Hash, Hasher};
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
 use std::process;
@@ -10,20 +9,25 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use eventcov::driver::{self as recorder, Occurrence, Origin};
 use eventcov_model::annotations::SiteKind;
-use eventcov_model::exploration::FailureKind;
-use rustc_hash::{FxHashMap, FxHasher};
+use eventcov_model::exploration::{Blemish, FailureKind};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tempfile::TempDir;
 
 use super::messages::{REPLY_MARK, Reply, Request};
-use super::{Fault, Loss, Purpose, Response, panics};
+use super::{Fault, Look, Loss, Purpose, Response, panics};
 use crate::application::Application;
-use crate::input::{Action, Gui, Performer, Screen, SeenControl, Stop};
+use crate::egui::Gui;
+use crate::input::{AWKWARD_TEXTS, Action, Input, Options, Performer, SeenControl, Stop};
 
 /// Builds the application, given a folder of its own.
 pub(crate) type Start<'a> = &'a dyn Fn(&Path) -> Box<dyn Gui>;
 
-static PRINTS: AtomicBool = AtomicBool::new(false);
-/// The gesture is aimed at no control, so nothing on screen tells what it will fire.
+/// A long walk meets screens without end.
+const MOST_SCREENS: usize = 2000;
+
+/// An event has fired since the request came.
+static HAS_FIRED: AtomicBool = AtomicBool::new(false);
+/// The gesture is aimed at no one widget, so nothing on screen tells what it will fire.
 static IS_UNAIMED: AtomicBool = AtomicBool::new(false);
 
 struct Worker<'a> {
@@ -32,14 +36,16 @@ struct Worker<'a> {
     folders: PathBuf,
     instance: Option<Instance>,
     screens: FxHashMap<Vec<SeenControl>, usize>,
+    blemishes: FxHashSet<Blemish>,
 }
 
 struct Instance {
     performer: Performer,
-    screen: Screen,
     is_random: bool,
+    /// What the screen said after the last request.
+    says: Vec<String>,
     /// Last, to be removed after the application is dropped.
-    _folder: TempDir,
+    folder: TempDir,
 }
 
 /// Serves requests until the test hangs up or the application fails.
@@ -54,14 +60,17 @@ pub(crate) fn serve(app: Application, start: Start<'_>, folders: PathBuf) -> io:
         folders,
         instance: None,
         screens: FxHashMap::default(),
+        blemishes: FxHashSet::default(),
     };
     let mut line = String::new();
     while io::stdin().read_line(&mut line)? > 0 {
         let request = serde_json::from_str(&line)?;
         line.clear();
-        match panics::catch(FailureKind::Panic, || worker.handle(request)).flatten() {
-            Ok(response) => reply(&worker.done(response)),
-            Err(fault) => exit(Loss::Failed(fault)),
+        HAS_FIRED.store(false, Ordering::Relaxed);
+        let handle = || worker.handle(request).map(|response| worker.done(response));
+        match panics::catch(FailureKind::Panic, handle) {
+            Ok(Ok(done)) => reply(&done),
+            Ok(Err(fault)) | Err(fault) => exit(Loss::Failed(fault)),
         }
     }
     Ok(())
@@ -88,7 +97,7 @@ fn before_event(app: &Application, firing: &Occurrence, is_press: bool) {
     if quits {
         recorder::allow_exit();
     }
-    if events.len() == 1 && (quits || PRINTS.load(Ordering::Relaxed)) {
+    if events.len() == 1 && (!HAS_FIRED.swap(true, Ordering::Relaxed) || quits) {
         reply(&Reply::Firing(event));
     }
 }
@@ -133,19 +142,22 @@ impl Worker<'_> {
             Purpose::Unrecorded | Purpose::Printing => recorder::begin_unrecorded(),
         }
         recorder::watch();
-        let prints = *purpose == Purpose::Printing;
-        PRINTS.store(prints, Ordering::Relaxed);
+        let options = Options {
+            prints: *purpose == Purpose::Printing,
+            is_free: !matches!(purpose, Purpose::Planned(_)),
+        };
         let folder = TempDir::new_in(&self.folders).map_err(|error| {
             let place = self.folders.display();
             let message = format!("cannot create a folder in {place}: {error}");
             Fault::new(FailureKind::Exit, message)
         })?;
-        let (gui, animated) = ((self.start)(folder.path()), self.app.settings.animated);
+        IS_UNAIMED.store(false, Ordering::Relaxed);
+        let (gui, app) = ((self.start)(folder.path()), Arc::clone(&self.app));
         self.instance = Some(Instance {
-            performer: Performer::new(gui, |it| reply(&Reply::Progress(it)), prints, animated),
-            screen: Screen::default(),
+            performer: Performer::new(gui, app, |it| reply(&Reply::Progress(it)), options),
+            says: Vec::new(),
             is_random: matches!(purpose, Purpose::Random(_)),
-            _folder: folder,
+            folder,
         });
         self.perform(None)
     }
@@ -154,10 +166,12 @@ impl Worker<'_> {
     fn perform(&mut self, action: Option<&Action>) -> Result<Response, Fault> {
         let instance = (self.instance.as_mut()).expect("a test starts the application first");
         let performer = &mut instance.performer;
-        let is_unaimed = action.is_some_and(|action| action.control.is_none());
+        let is_unaimed = action.is_some_and(|action| {
+            action.control.is_none() || !action.is_plain() || matches!(action.input, Input::DragTo(_))
+        });
         IS_UNAIMED.store(is_unaimed, Ordering::Relaxed);
         let performed = match action {
-            Some(action) => performer.perform(action, &instance.screen),
+            Some(action) => performer.perform(action),
             None => performer.settle(),
         };
         let refusal = match performed {
@@ -184,23 +198,45 @@ impl Worker<'_> {
                 fired.push(table.event(site, label.as_deref(), &uses));
             }
         }
-        instance.screen = Screen::new(performer.snapshot(), &self.app);
-        let words = instance.is_random.then(|| words(&*performer.gui));
+        let (pass, rules) = (&performer.snapshot().pass, &self.app.settings.rules);
+        let mut look = pass.is_whole.then(|| Look::of(performer, instance.is_random));
+        if let Some(look) = &mut look {
+            let before = std::mem::take(&mut instance.says);
+            look.says.retain(|_| rules.read_the_screen());
+            let settled = FxHashSet::from_iter(before.iter().chain(&look.says));
+            look.glimpsed.extend(performer.glimpsed.iter().filter(|it| !settled.contains(it)).cloned());
+            instance.says.clone_from(&look.says);
+            // Each start has another folder.
+            let folder = instance.folder.path().file_name().unwrap_or_default().to_string_lossy();
+            let is_steady = |text: &String| {
+                !text.contains(&*folder) && !rules.volatile.iter().any(|part| text.contains(part))
+            };
+            look.says.retain(is_steady);
+        }
         Ok(Response {
             fired,
             refusal,
             closed: performer.closed,
-            words: words.unwrap_or_default(),
+            look,
+            clashes: if rules.allows_id_clashes { Vec::new() } else { pass.id_clashes() },
             ..Response::default()
         })
     }
 
-    fn done(&mut self, response: Response) -> Reply {
-        let shown = (self.instance.as_ref()).map_or(&[][..], |it| &it.screen.controls);
+    fn done(&mut self, mut response: Response) -> Reply {
+        if self.screens.len() >= MOST_SCREENS {
+            self.screens.clear();
+        }
+        let performer = self.instance.as_ref().map(|it| &it.performer);
+        let shown = performer.map_or(&[][..], |it| &it.screen().controls);
         let known = self.screens.get(shown).copied();
         let screen = known.unwrap_or(self.screens.len());
         let controls = known.is_none().then(|| shown.to_vec());
         self.screens.extend(controls.clone().map(|it| (it, screen)));
+        if let Some(performer) = performer.filter(|_| known.is_none()) {
+            let found = blemishes(&*performer.gui, &self.app).into_iter();
+            response.blemishes.extend(found.filter(|it| self.blemishes.insert(it.clone())));
+        }
         Reply::Done {
             response,
             screen,
@@ -209,10 +245,18 @@ impl Worker<'_> {
     }
 }
 
-/// A hash of what the labels say, leaving out numbers: a rough name for the application's state.
-fn words(gui: &dyn Gui) -> u64 {
-    let mut hasher = FxHasher::default();
-    let is_in_word = |c: &char| !c.is_numeric() && !matches!(c, '.' | ',' | '-');
-    gui.texts(&mut |text| (text.chars().filter(is_in_word)).for_each(|c| c.hash(&mut hasher)));
-    hasher.finish()
+fn blemishes(gui: &dyn Gui, app: &Application) -> Vec<Blemish> {
+    let (unnamed, mut missing) = gui.blemishes();
+    // Neither what the explorer types nor the mark of an id clash is the application's own.
+    let values = app.settings.values.iter().flat_map(|(_, values)| values);
+    let foreign = || (AWKWARD_TEXTS.iter().map(|it| it.0).chain(["🔥"])).chain(values.clone().map(|it| &**it));
+    let is_foreign = |glyph: char| {
+        let mut foreign = foreign().flat_map(str::chars);
+        foreign.any(|it| it.to_lowercase().chain(it.to_uppercase()).chain([it]).any(|it| it == glyph))
+    };
+    // These only shape their neighbours.
+    let is_invisible = |glyph| matches!(glyph, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}');
+    missing.retain(|&it| !it.is_whitespace() && !it.is_control() && !is_invisible(it) && !is_foreign(it));
+    let missing = missing.into_iter().map(Blemish::MissingGlyph);
+    unnamed.into_iter().map(Blemish::Unnamed).chain(missing).collect()
 }

@@ -1,14 +1,14 @@
 //! Points and rectangles, in screen coordinates.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Point(pub(crate) f32, pub(crate) f32);
+pub struct Point(pub f32, pub f32);
 
 impl Point {
-    pub(super) fn distance(self, other: Self) -> f32 {
+    pub(crate) fn distance(self, other: Self) -> f32 {
         (self.0 - other.0).hypot(self.1 - other.1)
     }
 
-    pub(super) fn midpoint(self, other: Self) -> Self {
+    pub(crate) fn midpoint(self, other: Self) -> Self {
         Self((self.0 + other.0) / 2.0, (self.1 + other.1) / 2.0)
     }
 }
@@ -24,49 +24,59 @@ impl From<[f32; 4]> for Rect {
 }
 
 impl Rect {
-    pub(super) fn size(self) -> (f32, f32) {
+    pub(crate) fn size(self) -> (f32, f32) {
         (self.1.0 - self.0.0, self.1.1 - self.0.1)
     }
 
-    pub(super) fn centre(self) -> Point {
+    pub(crate) fn is_empty(self) -> bool {
+        let (width, height) = self.size();
+        !(width > 0.0 && height > 0.0)
+    }
+
+    pub(crate) fn centre(self) -> Point {
         self.0.midpoint(self.1)
     }
 
-    pub(super) fn contains(self, Point(x, y): Point) -> bool {
+    pub(crate) fn contains(self, Point(x, y): Point) -> bool {
         (self.0.0..=self.1.0).contains(&x) && (self.0.1..=self.1.1).contains(&y)
     }
 
-    pub(super) fn encloses(self, other: Self) -> bool {
+    pub(crate) fn encloses(self, other: Self) -> bool {
         self.contains(other.0) && self.contains(other.1)
     }
 
-    pub(super) fn clamp(self, Point(x, y): Point) -> Point {
+    pub(crate) fn clamp(self, Point(x, y): Point) -> Point {
         Point(x.max(self.0.0).min(self.1.0), y.max(self.0.1).min(self.1.1))
     }
 
-    pub(super) fn intersect(self, Self(min, max): Self) -> Self {
+    pub(crate) fn intersect(self, Self(min, max): Self) -> Self {
         Self(
             Point(self.0.0.max(min.0), self.0.1.max(min.1)),
             Point(self.1.0.min(max.0), self.1.1.min(max.1)),
         )
     }
 
-    pub(super) fn expand(self, by: f32) -> Self {
+    pub(crate) fn expand(self, by: f32) -> Self {
         let Self(min, max) = self;
         Self(Point(min.0 - by, min.1 - by), Point(max.0 + by, max.1 + by))
     }
 
     /// The whole point at these shares of the width and the height.
-    pub(super) fn point_at(self, across: f32, down: f32) -> Point {
+    pub(crate) fn point_at(self, across: f32, down: f32) -> Point {
         let between = |from: f32, to: f32, share: f32| ((1.0 - share) * from + share * to).round();
         let Self(min, max) = self;
         Point(between(min.0, max.0, across), between(min.1, max.1, down))
     }
 
+    /// A point inside, even at 100%.
+    pub(crate) fn percent(self, (across, down): super::Percent) -> Point {
+        let share = |percent: u8| f32::from(percent.min(100)) / 100.0;
+        self.expand(-1.0).point_at(share(across), share(down))
+    }
+
     /// Whole points spread over the rectangle, `side` to a row.
-    pub(super) fn grid(self, side: u16) -> impl Iterator<Item = Point> {
-        let (width, height) = self.size();
-        let cells = side * side * u16::from(width > 0.0 && height > 0.0);
+    pub(crate) fn grid(self, side: u16) -> impl Iterator<Item = Point> {
+        let cells = side * side * u16::from(!self.is_empty());
         let share = move |cell: u16| (f32::from(cell) + 0.5) / f32::from(side);
         (0..cells).map(move |cell| self.point_at(share(cell % side), share(cell / side)))
     }

@@ -1,47 +1,66 @@
 //! Where the widgets of the last frame are, and where the pointer would hit them.
 
-use eventcov::driver::{Drawn, Placed};
-use rustc_hash::FxHashMap;
+use eventcov::driver::{self, Drawn, Placed};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Point, Rect, Shape};
+use crate::egui::Pass;
 
 /// egui lets a click fall this far outside a widget, and one point more.
 const REACH: f32 = 6.0;
 
 pub(crate) struct Snapshot {
-    pub(crate) screen: Rect,
+    pub(crate) pass: Pass,
     /// The widgets that no dialog blocks, from back to front.
     pub(crate) widgets: Vec<Widget>,
     /// The host of each of their layers.
-    pub(crate) hosts: FxHashMap<Layer, Host>,
+    hosts: FxHashMap<Layer, Host>,
     /// Which layer takes the pointer where, from front to back.
-    pub(crate) surfaces: Vec<(Layer, Rect)>,
-    pub(crate) focused: Option<u64>,
-    /// The seconds since the last click.
-    pub(crate) since_click: f32,
-    pub(crate) seconds_per_frame: f32,
-    /// The most seconds between the clicks of a double click.
-    pub(crate) double_click_delay: f64,
+    surfaces: Vec<(Layer, Rect)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Layer {
-    pub(crate) id: u64,
-    pub(crate) order: Order,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Layer {
+    pub order: Order,
+    pub id: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Order {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Order {
     Background,
+    Middle,
     /// Menus, popups and modals.
     Foreground,
-    Other,
+    Tooltip,
 }
 
 /// The layer whose area holds a layer. That of a `Scene` has none, and follows its parent.
-pub(crate) struct Host {
-    pub(crate) layer: Layer,
-    pub(crate) area: Rect,
+struct Host {
+    layer: Layer,
+    area: Rect,
+}
+
+/// A painted text. `nth` counts those that read the same.
+#[derive(Clone)]
+pub(crate) struct Text {
+    pub(crate) text: String,
+    pub(crate) nth: usize,
+    pub(crate) rect: Rect,
+}
+
+/// A point that a gesture is aimed at.
+#[derive(Clone)]
+pub(crate) struct Spot {
+    pub(crate) at: Point,
+    pub(crate) landmark: Option<Landmark>,
+}
+
+/// What a test can find a point by.
+#[derive(Clone)]
+pub(crate) enum Landmark {
+    /// A widget, with its centre.
+    Widget(u64, Point),
+    Text(Text),
 }
 
 #[derive(Clone)]
@@ -50,13 +69,15 @@ pub(crate) struct Widget {
     pub(crate) placed: Placed,
     pub(crate) layer: Layer,
     pub(crate) visible: bool,
-    /// It is marked `skip`, and so is used only for the sake of an event on the same widget.
-    pub(crate) is_skipped: bool,
+    /// It is marked `skip`, or is a forbidden event's. Only another event of its own may use it.
+    pub(crate) is_barred: bool,
     /// The annotations that stand on it.
     pub(crate) sites: Vec<Drawn>,
     /// AccessKit's role, which is read only if the widget takes input or is annotated.
-    pub(crate) role: Option<String>,
+    pub(crate) role: Option<&'static str>,
     pub(crate) label: Option<String>,
+    /// It can be ticked or selected.
+    pub(crate) is_toggle: bool,
 }
 
 impl Widget {
@@ -64,7 +85,7 @@ impl Widget {
         self.placed.widget.id
     }
 
-    pub(super) fn rect(&self) -> Rect {
+    pub(crate) fn rect(&self) -> Rect {
         self.placed.widget.rect.into()
     }
 
@@ -86,7 +107,7 @@ impl Widget {
     }
 
     pub(super) fn role(&self) -> &str {
-        self.role.as_deref().unwrap_or("Unknown")
+        self.role.unwrap_or("Unknown")
     }
 
     pub(super) fn shape(&self) -> Shape {
@@ -104,26 +125,82 @@ impl Widget {
     /// Leaves out egui's own parts: backdrops, frames, scroll bars and selectable text.
     pub(super) fn may_fire_events(&self) -> bool {
         match self.role() {
-            "Label" => !self.placed.drags,
+            "Label" => !self.placed.drags || self.placed.focusable,
             "GenericContainer" | "Window" | "Dialog" | "Menu" | "Pane" | "ScrollBar"
             | "ScrollView" | "Splitter" | "TitleBar" => false,
             _ => self.takes_input() && !self.placed.moves_layer,
         }
     }
 
+    /// A spot on it.
+    pub(super) fn spot(&self, at: Point) -> Spot {
+        let landmark = Some(Landmark::Widget(self.id(), self.rect().centre()));
+        Spot { at, landmark }
+    }
+
     fn is_usable(&self) -> bool {
-        self.is_enabled() && self.takes_input() && !self.placed.moves_layer && !self.is_skipped
+        self.is_enabled() && self.takes_input() && !self.placed.moves_layer && !self.is_barred
     }
 }
 
 impl Snapshot {
+    /// Joins a pass with what the recorder saw of it.
+    pub(crate) fn new(mut pass: Pass, is_forbidden: impl Fn(&Drawn, Option<&str>) -> bool) -> Self {
+        let areas = &pass.areas;
+        let depth = |layer: Layer| areas.iter().position(|area| area.layer == layer);
+        (pass.layers).sort_by_cached_key(|it| (it.layer.order, depth(it.layer), it.layer.id));
+        let host = |layer: Layer| {
+            let behind = &areas[..depth(layer).map_or(areas.len(), |depth| depth + 1)];
+            let mut hosts = behind.iter().rev().filter(|it| it.layer == layer || layer.order != Order::Background);
+            let found = hosts.find_map(|it| Some((it.layer, Rect::from(it.rect?))));
+            let (layer, area) = found.unwrap_or((layer, pass.screen));
+            Host { layer, area }
+        };
+        let hosts = pass.layers.iter().map(|it| (it.layer, host(it.layer))).collect();
+        // This is what `Context::layer_id_at` searches.
+        let surfaces = areas.iter().rev().filter(|it| it.is_interactable).filter_map(|it| {
+            let taker = pass.modal.filter(|_| !it.is_above_modal);
+            Some((taker.unwrap_or(it.layer), it.rect?.into()))
+        });
+
+        let skipped = FxHashSet::from_iter(driver::skipped().iter().map(|widget| widget.id));
+        let mut annotations: FxHashMap<u64, Vec<Drawn>> = FxHashMap::default();
+        for drawn in driver::drawn() {
+            annotations.entry(drawn.widget.id).or_default().push(drawn);
+        }
+        let nodes = FxHashMap::from_iter(pass.nodes.iter().map(|node| (node.id, node)));
+        let mut widgets = Vec::new();
+        for drawn in &pass.layers {
+            widgets.extend(drawn.widgets.iter().map(|&placed| {
+                let id = placed.widget.id;
+                let sites = annotations.remove(&id).unwrap_or_default();
+                let is_control = placed.clicks || placed.drags || !sites.is_empty();
+                let node = is_control.then(|| nodes.get(&id)).flatten();
+                let label = node.and_then(|node| node.label.clone());
+                Widget {
+                    placed,
+                    layer: drawn.layer,
+                    visible: !drawn.hidden.contains(&id),
+                    is_barred: skipped.contains(&id)
+                        || sites.iter().any(|site| is_forbidden(site, label.as_deref())),
+                    sites,
+                    role: node.map(|node| node.role),
+                    label,
+                    is_toggle: node.is_some_and(|node| node.is_on.is_some()),
+                }
+            }));
+        }
+        let surfaces = surfaces.collect();
+        Self { pass, widgets, hosts, surfaces }
+    }
+
     pub(super) fn find(&self, id: u64) -> Option<&Widget> {
         self.widgets.iter().find(|widget| widget.id() == id)
     }
 
     /// The part of the widget that is neither clipped nor off screen.
     pub(super) fn visible(&self, widget: &Widget) -> Rect {
-        widget.in_view().intersect(self.screen)
+        widget.in_view().intersect(self.pass.screen)
     }
 
     /// A point at which the pointer hits the widget: its centre, if that will do.
@@ -154,13 +231,48 @@ impl Snapshot {
         };
         let taken: Vec<Rect> = (self.widgets.iter())
             .filter(|other| [host.layer, widget.layer].contains(&other.layer))
-            .filter(|other| other.placed.clicks && !is_backdrop(other) || other.is_skipped)
+            .filter(|other| other.placed.clicks && !is_backdrop(other) || other.is_barred)
             .map(|other| other.in_view().expand(REACH))
             .collect();
-        let area = host.area.intersect(self.screen).expand(-2.0);
+        let area = host.area.intersect(self.pass.screen).expand(-2.0);
         area.grid(24).find(|&point| {
             !taken.iter().any(|rect| rect.contains(point)) && self.is_on_top(host.layer, point)
         })
+    }
+
+    /// The widgets that take input within `reach` of a point, from the front.
+    fn near(&self, point: Point, reach: f32) -> impl Iterator<Item = &Widget> {
+        self.widgets.iter().rev().filter(move |it| {
+            it.takes_input() && it.is_enabled() && it.in_view().expand(reach).contains(point)
+        })
+    }
+
+    /// The widget that the pointer would be on.
+    pub(super) fn widget_at(&self, point: Point) -> Option<&Widget> {
+        let is_on_top = |it: &&Widget| self.is_on_top(self.hosts[&it.layer].layer, point);
+        self.near(point, 0.0).find(is_on_top)
+    }
+
+    /// Whether the pointer could reach a barred widget there.
+    pub(super) fn is_barred(&self, point: Point) -> bool {
+        let (mut takes_clicks, mut takes_drags) = (false, false);
+        for widget in self.near(point, REACH) {
+            let Placed { clicks, drags, .. } = widget.placed;
+            if widget.is_barred && (clicks && !takes_clicks || drags && !takes_drags) {
+                return true;
+            }
+            // A widget that is hit squarely keeps what it senses from those behind it.
+            if widget.in_view().contains(point) && self.is_on_top(self.hosts[&widget.layer].layer, point) {
+                (takes_clicks, takes_drags) = (takes_clicks || clicks, takes_drags || drags);
+            }
+        }
+        false
+    }
+
+    /// A point that is near no control.
+    pub(super) fn blank(&self) -> Option<Point> {
+        let points = Vec::from_iter(self.pass.screen.grid(12));
+        points.into_iter().rfind(|&it| !self.near(it, REACH).any(Widget::may_fire_events))
     }
 
     /// A control that is drawn inside the widget: one that takes drags or text, if there is one.

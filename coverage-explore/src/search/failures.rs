@@ -1,6 +1,7 @@
 //! The failures that one test has met: shrunk and grouped.
 
 use std::io::{self, Write as _};
+use std::mem::discriminant;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -8,34 +9,55 @@ use eventcov_model::EventId;
 use eventcov_model::exploration::{Failure, FailureKind};
 use eventcov_protocol::hash::fnv1a_32;
 use rustc_hash::FxHashSet;
-use tracing::debug;
+use tracing::{debug, info};
 
-use super::replay::{Replay, replay};
+use super::replay::{Replay, Replayer};
+use super::rules;
 use super::shrink::Shrinker;
 use crate::application::Application;
 use crate::driver::{Driver, Fault, Purpose};
-use crate::input::{Action, Control, SeenControl};
+use crate::input::{Action, Control, Input, SeenControl};
 
 /// A failure that turns up again by another path is shrunk again, this often in all.
 const MOST_SHRINKS: u64 = 3;
+/// Unless it takes no more steps than this already.
+const FEW_STEPS: usize = 3;
 /// A limit that does not depend on the clock, so that a seed always gives the same result.
 const MOST_REPLAYS: usize = 1000;
+/// The same for the gestures of those replays, of which one step may make hundreds.
+const MOST_GESTURES: u64 = 6000;
 /// Replays that hang, or that wait as long for a deadlock to be noticed, are limited apart.
 const MOST_HANGS: usize = 12;
 /// A replay that hangs costs all of its timeout. The result is confirmed with the full one.
 const TIMEOUT_WITH_HANGS: Duration = Duration::from_secs(2);
 const SLOW_REPLAY: Duration = Duration::from_secs(9);
+/// Checks of the rules that find nothing may take this many gestures, and one for each three of the test.
+const GESTURES_FOR_RULES: u64 = 500;
 
-/// An action, and the screen before it if that is known.
-type Step = (Action, Rc<[SeenControl]>);
+#[derive(Clone)]
+struct Step {
+    action: Action,
+    /// The screen before it, if that is known.
+    screen: Rc<[SeenControl]>,
+    /// It is known to have changed nothing on screen.
+    is_idle: bool,
+}
 
 pub(crate) struct Failures<'a> {
     app: &'a Application,
     pub(crate) groups: Vec<Group>,
     /// Failures are noted as they come: neither shrunk nor repeated.
     pub(crate) keeps_whole: bool,
+    /// It is given each failure that is new or shorter, at once, so that an interruption loses none.
+    pub(crate) save: Box<dyn Fn(&mut Group) -> io::Result<()> + 'a>,
     /// The shrunk sequences of events that fail at their last.
     sequences: Vec<Vec<EventId>>,
+    /// The same of actions, for the failures that take more than events.
+    ways: Vec<Vec<Action>>,
+    /// The gestures of the checks of rules that found nothing.
+    spent_on_rules: u64,
+    /// It is kept for the next check of the focus.
+    spare: Option<Replayer<'a>>,
 }
 
 /// The occurrences of one failure, and the shortest way to it.
@@ -44,6 +66,8 @@ pub(crate) struct Group {
     pub(crate) actions: Vec<Action>,
     /// The lines of a test that performs the actions.
     pub(crate) code: Vec<String>,
+    /// Its last line, if the failure does not show by itself.
+    pub(crate) check: Option<String>,
 }
 
 impl<'a> Failures<'a> {
@@ -52,17 +76,53 @@ impl<'a> Failures<'a> {
             app,
             groups: Vec::new(),
             keeps_whole: false,
+            save: Box::new(|_| Ok(())),
             sequences: Vec::new(),
+            ways: Vec::new(),
+            spent_on_rules: 0,
+            spare: None,
         }
     }
 
     /// Whether the event is expected to fail after these, since they hold a known way to a failure.
     pub(crate) fn fails_after(&self, events: &[EventId], event: EventId) -> bool {
-        let mut ways = (self.sequences.iter()).filter_map(|way| way.strip_suffix(&[event]));
-        ways.any(|way| {
-            let mut rest = events.iter();
-            way.iter().all(|step| rest.any(|event| event == step))
-        })
+        (self.sequences.iter()).any(|way| follows(way, events, &event, EventId::eq))
+    }
+
+    /// The same of an action.
+    pub(crate) fn foresee(&self, actions: &[Action], action: &Action) -> bool {
+        let is_like = |known: &Action, other: &Action| {
+            let is_same_input = match (&known.input, &other.input) {
+                (known @ (Input::Wheel(..) | Input::Zoom(_)), other) => discriminant(known) == discriminant(other),
+                (known, other) => known == other,
+            };
+            is_same_input
+                && known.control == other.control
+                && known.repeats <= other.repeats
+                && (known.at.is_none() || known.at == other.at)
+                && (known.holding.is_none() || known.holding == other.holding)
+                && (!known.is_fast || other.is_fast)
+        };
+        self.ways.iter().any(|way| follows(way, actions, action, is_like))
+    }
+
+    /// Whether a rule is still to be checked, and the test can afford that after so many steps.
+    pub(crate) fn may_check(&self, kind: FailureKind, steps: u64) -> bool {
+        self.spent_on_rules <= GESTURES_FOR_RULES + steps / 3
+            && self.groups.iter().all(|group| group.failure.kind != kind)
+    }
+
+    /// Checks the rule for the focus on these actions. Says whether it applied to them.
+    pub(crate) fn investigate_focus(&mut self, driver: &dyn Driver, actions: &[Action], step: u64) -> io::Result<bool> {
+        let another = || Replayer::new(self.app, driver.another(self.app.settings.hang_time));
+        let replayer = self.spare.get_or_insert_with(another);
+        let replay = replayer.perform(&Purpose::Unrecorded, actions, Some(""))?;
+        let verdict = rules::focus::judge(replayer, &replay)?;
+        self.spent_on_rules += std::mem::take(&mut replayer.steps);
+        if let Some(Err(fault)) = &verdict {
+            self.investigate(driver, fault, actions, &[], step)?;
+        }
+        Ok(verdict.is_some())
     }
 
     /// Takes in a failure that the actions led to. `substitutes` may stand in for several of them. Gives
@@ -81,16 +141,25 @@ impl<'a> Failures<'a> {
                 failure: bare(id, fault),
                 actions: actions.to_vec(),
                 code: Vec::new(),
+                check: None,
             });
+            return Ok(None);
+        }
+        let is_suspicion = matches!(fault.kind, FailureKind::Undo | FailureKind::Focus);
+        if fault.kind == FailureKind::Undo && !self.may_check(fault.kind, step) {
             return Ok(None);
         }
         let known = self.groups.iter().position(|group| group.failure.id == id);
         if let Some(group) = known.map(|index| &mut self.groups[index]) {
             group.failure.occurrences += 1;
-            if group.failure.occurrences > MOST_SHRINKS || fault.kind == FailureKind::Hang {
+            let is_short = group.failure.reproducible && group.actions.len() <= FEW_STEPS;
+            if group.failure.occurrences > MOST_SHRINKS
+                || fault.kind == FailureKind::Hang
+                || is_short && fault.event.is_none()
+            {
                 return Ok(None);
             }
-        } else {
+        } else if !is_suspicion {
             // Hundreds of replays follow, in which the test would look stuck.
             let (kind, steps) = (fault.kind, actions.len());
             let _ = writeln!(
@@ -99,88 +168,115 @@ impl<'a> Failures<'a> {
             );
         }
         // Substitutes make a sequence look its best, which is worth the time only once.
-        let substitutes = if known.is_some() { &[] } else { substitutes };
-        let shrunk = self.shrink(driver, fault, actions, substitutes)?;
-        debug!(
-            "shrank {id} from {} steps to {}",
-            actions.len(),
-            shrunk.len()
-        );
+        let substitutes = if known.is_some() || is_suspicion { &[] } else { substitutes };
+        let (shrunk, gestures) = self.shrink(driver, fault, actions, substitutes)?;
+        debug!("shrank {id} from {} steps to {}", actions.len(), shrunk.len());
         let end = |actions: &[Action]| actions.last().map(|last| last.with_fast_input(false));
         let is_same_end = end(&shrunk) == end(actions);
         let (mut group, replay) = Group::confirm(self.app, driver, fault, shrunk)?;
+        if is_suspicion && !group.failure.reproducible {
+            debug!("dropped the suspicion: {}", fault.message);
+            self.spent_on_rules += gestures;
+            return Ok(None);
+        }
         group.failure.found_at_step = step;
         let last_event = replay.fault.and_then(|fault| fault.event);
-        if last_event.is_some() {
+        if last_event.is_some() && replay.events.len() >= group.actions.len() {
             self.sequences.push(replay.events);
+        } else if group.failure.reproducible && group.check.is_none() {
+            self.ways.push(group.actions.clone());
         }
-        match known.map(|index| &mut self.groups[index]) {
+        let index = known.unwrap_or(self.groups.len());
+        match self.groups.get_mut(index) {
             None => self.groups.push(group),
             Some(old) if group.failure.reproducible && group.actions.len() < old.actions.len() => {
                 (group.failure.occurrences, group.failure.found_at_step) =
                     (old.failure.occurrences, old.failure.found_at_step);
                 *old = group;
             }
-            Some(_) => {}
+            Some(_) => return Ok(last_event.filter(|_| is_same_end)),
+        }
+        let group = &mut self.groups[index];
+        if group.failure.reproducible {
+            (self.save)(group)?;
+            let Failure { kind, message, place, steps, .. } = &group.failure;
+            let (headline, place) = (message.lines().next().unwrap_or_default(), place.as_deref());
+            info!(place, steps = steps.len(), "found {kind}: {headline}");
         }
         Ok(last_event.filter(|_| is_same_end))
     }
 
     /// The fewest actions found that fail as these did; these themselves if they do not fail again.
+    /// Also gives the gestures that it took.
     fn shrink(
         &self,
         driver: &dyn Driver,
         fault: &Fault,
         actions: &[Action],
         substitutes: &[Action],
-    ) -> io::Result<Vec<Action>> {
+    ) -> io::Result<(Vec<Action>, u64)> {
         let mut timeout = self.app.settings.hang_time;
         if fault.kind == FailureKind::Hang {
             timeout = timeout.min(TIMEOUT_WITH_HANGS);
         }
-        let (mut driver, id) = (driver.another(timeout), identity(fault, actions.last()));
-        let (mut tried, mut hangs) = (FxHashSet::default(), 0);
+        let mut replayer = Replayer::new(self.app, driver.another(timeout));
+        let (id, mut tried, mut hangs) = (identity(fault, actions.last()), FxHashSet::default(), 0);
         let mut shrinker = Shrinker::new(|steps: &[Step]| -> io::Result<_> {
-            let candidate = Vec::from_iter(steps.iter().map(|(action, _)| action.clone()));
+            let candidate = Vec::from_iter(steps.iter().map(|step| step.action.clone()));
             if tried.len() >= MOST_REPLAYS
+                || replayer.steps >= MOST_GESTURES
                 || hangs >= MOST_HANGS
                 || !tried.insert(candidate.clone())
             {
                 return Ok(None);
             }
             let began = Instant::now();
-            let replay = replay(&mut *driver, &Purpose::Unrecorded, &candidate)?;
+            let replay = replayer.seek(&Purpose::Unrecorded, &candidate, &id)?;
             let Some(fault) = &replay.fault else {
                 return Ok(None);
             };
             hangs += usize::from(fault.kind == FailureKind::Hang || began.elapsed() > SLOW_REPLAY);
-            let is_same = identity(fault, replay.actions.last()) == id;
-            Ok(is_same.then(|| replay.actions.into_iter().zip(replay.screens).collect()))
+            Ok((identity(fault, replay.actions.last()) == id).then(|| steps_of(replay)))
         });
         let steps = |may_be_fast: bool| {
-            let step = |it: &Action| (it.with_fast_input(it.is_fast && may_be_fast), Rc::default());
-            Vec::from_iter(actions.iter().map(step))
+            let action = |it: &Action| it.with_fast_input(it.is_fast && may_be_fast);
+            let step = |action| Step { action, screen: Rc::default(), is_idle: false };
+            Vec::from_iter(actions.iter().map(action).map(step))
         };
         // A test is easier to read without fast input, and few failures depend on it.
         if !shrinker.find_ending(&steps(false))? && !shrinker.find_ending(&steps(true))? {
-            return Ok(actions.to_vec());
+            return Ok((actions.to_vec(), replayer.steps));
         }
-        shrinker.shrink_fully(|(_, screen): &Step| {
-            let is_enabled = |it: &Control| {
-                screen
-                    .iter()
-                    .any(|seen| seen.enabled && seen.control == *it)
-            };
-            let possible =
-                (substitutes.iter()).filter(|it| it.control.as_ref().is_none_or(is_enabled));
-            possible.map(|it| (it.clone(), Rc::clone(screen))).collect()
-        })?;
-        Ok(shrinker
-            .best
-            .into_iter()
-            .map(|(action, _)| action)
-            .collect())
+        shrinker.try_keeping(|step| !step.is_idle)?;
+        let in_place_of = |step: &Step, actions: Vec<Action>| {
+            Vec::from_iter(actions.into_iter().map(|action| Step { action, ..step.clone() }))
+        };
+        let substitutes = |step: &Step| {
+            let is_enabled = |it: &Control| (step.screen.iter()).any(|seen| seen.enabled && seen.control == *it);
+            let possible = (substitutes.iter()).filter(|it| it.control.as_ref().is_none_or(is_enabled));
+            in_place_of(step, possible.cloned().collect())
+        };
+        shrinker.shrink_fully(|step| in_place_of(step, step.action.simpler()), substitutes)?;
+        let best = shrinker.best.into_iter().map(|step| step.action).collect();
+        Ok((best, replayer.steps))
     }
+}
+
+/// Whether `next` is the last of a way, and those `before` it hold the rest in order.
+fn follows<T>(way: &[T], before: &[T], next: &T, is_like: impl Fn(&T, &T) -> bool) -> bool {
+    let mut before = before.iter();
+    way.split_last().is_some_and(|(last, rest)| {
+        is_like(last, next) && rest.iter().all(|step| before.any(|it| is_like(step, it)))
+    })
+}
+
+fn steps_of(Replay { actions, screens, looks, .. }: Replay) -> Vec<Step> {
+    let last = actions.len().saturating_sub(1);
+    let step = |(index, (action, screen)): (usize, _)| {
+        let is_idle = index < last && looks[index].exact == looks[index + 1].exact;
+        Step { action, screen, is_idle }
+    };
+    actions.into_iter().zip(screens).enumerate().map(step).collect()
 }
 
 impl Group {
@@ -191,9 +287,10 @@ impl Group {
         fault: &Fault,
         actions: Vec<Action>,
     ) -> io::Result<(Self, Replay)> {
-        let mut driver = driver.another(app.settings.hang_time);
-        let replay = replay(&mut *driver, &Purpose::Printing, &actions)?;
+        let mut replayer = Replayer::new(app, driver.another(app.settings.hang_time));
         let id = identity(fault, actions.last());
+        let mut replay = replayer.seek(&Purpose::Printing, &actions, &id)?;
+        replayer.confirm_undo(&mut replay)?;
         let again = replay
             .fault
             .as_ref()
@@ -201,18 +298,12 @@ impl Group {
         let fault = again.unwrap_or(fault);
         let failure = Failure {
             events: app.model().ids(&replay.events),
+            steps: actions.iter().map(Action::to_string).collect(),
             reproducible: again.is_some(),
             ..bare(id, fault)
         };
-        let code = driver.take_code();
-        Ok((
-            Self {
-                failure,
-                actions,
-                code,
-            },
-            replay,
-        ))
+        let (code, check) = (replayer.driver.take_code(), fault.check.clone());
+        Ok((Self { failure, actions, code, check }, replay))
     }
 }
 
@@ -223,6 +314,7 @@ fn bare(id: String, fault: &Fault) -> Failure {
         message: fault.message.clone(),
         place: fault.place.clone(),
         events: Vec::new(),
+        steps: Vec::new(),
         reproducible: false,
         occurrences: 1,
         found_at_step: 0,
@@ -233,10 +325,11 @@ fn bare(id: String, fault: &Fault) -> Failure {
 }
 
 /// Names a failure, so that all that fail in the same way get the same name.
-fn identity(fault: &Fault, last: Option<&Action>) -> String {
+pub(super) fn identity(fault: &Fault, last: Option<&Action>) -> String {
     let headline = fault.message.lines().next().unwrap_or_default();
     let essence = match (fault.kind, &fault.place) {
         (_, Some(place)) => place.clone(),
+        (FailureKind::Undo | FailureKind::Focus, _) => String::new(),
         // These say nothing of their cause, so the last gesture has to.
         (FailureKind::Hang | FailureKind::Exit, None) => {
             let aim = last.map(|action| action.control.as_ref().ok_or(&action.input));
@@ -256,7 +349,8 @@ fn identity(fault: &Fault, last: Option<&Action>) -> String {
             unquoted.chars().filter(|c| c.is_alphabetic()).collect()
         }
     };
-    format!("{}_{:08x}", fault.kind, fnv1a_32(essence.bytes()))
+    let kind = fault.kind.to_string().replace('-', "_");
+    format!("{kind}_{:08x}", fnv1a_32(essence.bytes()))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use eventcov_model::annotations::Gesture;
 use fastrand::Rng;
 
 use crate::application::Application;
-use crate::input::{Input, Shape};
+use crate::input::{Input, SAMPLE_FILES, Shape};
 
 /// The inputs that should make the gesture `on`, to be tried in order.
 pub(super) fn for_gesture(
@@ -45,7 +45,7 @@ pub(super) fn for_gesture(
             let keys = app.entry(event).shortcut.as_deref();
             vec![Input::Press(keys.unwrap_or("Enter").to_owned())]
         }
-        (Gesture::Click, _) | (Gesture::Change, Shape::Button) => vec![Input::Click],
+        (Gesture::Click, _) | (Gesture::Change, Shape::Button | Shape::Label | Shape::Frame) => vec![Input::Click],
         (_, Shape::Slider) => percents.map(Input::Slide).to_vec(),
         (Gesture::Change, Shape::Compound) => percents.map(Input::Adjust).to_vec(),
         (Gesture::Change, Shape::Number) if app.has_values(event) => {
@@ -76,6 +76,9 @@ pub(super) fn without_control(
         Some(Gesture::Paste) => vec![Input::Paste(app.value(event, 1))],
         Some(Gesture::Wheel) => vec![Input::Wheel(0, 6), Input::Wheel(0, -6), Input::Wheel(6, 0)],
         Some(Gesture::Zoom) => vec![Input::Zoom(125), Input::Zoom(80)],
+        Some(Gesture::DropFiles) => (SAMPLE_FILES.iter())
+            .map(|(name, _)| Input::DropFiles(vec![(*name).to_owned()]))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -83,7 +86,7 @@ pub(super) fn without_control(
 /// What to try first on a control that may fire the event.
 pub(super) fn usual(app: &Application, event: EventId, shape: Shape) -> Vec<Input> {
     match shape {
-        Shape::Button => vec![Input::Click],
+        Shape::Button | Shape::Label | Shape::Frame => vec![Input::Click],
         Shape::Compound => vec![Input::Adjust(85)],
         Shape::Text => vec![Input::Click, Input::Submit(app.value(event, 0))],
         Shape::Slider => vec![Input::Click, Input::Slide(85)],
@@ -101,6 +104,6 @@ pub(super) fn unusual(shape: Shape) -> Vec<Input> {
                 Input::MiddleClick,
             ]
         }
-        Shape::Text | Shape::Slider | Shape::Number | Shape::Compound => Vec::new(),
+        _ => Vec::new(),
     }
 }

@@ -8,14 +8,15 @@ mod obstacle;
 pub(crate) mod planned;
 mod preconditions;
 mod pursuit;
-pub(crate) mod random;
 mod replay;
+mod rules;
 pub(crate) mod scripted;
 mod session;
 mod shrink;
 #[cfg(test)]
 mod tests;
+pub(crate) mod walk;
 
 pub(crate) use self::failures::Group;
-pub(crate) use self::replay::replay;
+pub(crate) use self::replay::Replayer;
 pub(crate) use self::session::{Budget, Halt, Session};

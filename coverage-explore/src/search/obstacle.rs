@@ -131,7 +131,7 @@ impl Obstacle {
             }
             (BlockCause::Never, _, None) => format!("{event} is never to be performed"),
             (BlockCause::Unsupported, ..) => {
-                format!("{event} needs a drop, which the explorer cannot make")
+                format!("{event} needs a drop, and nothing on screen could be dragged")
             }
             (BlockCause::Unreachable, ..) => format!("no permitted steps lead to {event}"),
         }

@@ -50,10 +50,38 @@ impl<T: Clone, E, F: FnMut(&[T]) -> Result<Option<Vec<T>>, E>> Shrinker<T, F> {
         Ok(())
     }
 
-    /// Goes on until nothing helps. `substitutes` gives what could be done in place of a step.
-    pub(super) fn shrink_fully(&mut self, substitutes: impl Fn(&T) -> Vec<T>) -> Result<(), E> {
-        while self.drop_runs()? || self.drop_scattered()? || self.substitute(&substitutes)? {}
+    /// Leaves out all the other steps at once, if that will do.
+    pub(super) fn try_keeping(&mut self, is_kept: impl Fn(&T) -> bool) -> Result<bool, E> {
+        self.try_out(&Vec::from_iter(self.best.iter().filter(|it| is_kept(it)).cloned()))
+    }
+
+    /// Goes on until nothing helps. `simpler` gives what could be done in place of a step, and
+    /// `substitutes` in place of several.
+    pub(super) fn shrink_fully(
+        &mut self,
+        simpler: impl Fn(&T) -> Vec<T>,
+        substitutes: impl Fn(&T) -> Vec<T>,
+    ) -> Result<(), E> {
+        while self.drop_runs()?
+            || self.simplify(&simpler)?
+            || self.drop_scattered()?
+            || self.substitute(&substitutes)?
+        {}
         Ok(())
+    }
+
+    fn simplify(&mut self, simpler: impl Fn(&T) -> Vec<T>) -> Result<bool, E> {
+        let (mut index, mut has_helped) = (0, false);
+        'steps: while let Some(step) = self.best.get(index).filter(|_| self.best.len() <= SHORT) {
+            for other in simpler(step) {
+                if self.try_replacing(index..index + 1, Some(other))? {
+                    has_helped = true;
+                    continue 'steps;
+                }
+            }
+            index += 1;
+        }
+        Ok(has_helped)
     }
 
     /// Leaves out runs of steps, long ones first.

@@ -10,6 +10,9 @@ use tempfile::NamedTempFile;
 use crate::application::Application;
 use crate::driver::confinement_note;
 
+/// What kittest says when one of its checks fails.
+const KITTESTS_CHECKS: [&str; 2] = ["lack accessible name", "No glyph for"];
+
 pub(super) fn conclude(
     app: &Application,
     mut findings: Findings,
@@ -52,9 +55,9 @@ fn describe(failure: &Failure, text: &mut String) {
     if let Some(place) = &failure.place {
         let _ = writeln!(text, "  at {place}");
     }
-    let _ = match failure.events.is_empty() {
-        true => writeln!(text, "  before any event"),
-        false => writeln!(text, "  after {}", failure.events.join(" → ")),
+    let _ = match failure.way().is_empty() {
+        true => writeln!(text, "  before any step"),
+        false => writeln!(text, "  after {}", failure.way().join(" → ")),
     };
     if !failure.reproducible {
         let _ = writeln!(
@@ -62,11 +65,21 @@ fn describe(failure: &Failure, text: &mut String) {
             "  It did not fail again when these steps were repeated."
         );
     }
-    if failure.kind == FailureKind::Unsettled {
-        let _ = writeln!(
-            text,
-            "  If it is meant to, set `animated = true` under [explore] in eventcov.toml."
-        );
+    let is_resized = failure.steps.iter().any(|step| step.starts_with("resize "));
+    let advice = match failure.kind {
+        FailureKind::Unsettled => Some("If it is meant to, set `animated = true`"),
+        FailureKind::IdClash => Some("To let this pass, set `allow-id-clashes = true`"),
+        FailureKind::Undo | FailureKind::Focus => Some("If that text may differ, list it in `volatile`"),
+        _ if is_resized => Some("If the window cannot be that small, set `min-size`"),
+        // The macro knows only the usual spellings, and only among its own items.
+        _ if KITTESTS_CHECKS.iter().any(|it| failure.message.contains(it)) && failure.steps.is_empty() => {
+            let _ = writeln!(text, "  To get a warning for this, build the harness inside `main!`.");
+            None
+        }
+        _ => None,
+    };
+    if let Some(advice) = advice {
+        let _ = writeln!(text, "  {advice} under [explore] in eventcov.toml.");
     }
     if let Some(path) = &failure.saved {
         let _ = writeln!(text, "  saved as {path}");

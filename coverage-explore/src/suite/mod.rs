@@ -1,6 +1,7 @@
 //! Divides the work into tests. The list depends only on the model and the settings, so that every
 //! process of a test runner sees the same.
 
+mod budget;
 mod explorer_input;
 mod findings;
 mod log;
@@ -13,6 +14,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 
 use eventcov_protocol::variables;
 use libtest_mimic::{Arguments, Trial};
@@ -22,6 +24,7 @@ use self::share::Share;
 use self::task::Task;
 use crate::application::Application;
 use crate::driver::{self, Start, WORKER_VARIABLE};
+use crate::search::planned::globals;
 
 /// Each test learns the application anew, and a smaller share chains less well.
 const SEQUENCES_PER_TEST: u64 = 4000;
@@ -40,7 +43,8 @@ pub struct Setup {
     pub items: &'static [&'static str],
 }
 
-pub(crate) fn main(setup: Setup, start: Start<'_>) -> ExitCode {
+/// What `main!` runs.
+pub fn main(setup: Setup, start: Start<'_>) -> ExitCode {
     let app = explorer_input::load(setup);
     if let Some(folders) = env::var_os(WORKER_VARIABLE) {
         let served = match app {
@@ -74,7 +78,12 @@ fn trials(app: Application, setup: Setup) -> Result<Vec<Trial>, String> {
     let tasks = match explorer_input::path_in(variables::REPLAY) {
         Some(path) => scripted::read(app, &path)?,
         // By name too, these are in the order in which they should run.
-        None => [saved(&app.failures)?, planned(app)?, random(app)].concat(),
+        None => {
+            let planned = planned(app)?;
+            let (time, for_walks) = budget::divide(&app.settings, planned.len());
+            let planned = (planned.into_iter()).map(|(name, share)| (name, Task::Planned { share, time }));
+            [saved(&app.failures)?, planned.collect(), random(app, for_walks)].concat()
+        }
     };
     let trial = |(name, task): (String, Task)| {
         let app = Arc::clone(app);
@@ -98,9 +107,13 @@ fn saved(folder: &Path) -> Result<Vec<(String, Task)>, String> {
     Ok(files.into_iter().map(task).collect())
 }
 
-fn planned(app: &Application) -> Result<Vec<(String, Task)>, String> {
+/// The test that has no share is that of the global events.
+fn planned(app: &Application) -> Result<Vec<(String, Option<Share>)>, String> {
     let longest = app.settings.length;
     let mut tasks = Vec::new();
+    if longest > 0 && globals::are_any(app) {
+        tasks.push(("global_events".to_owned(), None));
+    }
     // Pairs hold the events.
     for length in longest.clamp(1, 2)..=longest {
         for (component, sequences) in app.model().components().zip(count(app, length)?) {
@@ -112,13 +125,13 @@ fn planned(app: &Application) -> Result<Vec<(String, Task)>, String> {
                 } else {
                     String::new()
                 };
-                let task = Task::Planned(Share {
+                let share = Share {
                     length,
                     component,
                     share,
                     shares,
-                });
-                tasks.push((format!("length_{length}::{name}{suffix}"), task));
+                };
+                tasks.push((format!("length_{length}::{name}{suffix}"), Some(share)));
             }
         }
     }
@@ -141,13 +154,13 @@ fn count(app: &Application, length: usize) -> Result<Vec<u64>, String> {
     Ok(counts)
 }
 
-fn random(app: &Application) -> Vec<(String, Task)> {
+fn random(app: &Application, time: Option<Duration>) -> Vec<(String, Task)> {
     let settings = &app.settings;
     let walk = |walk: u64| {
         let steps = settings
             .random_steps
             .map(|steps| (steps + walk) / RANDOM_WALKS);
-        let time = settings.random_time.map(|time| time / RANDOM_WALKS as u32);
+        let time = time.map(|time| time / RANDOM_WALKS as u32);
         let has_budget = steps != Some(0) && time.is_none_or(|time| !time.is_zero());
         has_budget.then(|| {
             (

@@ -13,7 +13,7 @@ use crate::search::Group;
 
 const FORMAT: Format = Format {
     name: "saved failure",
-    version: 1,
+    version: 2,
 };
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -102,18 +102,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_input_of_the_first_version_is_read_whole() {
-        let frozen = "../tests/frozen/v1/failures/every_input.json";
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
-        let written: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        let read = Saved::read(&path).unwrap();
-        assert_eq!(serde_json::to_value(read).unwrap(), written);
+    fn every_input_of_each_version_is_read_whole() {
+        for version in 1..=FORMAT.version {
+            let frozen = format!("../tests/frozen/v{version}/failures/every_input.json");
+            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
+            let written: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+            let read = Saved::read(&path).unwrap();
+            assert_eq!(serde_json::to_value(read).unwrap(), written);
+        }
     }
 
     #[test]
     fn other_versions_and_damage_are_refused() {
         for (text, expected) in [
-            (r#"{"version": 2, "steps": 7}"#, "has version 2, and"),
+            (r#"{"version": 3, "steps": 7}"#, "has version 3, and"),
             (r#"{"version": 0, "steps": []}"#, "has version 0, and"),
             (
                 r#"{"version": 1, "steps": [{"input": "kick"}]}"#,

@@ -7,19 +7,28 @@ use std::time::{Duration, Instant};
 
 use eventcov_model::EventId;
 use eventcov_model::exploration::{Failure, Findings};
+use eventcov_protocol::variables;
 use libtest_mimic::{Completion, Failed};
 
 use super::findings::conclude;
 use super::{Saved, Setup, Share, scripted};
 use crate::application::Application;
 use crate::driver::{ProcessDriver, Purpose};
-use crate::egui::print_test;
-use crate::search::{Budget, Group, Halt, Session, planned, random, replay};
+use crate::egui::print::print_test;
+use crate::search::walk::{Manner, walk};
+use crate::search::{Budget, Group, Halt, Replayer, Session, planned};
+
+/// For benchmarks: it takes all guidance from the walks.
+const UNIFORM_VARIABLE: &str = "EVENTCOV_EXPLORE_UNIFORM";
 
 #[derive(Clone, Debug)]
 pub(super) enum Task {
     Saved(PathBuf),
-    Planned(Share),
+    /// Without a share, it performs the global events inside dialogs.
+    Planned {
+        share: Option<Share>,
+        time: Duration,
+    },
     Random {
         steps: Option<u64>,
         time: Option<Duration>,
@@ -53,7 +62,9 @@ impl Task {
         let begin = |purpose: fn(String) -> Purpose, length, steps, time: Option<Duration>| {
             let deadline = time.and_then(|time| Instant::now().checked_add(time));
             let (driver, budget) = (ProcessDriver::boxed(app), Budget { steps, deadline });
-            Session::new(app, driver, purpose(name.to_owned()), length, budget, seed)
+            let mut session = Session::new(app, driver, purpose(name.to_owned()), length, budget, seed);
+            session.failures.save = Box::new(|group| save(app, group));
+            session
         };
         let (mut session, ended);
         match self {
@@ -61,13 +72,13 @@ impl Task {
             Self::Scripted(events) => {
                 return scripted::run(app, name, events).map(|()| Completion::Completed);
             }
-            Self::Planned(share) => {
-                session = begin(
-                    Purpose::Planned,
-                    share.length,
-                    None,
-                    Some(settings.test_time),
-                );
+            Self::Planned { share: None, time } => {
+                session = begin(Purpose::Planned, 2, None, Some(*time));
+                ended = planned::globals::perform(&mut session);
+                findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
+            }
+            Self::Planned { share: Some(share), time } => {
+                session = begin(Purpose::Planned, share.length, None, Some(*time));
                 (findings.blocked, ended) = planned::perform(&mut session, share.sequences(app));
                 findings.length = share.length;
                 findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
@@ -75,7 +86,10 @@ impl Task {
             Self::Random { steps, time } => {
                 let length = settings.length.max(2) + 1;
                 session = begin(Purpose::Random, length, *steps, *time);
-                ended = random::walk(&mut session, length);
+                let manner = variables::value(UNIFORM_VARIABLE).map_or(Manner::Guided, |_| Manner::Uniform);
+                ended = walk(&mut session, length, manner);
+                let checks = settings.rules.harmless_focus.then_some(session.focuses);
+                findings.checks.extend(checks.map(|it| ("harmless-focus".to_owned(), it)));
             }
         }
         let mut errors = Vec::from_iter(session.end().err());
@@ -84,26 +98,26 @@ impl Task {
         if let Err(Halt::Io(error)) = ended {
             errors.push(error);
         }
-        findings.steps = session.steps;
-        for mut group in session.failures.groups {
-            if group.failure.reproducible {
-                errors.extend(save(app, &mut group).err());
-            }
+        (findings.steps, findings.blemishes) = (session.steps, session.blemishes);
+        if !settings.rules.undo.is_empty() {
+            findings.checks.insert("undo".to_owned(), session.undos);
+        }
+        for group in session.failures.groups {
             findings.failures.push(with_code(setup, group));
         }
         conclude(app, findings, errors)
     }
 }
 
-fn with_code(setup: Setup, Group { failure, code, .. }: Group) -> Failure {
-    let code = print_test(setup.items, &failure, &code);
+fn with_code(setup: Setup, Group { failure, code, check, .. }: Group) -> Failure {
+    let code = print_test(setup.items, &failure, &code, check.as_deref());
     Failure { code, ..failure }
 }
 
 fn save(app: &Arc<Application>, group: &mut Group) -> io::Result<()> {
     let is_stale = |old: &Saved| {
-        let mut driver = ProcessDriver::boxed(app);
-        let replay = replay(&mut *driver, &Purpose::Unrecorded, &old.steps)?;
+        let mut replayer = Replayer::new(app, ProcessDriver::boxed(app));
+        let replay = replayer.saved(&Purpose::Unrecorded, &old.steps)?;
         Ok(replay.fault.is_none())
     };
     let path = Saved::write(&app.failures, group, is_stale).map_err(|error| {
@@ -120,13 +134,10 @@ fn replay_saved(
     path: &Path,
     mut findings: Findings,
 ) -> Result<Completion, Failed> {
-    let (saved, mut driver) = (Saved::read(path)?, ProcessDriver::boxed(app));
+    let (saved, driver) = (Saved::read(path)?, ProcessDriver::boxed(app));
     // A saved failure is local to a machine, like a random walk, so it must not enter a baseline.
-    let replay = replay(
-        &mut *driver,
-        &Purpose::Random(findings.test.clone()),
-        &saved.steps,
-    )?;
+    let purpose = Purpose::Random(findings.test.clone());
+    let replay = Replayer::new(app, ProcessDriver::boxed(app)).saved(&purpose, &saved.steps)?;
     findings.steps = replay.actions.len() as u64;
     match replay.fault {
         Some(fault) => {

@@ -1,12 +1,13 @@
 //! What the explorer could not perform, and what failed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write as _};
 
 use eventcov_protocol::version::Format;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Blemish;
 use crate::exact_pattern;
 
 /// What one generated test found. It leaves this as JSON beside its traces.
@@ -28,6 +29,12 @@ pub struct Findings {
     pub blocked: Vec<Blocked>,
     /// How the application failed.
     pub failures: Vec<Failure>,
+    /// What kittest's checks would have stopped at.
+    #[serde(default)]
+    pub blemishes: BTreeSet<Blemish>,
+    /// How often each declared rule was checked, by its key in the settings.
+    #[serde(default)]
+    pub checks: BTreeMap<String, u64>,
 }
 
 impl Findings {
@@ -153,7 +160,7 @@ pub enum BlockCause {
     Never,
     /// No permitted steps lead to it.
     Unreachable,
-    /// It needs a gesture that the explorer cannot make: a drop, of files or of a widget.
+    /// It is a drop, and nothing on screen could be dragged.
     Unsupported,
 }
 
@@ -171,6 +178,9 @@ pub struct Failure {
     pub place: Option<String>,
     /// The shortest sequence found that fails this way, from the start of the application.
     pub events: Vec<String>,
+    /// The gestures of that sequence in words, also those that are no event.
+    #[serde(default)]
+    pub steps: Vec<String>,
     /// It failed again when that sequence was repeated in a new process.
     pub reproducible: bool,
     /// How often it was met.
@@ -184,6 +194,16 @@ pub struct Failure {
     /// The file that later runs replay.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub saved: Option<String>,
+}
+
+impl Failure {
+    /// The events that lead to it, or the steps where those say more.
+    pub fn way(&self) -> &[String] {
+        match self.steps.len() > self.events.len() {
+            true => &self.steps,
+            false => &self.events,
+        }
+    }
 }
 
 /// What went wrong in a [`Failure`].
@@ -200,6 +220,12 @@ pub enum FailureKind {
     Hang,
     /// The process exited or aborted.
     Exit,
+    /// Two widgets had one id.
+    IdClash,
+    /// Undo led to something that was not shown before.
+    Undo,
+    /// Focusing a field changed what followed.
+    Focus,
 }
 
 /// Writes the kind as files spell it.
@@ -211,6 +237,9 @@ impl fmt::Display for FailureKind {
             Self::Unsettled => "unsettled",
             Self::Hang => "hang",
             Self::Exit => "exit",
+            Self::IdClash => "id-clash",
+            Self::Undo => "undo",
+            Self::Focus => "focus",
         })
     }
 }

@@ -20,7 +20,7 @@ pub struct ExplorerInput {
 
 impl ExplorerInput {
     /// The version of this format. The explorer reads no other.
-    pub const VERSION: u32 = 3;
+    pub const VERSION: u32 = 4;
 }
 
 /// One application, and how to explore it.
@@ -79,6 +79,8 @@ pub struct ExploreSettings {
     pub length: usize,
     /// What all choices are drawn from.
     pub seed: u64,
+    /// The most time of all generated tests together.
+    pub time: Option<Duration>,
     /// The most steps of all random walks together.
     pub random_steps: Option<u64>,
     /// The most time of all random walks together.
@@ -93,8 +95,45 @@ pub struct ExploreSettings {
     pub never: Vec<String>,
     /// Ids of events, each with the texts to type for it.
     pub values: Vec<(String, Vec<String>)>,
+    /// The chords that the application's source mentions.
+    pub keys: Vec<String>,
+    /// The least width and height of the window, unless it cannot be resized.
+    pub smallest_window: Option<[u16; 2]>,
+    /// What counts as a failure besides a panic.
+    pub rules: Rules,
     /// What the application may reach, unless it is not confined.
     pub confinement: Option<Confinement>,
+}
+
+/// What is checked on the screen.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rules {
+    /// Two widgets may have one id.
+    pub allows_id_clashes: bool,
+    /// The ways to undo, which only bring back what was shown before.
+    pub undo: Vec<Undo>,
+    /// Focusing a field without typing changes nothing that follows.
+    pub harmless_focus: bool,
+    /// The rules pass over texts that hold one of these.
+    pub volatile: Vec<String>,
+}
+
+impl Rules {
+    /// Whether any needs to know what the screen says.
+    pub fn read_the_screen(&self) -> bool {
+        self.harmless_focus || !self.undo.is_empty()
+    }
+}
+
+/// A way to undo.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Undo {
+    /// The event with this id.
+    Event(String),
+    /// A click on a control with this label.
+    Label(String),
+    /// These keys.
+    Keys(String),
 }
 
 /// What a confined application may reach besides its own temporary folders.
@@ -113,6 +152,7 @@ impl Default for ExploreSettings {
         Self {
             length: 2,
             seed: 0,
+            time: None,
             random_steps: Some(500),
             random_time: None,
             test_time: Duration::from_secs(120),
@@ -120,6 +160,9 @@ impl Default for ExploreSettings {
             animated: false,
             never: Vec::new(),
             values: Vec::new(),
+            keys: Vec::new(),
+            smallest_window: Some([200, 150]),
+            rules: Rules::default(),
             confinement: Some(Confinement::default()),
         }
     }

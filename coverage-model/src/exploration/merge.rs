@@ -64,7 +64,8 @@ impl Exploration {
         let Some(known) = self.failures.iter_mut().find(|known| known.id == new.id) else {
             return self.failures.push(new);
         };
-        if (!new.reproducible, new.events.len()) < (!known.reproducible, known.events.len()) {
+        let rank = |it: &Failure| (!it.reproducible, it.steps.len(), it.events.len());
+        if rank(&new) < rank(known) {
             std::mem::swap(known, &mut new);
         }
         known.occurrences += new.occurrences;

@@ -3,8 +3,10 @@
 mod findings;
 mod input;
 mod merge;
+mod warnings;
 
 pub use findings::{
     BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };
-pub use input::{ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel};
+pub use input::{ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel, Rules, Undo};
+pub use warnings::{Blemish, warnings};

@@ -28,9 +28,10 @@ pub struct Site {
 }
 
 impl Site {
-    /// Whether it reads a click or a key, unlike a call, or a change that egui may make by itself.
+    /// Whether it fires only on input, unlike a call, or a change that egui may make by itself.
     pub(super) fn is_press(&self) -> bool {
-        !matches!(self.cause, Cause::Call) && !matches!(self.firing, Firing::Run | Firing::Focus)
+        self.cause.is_one_kind()
+            || self.cause != Cause::Call && !matches!(self.firing, Firing::Run | Firing::Focus)
     }
 
     /// Whether `each` has this label.

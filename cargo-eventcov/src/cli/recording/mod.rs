@@ -61,7 +61,7 @@ impl<'a> Recorder<'a> {
         }
         let build = Build::of(workspace, selection, also, warnings);
         let build = build.inspect_err(|error| store.note_failure(error))?;
-        let applications = applications::find(&build, &context.settings)?;
+        let applications = applications::find_with_explored(&build, &context.settings)?;
         let declared = DeclaredApplication::all_sound(context, &applications)?;
         Ok(Self {
             build,

@@ -4,6 +4,7 @@ mod args;
 mod artifacts;
 mod build;
 mod config;
+mod explorer;
 mod libraries;
 mod platform;
 mod registries;
@@ -18,6 +19,7 @@ use cargo_metadata::semver::Version;
 pub(crate) use self::args::{CargoArgs, TargetArgs, switches, valued};
 pub(crate) use self::artifacts::{Executable, Warnings, build_failed};
 pub(crate) use self::build::Build;
+pub(crate) use self::explorer::explorer;
 pub(crate) use self::platform::{
     Platform, RUNNER_ARGUMENT, RUNNER_VARIABLE, RunnerSetting, through,
 };

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use cargo_metadata::{Dependency, DependencyKind, Edition, Package};
 
+use super::explorer::{check_egui, explorer};
 use super::{Workspace, folder, switches};
 use crate::support::error::{Error, Exit, Result};
 use crate::support::{files, terminal};
@@ -26,6 +27,7 @@ impl Selection {
     pub(crate) fn of(workspace: &Workspace) -> Result<Self> {
         let args = &workspace.args;
         workspace.check_features()?;
+        workspace.selected().try_for_each(check_egui)?;
         warn_if_always_recording(workspace);
         let mut selection = Self {
             packages: workspace.selected().map(spec).collect(),
@@ -175,7 +177,7 @@ fn warn_if_always_recording(workspace: &Workspace) {
 }
 
 pub(super) fn record_feature(package: &Package) -> Option<String> {
-    let dependency = runtime(package).next()?;
+    let dependency = runtime(package).next().or_else(|| explorer(package))?;
     Some(format!("{}/record", local_name(dependency)))
 }
 

@@ -1,9 +1,10 @@
 //! The `[explore]` table, and the flags that override it.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
 use std::time::Duration;
 
-use eventcov_model::exploration::ExploreSettings;
+use eventcov_model::exploration::{ExploreSettings, Rules};
 use eventcov_model::limits::LENGTH;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -18,7 +19,10 @@ pub(crate) struct Explore {
     length: Option<PlannedLength>,
     /// What all choices are drawn from; 0 by default.
     seed: Option<u64>,
-    /// The steps of all random walks together; 500 unless `random-seconds` is given.
+    /// The seconds of all generated tests together, of which the random walks get half.
+    #[schemars(with = "Option<f64>")]
+    seconds: Option<Seconds>,
+    /// The steps of all random walks together; 500 unless they are given a time.
     random_steps: Option<u64>,
     /// The seconds of all random walks together.
     #[schemars(with = "Option<f64>")]
@@ -37,6 +41,21 @@ pub(crate) struct Explore {
     /// The texts to type, by the id or pattern of an event.
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
     pub(crate) values: BTreeMap<Spanned<String>, Vec<String>>,
+    /// The ways to undo, which may only bring back what was shown before.
+    #[schemars(with = "Vec<UndoEntry>")]
+    pub(crate) undo: Vec<Spanned<UndoEntry>>,
+    /// Focusing a field without typing may change nothing that follows.
+    harmless_focus: bool,
+    /// Parts of the texts that `undo` and `harmless-focus` pass over, such as a clock's.
+    #[schemars(with = "Vec<String>")]
+    pub(crate) volatile: Vec<Spanned<String>>,
+    /// Two widgets may have the same id.
+    allow_id_clashes: bool,
+    /// Whether the window may be resized; by default, unless the source says otherwise.
+    pub(crate) resizable: Option<bool>,
+    /// The least width and height of the window; by default what the source says, or 200 by 150.
+    #[schemars(with = "Option<[NonZeroU16; 2]>")]
+    pub(crate) min_size: Option<Spanned<Vec<NonZeroU16>>>,
     /// The folder for saved failures, from this file; `eventcov/failures` in the target folder by default.
     pub(crate) failures: Option<String>,
     /// Keep the application from writing outside its temporary folders, and off the network; true by default.
@@ -46,6 +65,28 @@ pub(crate) struct Explore {
     pub(crate) writable: Vec<Spanned<String>>,
     /// Let a confined application use the network, and the sockets of other programs.
     pub(crate) network: bool,
+}
+
+/// A way to undo.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "`undo` takes patterns of events, `{ label = \"…\" }` and `{ keys = \"…\" }`"
+)]
+pub(crate) enum UndoEntry {
+    /// The id or pattern of an event.
+    Events(String),
+    /// A control that need not be annotated.
+    Label {
+        /// Its label.
+        label: String,
+    },
+    /// A shortcut that need not be annotated.
+    Keys {
+        /// A chord, such as `Ctrl+Z`.
+        keys: String,
+    },
 }
 
 /// Whether to confine the application.
@@ -76,6 +117,9 @@ pub(crate) struct ExploreArgs {
     /// What all choices are drawn from [default: 0]
     #[arg(long, value_name = "N")]
     explore_seed: Option<u64>,
+    /// The seconds of all generated tests together, of which the random walks get half
+    #[arg(long, value_name = "SECONDS")]
+    explore_seconds: Option<Seconds>,
     /// The steps of all random walks together [default: 500]
     #[arg(long, value_name = "N")]
     random_steps: Option<u64>,
@@ -90,18 +134,19 @@ impl Explore {
         let defaults = ExploreSettings::default();
         // A budget comes whole from one place, or a file's steps would cut a flag's seconds short.
         let budgets = [
-            (flags.random_steps, flags.random_seconds),
-            (self.random_steps, self.random_seconds),
+            (flags.random_steps, flags.random_seconds, flags.explore_seconds),
+            (self.random_steps, self.random_seconds, self.seconds),
         ];
-        let (random_steps, random_seconds) = (budgets.into_iter())
-            .find(|(steps, seconds)| steps.is_some() || seconds.is_some())
-            .unwrap_or((defaults.random_steps, None));
+        let (random_steps, random_seconds, seconds) = (budgets.into_iter())
+            .find(|budget| !matches!(budget, (None, None, None)))
+            .unwrap_or((defaults.random_steps, None, None));
         ExploreSettings {
             length: flags
                 .explore_length
                 .or(self.length)
                 .map_or(defaults.length, |length| length.0),
             seed: flags.explore_seed.or(self.seed).unwrap_or(defaults.seed),
+            time: seconds.map(|seconds| seconds.0),
             random_steps,
             random_time: random_seconds.map(|seconds| seconds.0),
             test_time: self
@@ -111,6 +156,12 @@ impl Explore {
                 .hang_seconds
                 .map_or(defaults.hang_time, |seconds| seconds.0),
             animated: self.animated,
+            rules: Rules {
+                allows_id_clashes: self.allow_id_clashes,
+                undo: Vec::new(),
+                harmless_focus: self.harmless_focus,
+                volatile: self.volatile.iter().map(|it| it.get_ref().clone()).collect(),
+            },
             ..defaults
         }
     }
@@ -188,6 +239,7 @@ mod tests {
             budget("random-seconds = 5\nrandom-steps = 9", &none),
             (Some(9), Some(5))
         );
+        assert_eq!(budget("seconds = 5", &none), (None, None));
         assert_eq!(budget("random-steps = 9", &minute), (None, Some(60)));
     }
 

@@ -82,7 +82,7 @@ fn left_over(page: &mut Page, exploration: &Exploration, options: Options, limit
         let cause = match &exploration.out_of_time[..] {
             [] => "Their tests did not run to the end, or were filtered out.".to_owned(),
             tests => format!(
-                "Out of time: {}. Raise `test-seconds` under [explore].",
+                "Out of time: {}. Raise `test-seconds` or `seconds` under [explore].",
                 some_of(tests, SHOWN)
             ),
         };
@@ -137,10 +137,10 @@ fn write_failure(page: &mut Page, failure: &Failure) {
     let start = Line::plain("the start");
     detail(
         "after",
-        if failure.events.is_empty() {
+        if failure.way().is_empty() {
             start
         } else {
-            style::chain(&failure.events)
+            style::chain(failure.way())
         },
     );
     let once = if failure.reproducible {

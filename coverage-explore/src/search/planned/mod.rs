@@ -1,6 +1,7 @@
 //! Performs a given set of sequences: first all that come easily, chained together, and then each
 //! of the others after prefixes that may enable it.
 
+pub(crate) mod globals;
 mod goals;
 mod prefixes;
 mod recipes;

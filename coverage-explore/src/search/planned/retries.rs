@@ -247,13 +247,14 @@ impl Retries<'_, '_> {
             return Ok(false);
         }
         let known = self.prefixes(case, miss)?;
-        let mut prefixes = known.with_options(self.session);
+        let mut guesses = vec![("options", known.with_options(self.session))];
         if self.goals.list[0].events.len() <= 2 {
-            prefixes.extend(known.with_chance(self.session));
-            prefixes.extend(known.with_settings(self.session));
-            prefixes.extend(known.with_visits(self.session));
+            guesses.push(("chance", known.with_chance(self.session)));
+            guesses.push(("settings", known.with_settings(self.session)));
+            guesses.push(("visits", known.with_visits(self.session)));
         }
-        for prefix in prefixes {
+        let guesses = guesses.into_iter();
+        for (kind, prefix) in guesses.flat_map(|(kind, all)| all.into_iter().map(move |it| (kind, it))) {
             let steps = self.session.steps;
             if self.spare_steps == 0 {
                 debug!(
@@ -262,7 +263,9 @@ impl Retries<'_, '_> {
                 );
                 break;
             }
-            if !case.tried.contains(&prefix) && self.try_after(prefix, case)?.is_none() {
+            let has_worked = !case.tried.contains(&prefix) && self.try_after(prefix, case)?.is_none();
+            debug!(has_worked, "a guess by {kind} took {} steps", self.session.steps - steps);
+            if has_worked {
                 return Ok(true);
             }
             self.spend_spare_steps(steps);
@@ -314,11 +317,11 @@ impl Retries<'_, '_> {
     }
 
     fn blocked_pair_in(&self, events: &[EventId]) -> Option<Miss> {
-        let pairs = events.array_windows().enumerate();
+        let pairs = events.windows(2).map(|it| [it[0], it[1]]).enumerate();
         pairs
-            .filter(|(_, pair)| !self.goals.performed_pairs.contains(*pair))
+            .filter(|(_, pair)| !self.goals.performed_pairs.contains(pair))
             .find_map(|(start, pair)| {
-                let miss = self.blocked_pairs.get(pair)?;
+                let miss = self.blocked_pairs.get(&pair)?;
                 let done = start + miss.done;
                 Some(Miss { done, ..*miss })
             })

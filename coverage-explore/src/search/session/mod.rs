@@ -3,24 +3,27 @@
 mod observation;
 mod steps;
 
+use std::collections::BTreeSet;
 use std::io;
 use std::rc::Rc;
 use std::time::Instant;
 
 use eventcov_model::EventId;
+use eventcov_model::exploration::Blemish;
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::{debug, trace};
 
-pub(crate) use self::steps::Step;
+pub(crate) use self::steps::{Interjection, Step};
 use super::bindings::Bindings;
 use super::failures::Failures;
 use super::map::{Map, PositionId};
 use super::obstacle::Obstacle;
 use super::preconditions::{Change, Preconditions};
+use super::rules::{self, History};
 use crate::application::Application;
-use crate::driver::{Driver, Loss, Outcome, Purpose, Response};
-use crate::input::{Action, SeenControl};
+use crate::driver::{Driver, Look, Loss, Outcome, Purpose, Response};
+use crate::input::{Action, Input, SeenControl};
 
 /// Short runs stay near the state that the application starts in, and shrink fast.
 const STEPS_PER_RUN: usize = 150;
@@ -62,6 +65,14 @@ pub(crate) struct Session<'a> {
     pub(crate) steps: u64,
     /// Each event that counted, after the events that led up to it, for the caller to take.
     pub(crate) performed: Vec<Vec<EventId>>,
+    /// How often the application has been lost to a gesture.
+    pub(crate) losses: u64,
+    pub(crate) blemishes: BTreeSet<Blemish>,
+    /// How often the rule for Undo has been checked.
+    pub(crate) undos: u64,
+    /// The same of the rule for the focus.
+    pub(crate) focuses: u64,
+    pub(super) interjection: Option<Interjection>,
     /// The most events in each of `performed`.
     length: usize,
     budget: Budget,
@@ -85,13 +96,15 @@ pub(crate) struct Run {
     pub(crate) events: Vec<EventId>,
     /// The last events that make up a sequence of the model.
     pub(crate) streak: Vec<EventId>,
-    /// A hash of the words on screen.
-    pub(crate) words: u64,
+    pub(crate) look: Look,
+    pub(crate) screen: Rc<[SeenControl]>,
     /// It has started, and has not quit.
     pub(crate) is_live: bool,
     /// The events that do more than lead to others.
     changes: Vec<Change>,
-    screen: Rc<[SeenControl]>,
+    history: History,
+    /// The id clashes that have been on screen.
+    clashes: Vec<String>,
     layers_at_start: usize,
     /// The last event brought up a layer or blocked the others, as any dialog does.
     has_raised_layer: bool,
@@ -101,7 +114,9 @@ pub(crate) struct Run {
 
 impl Run {
     fn layers(&self) -> usize {
-        self.screen.chunk_by(|a, b| a.layer == b.layer).count()
+        let mut layers = Vec::from_iter(self.screen.iter().filter(|it| it.is_own()).map(|it| it.layer));
+        layers.dedup();
+        layers.len()
     }
 }
 
@@ -126,6 +141,11 @@ impl<'a> Session<'a> {
             slow_events: FxHashSet::default(),
             steps: 0,
             performed: Vec::new(),
+            losses: 0,
+            blemishes: BTreeSet::new(),
+            undos: 0,
+            focuses: 0,
+            interjection: None,
             length,
             budget,
             driver,
@@ -151,9 +171,11 @@ impl<'a> Session<'a> {
                     ..Run::default()
                 };
                 self.preconditions.restart();
+                self.run.history.begin(&response);
+                let clashes = response.clashes.clone();
                 self.take_in(response);
                 self.run.layers_at_start = self.run.layers();
-                Ok(())
+                Ok(self.check_screen(clashes)?)
             }
             Err(loss) => {
                 self.investigate(loss, &[])?;
@@ -194,29 +216,63 @@ impl<'a> Session<'a> {
         self.driver = self.driver.another(self.app.settings.hang_time);
     }
 
-    /// Makes a gesture. If the application is lost to it, another is brought to where it was before.
+    pub(crate) fn steps_left(&self) -> u64 {
+        (self.budget.steps).map_or(u64::MAX, |most| most.saturating_sub(self.steps))
+    }
+
+    pub(crate) fn is_known_to_fail(&self, action: &Action) -> bool {
+        self.failures.foresee(&self.run.actions, action)
+    }
+
+    /// Checks whether the focus that was last given has changed what followed.
+    pub(crate) fn check_focus(&mut self) -> Result<(), Halt> {
+        let actions = &self.run.actions;
+        let is_checked = self.failures.investigate_focus(&*self.driver, actions, self.steps)?;
+        self.focuses += u64::from(is_checked);
+        Ok(())
+    }
+
+    /// Makes a gesture that is meant to fire an event.
     fn act(&mut self, action: &Action) -> Result<Outcome, Halt> {
+        self.make(action, true)
+    }
+
+    /// Makes any gesture.
+    pub(crate) fn try_out(&mut self, action: &Action) -> Result<(), Halt> {
+        // What another gesture fires depends on where the pointer and the focus happen to be.
+        let teaches = action.is_plain() && action.input == Input::Click;
+        self.make(action, teaches).map(drop)
+    }
+
+    /// If the application is lost to the gesture, another is brought to where it was before. If it
+    /// `teaches`, it is remembered as a way to what it fires.
+    fn make(&mut self, action: &Action, teaches: bool) -> Result<Outcome, Halt> {
         self.check_budget()?;
-        self.steps += 1;
+        self.steps += 1 + u64::from(action.repeats);
         let before = Rc::clone(&self.run.screen);
         match self.driver.perform(action)? {
             Ok(response) => {
                 let fired: Vec<_> = response.fired.iter().flatten().copied().collect();
                 let refusal = response.refusal.map(tracing::field::debug);
                 trace!(refusal, "{action} fired {}", self.app.spell(&fired));
-                self.bindings
-                    .learn(action, &fired, &before, &response.controls);
-                if let [event] = fired[..] {
-                    self.proven[event.index()].get_or_insert_with(|| action.clone());
+                if teaches {
+                    (self.bindings).learn(action, &fired, &before, &response.controls);
+                    if let [event] = fired[..] {
+                        self.proven[event.index()].get_or_insert_with(|| action.clone());
+                    }
                 }
                 self.run.actions.push(action.clone());
-                self.take_in(response.clone());
-                Ok(Ok(response))
+                self.run.history.note(self.app, action, &before, &response);
+                let (outcome, clashes) = (response.without_look(), response.clashes.clone());
+                self.take_in(response);
+                self.check_screen(clashes)?;
+                Ok(Ok(outcome))
             }
             Err(loss) => {
+                self.losses += 1;
                 debug!("{action} ended the application: {loss:?}");
                 let actions = [&self.run.actions[..], std::slice::from_ref(action)].concat();
-                if let Some(event) = self.investigate(loss.clone(), &actions)? {
+                if let Some(event) = self.investigate(loss.clone(), &actions)?.filter(|_| teaches) {
                     self.bindings.learn(action, &[event], &before, &before);
                 }
                 if self.failures.keeps_whole {
@@ -227,6 +283,21 @@ impl<'a> Session<'a> {
                 Ok(Err(loss))
             }
         }
+    }
+
+    /// Takes in the failures that the application has survived.
+    fn check_screen(&mut self, mut clashes: Vec<String>) -> io::Result<()> {
+        clashes.retain(|clash| !self.run.clashes.contains(clash));
+        let mut faults = Vec::from_iter(clashes.iter().map(|it| rules::clash(it)));
+        self.run.clashes.extend(clashes);
+        if self.run.history.ends_in_undo() && !self.failures.keeps_whole {
+            self.undos += 1;
+            faults.extend(self.run.history.doubts().first().map(rules::Claim::against_undo));
+        }
+        for fault in faults {
+            self.investigate(Loss::Failed(fault), &self.run.actions.clone())?;
+        }
+        Ok(())
     }
 
     /// Shrinks and keeps a failure. Gives the event that the last gesture fired, if that is known.
@@ -249,6 +320,7 @@ impl<'a> Session<'a> {
         while let Ok(response) = outcome {
             events.extend(response.fired.into_iter().flatten());
             self.run.screen = response.controls;
+            self.run.look = response.look.unwrap_or_default();
             let Some(action) = actions.next() else {
                 self.run.is_live = events == self.run.events;
                 break;
@@ -262,7 +334,7 @@ impl<'a> Session<'a> {
         if !response.fired.is_empty() {
             let (before, now) = (&self.run.screen, &response.controls);
             let is_new = |new: &SeenControl| before.iter().all(|old| old.layer != new.layer);
-            self.run.has_raised_layer = now.is_empty() || now.iter().any(is_new);
+            self.run.has_raised_layer = !now.iter().any(SeenControl::is_own) || now.iter().filter(|it| it.is_own()).any(is_new);
         }
         for fired in response.fired {
             let Some(event) = fired else {
@@ -295,7 +367,8 @@ impl<'a> Session<'a> {
                 self.performed.push(streak.clone());
             }
         }
-        (self.run.screen, self.run.words) = (response.controls, response.words);
+        (self.run.screen, self.run.look) = (response.controls, response.look.unwrap_or_default());
+        self.blemishes.extend(response.blemishes);
         self.run.is_live = !response.closed;
         if self.run.is_live {
             self.observe();

@@ -2,6 +2,7 @@
 
 use eventcov_model::exploration::BlockCause;
 use eventcov_model::{EventId, Kind};
+use rustc_hash::FxHashSet;
 use tracing::debug;
 
 use super::{Halt, Session};
@@ -26,11 +27,29 @@ pub(crate) enum Step {
     Blocked(Obstacle),
 }
 
+/// A global event, to be performed once before each way to close a dialog.
+pub(crate) struct Interjection {
+    event: EventId,
+    /// The closing events that it has come before, each with the event before those.
+    done: FxHashSet<(Option<EventId>, EventId)>,
+}
+
+impl Interjection {
+    pub(crate) fn new(event: EventId) -> Self {
+        let done = FxHashSet::default();
+        Self { event, done }
+    }
+}
+
 impl Session<'_> {
     /// Performs an event that the model allows next.
     pub(crate) fn step(&mut self, event: EventId) -> Result<Step, Halt> {
         if let Some(obstacle) = self.known_obstacle(event) {
             return Ok(Step::Blocked(obstacle));
+        }
+        self.interject_before(event)?;
+        if !self.run.is_live {
+            return Ok(Step::Blocked(Obstacle::new(event, BlockCause::Interrupted)));
         }
         let mut obstacle = Obstacle::new(event, BlockCause::Absent);
         let mut detours = 0;
@@ -78,12 +97,30 @@ impl Session<'_> {
         Ok(Step::Blocked(obstacle))
     }
 
+    fn interject_before(&mut self, closer: EventId) -> Result<(), Halt> {
+        let Some(Interjection { event, done }) = &mut self.interjection else {
+            return Ok(());
+        };
+        let (event, screen) = (*event, &self.run.screen);
+        if self.app.closes_dialog(closer)
+            && matches!(self.bindings.offer(closer, screen, &mut self.rng), Offer::Ready(_))
+            && done.insert((self.map.last(self.run.position), closer))
+            && let Offer::Ready(actions) = self.bindings.offer(event, screen, &mut self.rng)
+        {
+            // The sequence that is pursued goes on across it.
+            let streak = self.run.streak.clone();
+            self.try_each(event, actions)?;
+            self.run.streak = streak;
+        }
+        Ok(())
+    }
+
     /// Presses the keys of an event that belongs behind the dialog in front. Says whether it had any.
     pub(crate) fn press_from_behind(&mut self, event: EventId) -> Result<bool, Halt> {
         let keys = self.bindings.keys(event).into_iter().next();
         let is_safe =
             !self.app.is_forbidden(event) && !self.failures.fails_after(&self.run.events, event);
-        let Some(action) = keys.filter(|_| is_safe) else {
+        let Some(action) = keys.filter(|it| is_safe && !self.is_known_to_fail(it)) else {
             return Ok(false);
         };
         let _ = self.act(&action)?;
@@ -165,6 +202,9 @@ impl Session<'_> {
         };
         let actions = self.arrange(event, actions);
         for (index, action) in actions.iter().enumerate() {
+            if self.is_known_to_fail(action) {
+                return Ok(because(BlockCause::Fails, None));
+            }
             let response = match self.act(action)? {
                 Ok(response) => response,
                 Err(Loss::Failed(_)) => return Ok(because(BlockCause::Fails, None)),

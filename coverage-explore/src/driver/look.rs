@@ -1,0 +1,90 @@
+//! What a screen is like, for telling whether it is new and whether a step changed it.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Control, Order, Performer, Point, Rect, Shape};
+
+/// Places are told apart by a grid of so many cells to a side.
+const CELLS: f32 = 4.0;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Look {
+    /// A hash of the prose, leaving out numbers: a rough name for the application's state.
+    pub(crate) words: u64,
+    /// A hash of all that a user could see change.
+    pub(crate) exact: u64,
+    /// In a walk, a rough hash of each text and each control. A screen is new if one of them is.
+    pub(crate) features: Vec<u32>,
+    /// The same for where things lie, and how large they are.
+    pub(crate) places: Vec<u32>,
+    /// The indices of the controls whose widget has the focus.
+    pub(crate) focused: Vec<usize>,
+    /// Something has the focus, or a menu is open, which a click elsewhere would change.
+    pub(crate) is_engaged: bool,
+    /// What the screen says, if a rule needs it.
+    pub(crate) says: Vec<String>,
+    /// What only the frames on the way to it said.
+    pub(crate) glimpsed: Vec<String>,
+}
+
+impl Look {
+    pub(super) fn of(performer: &Performer, has_features: bool) -> Self {
+        let (snapshot, screen) = (performer.snapshot(), performer.screen());
+        let (pass, said) = (&snapshot.pass, snapshot.pass.said());
+        let prose = said.iter().filter(|it| it.is_prose);
+        let is_in_word = |c: &char| !c.is_numeric() && !matches!(c, '.' | ',' | '-');
+        let words = String::from_iter(prose.flat_map(|it| it.text.chars()).filter(is_in_word));
+        let corners = |Rect(min, max): Rect| [min.0, min.1, max.0, max.1].map(|it| it as i32);
+        let rects = Vec::from_iter(screen.places.iter().map(|&(_, rect)| corners(rect)));
+        let has_focus = |&index: &usize| pass.focused.is_some() && screen.places[index].0 == pass.focused;
+        let mut layers = pass.layers.iter().filter(|it| Some(it.layer) != pass.modal);
+        let mut look = Self {
+            words: hash_of(words),
+            focused: (0..screen.places.len()).filter(has_focus).collect(),
+            is_engaged: pass.focused.is_some() || layers.any(|it| it.layer.order == Order::Foreground),
+            ..Self::default()
+        };
+        if has_features {
+            // What was typed would be new without end.
+            let texts = said.iter().filter(|it| !it.is_content).map(|it| hash_of(rough(&it.text)));
+            look.features.extend(texts.map(|hash| hash as u32));
+            let (width, height) = pass.screen.size();
+            for (seen, &(_, rect)) in screen.controls.iter().zip(&screen.places) {
+                let (Control::Event { id: name, nth }
+                | Control::Node { label: name, nth, .. }
+                | Control::Text { text: name, nth }) = &seen.control;
+                let name = (without_numbers(name), seen.shape);
+                look.features.push(hash_of((&name, seen.enabled, nth.checked_ilog2())) as u32);
+                if matches!(seen.shape, Shape::Handle | Shape::Frame) && !rect.is_empty() {
+                    let (Point(x, y), size) = (rect.centre(), rect.size());
+                    let cell = [x / width, y / height].map(|share| (share * CELLS) as u8);
+                    let size = [size.0, size.1].map(|side| side.log2() as u8);
+                    look.places.push(hash_of((name, cell, size)) as u32);
+                }
+            }
+        }
+        look.says = said.into_iter().map(|it| it.text).collect();
+        look.exact = hash_of((&look.says, &screen.controls, rects, pass.focused, &performer.clipboard));
+        look
+    }
+}
+
+pub(crate) fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = FxHasher::default();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+pub(crate) fn without_numbers(text: &str) -> String {
+    text.chars().filter(|c| !c.is_numeric()).collect()
+}
+
+/// The beginning of a text, and whether its numbers are none, short or long.
+fn rough(text: &str) -> (String, Option<u32>) {
+    const LENGTH: usize = 48;
+    let digits = text.chars().filter(|c| c.is_numeric()).count();
+    (text.chars().filter(|c| !c.is_numeric()).take(LENGTH).collect(), digits.checked_ilog(3))
+}

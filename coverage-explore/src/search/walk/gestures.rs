@@ -1,0 +1,312 @@
+//! Makes up a gesture of any kind, on any control.
+
+use eventcov_model::EventId;
+use eventcov_model::annotations::Gesture;
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use super::experience::{Arm, Experience, draw};
+use crate::application::Application;
+use crate::driver::{Look, hash_of, without_numbers};
+use crate::input::{
+    AWKWARD_TEXTS, Action, Button, Control, Destination, Drag, Edge, Input, Meanwhile, Percent, SAMPLE_FILES,
+    SeenControl, Shape,
+};
+
+/// How much likelier a control is for having just appeared.
+const JUST_SHOWN: f32 = 4.0;
+/// The least share of the presses for a key that has had an effect.
+const PROVEN_KEY: f32 = 0.03;
+const LARGEST_WINDOW: [u16; 2] = [1600, 1200];
+const MODIFIERS: [&str; 5] = ["Ctrl", "Ctrl", "Shift", "Shift", "Alt"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Family {
+    /// An event that the model allows next.
+    Event,
+    Click,
+    /// With another button, with modifiers, or twice.
+    OtherClick,
+    Drag,
+    Type,
+    Key,
+    Clipboard,
+    Wheel,
+    Zoom,
+    Resize,
+    DropFiles,
+    /// One gesture many times over.
+    Repeat,
+    /// The check of the rule for the focus.
+    Focus,
+}
+
+impl Family {
+    /// Each with its weight, before anything is known of it.
+    pub(super) const ALL: [(Self, f32); 13] = [
+        (Self::Event, 30.0),
+        (Self::Click, 24.0),
+        (Self::OtherClick, 10.0),
+        (Self::Drag, 22.0),
+        (Self::Type, 8.0),
+        (Self::Key, 14.0),
+        (Self::Clipboard, 7.0),
+        (Self::Wheel, 6.0),
+        (Self::Zoom, 2.0),
+        (Self::Resize, 1.5),
+        (Self::DropFiles, 1.5),
+        (Self::Repeat, 4.0),
+        (Self::Focus, 6.0),
+    ];
+
+    /// How well it suits a control of a shape, or without one, any point of the window.
+    fn suits(self, shape: Option<Shape>) -> f32 {
+        use Shape::{Button, Compound, Frame, Handle, Label, Number, Slider, Text};
+        match (self, shape) {
+            (Self::Click | Self::OtherClick, Some(Button | Compound | Handle)) => 8.0,
+            (Self::Click | Self::OtherClick, Some(Text | Number | Slider)) => 3.0,
+            (Self::Drag, Some(Handle)) => 10.0,
+            (Self::Drag, Some(Slider | Number | Frame)) => 4.0,
+            (Self::Drag, Some(Button)) => 0.3,
+            (Self::Type | Self::Focus, Some(Text | Number)) => 8.0,
+            (Self::Type, None) => 1.0,
+            (Self::Type | Self::Focus, _) => 0.0,
+            (Self::Wheel | Self::Zoom, None) => 4.0,
+            (Self::Wheel | Self::Zoom, Some(Handle | Frame | Label)) => 2.0,
+            _ => 1.0,
+        }
+    }
+}
+
+/// What a gesture is chosen from.
+pub(super) struct Choice<'a> {
+    pub(super) app: &'a Application,
+    pub(super) rng: &'a mut Rng,
+    pub(super) screen: &'a [SeenControl],
+    /// The screen before it last changed.
+    pub(super) before: &'a [SeenControl],
+    pub(super) look: &'a Look,
+    pub(super) chords: &'a [(String, f32)],
+    /// Without it, every control and key is as likely as any other.
+    pub(super) experience: Option<&'a Experience>,
+}
+
+impl<'a> Choice<'a> {
+    /// `None` if the screen has nothing for the family, or it is no single gesture.
+    pub(super) fn gesture(&mut self, family: Family) -> Option<(Action, Arm)> {
+        let anywhere = |input| Some((Action::keyboard(input), (family, 0)));
+        match family {
+            Family::Click => self.with_pointer(family, |_, _| Input::Click),
+            Family::OtherClick => {
+                use Input::{Click, DoubleClick, MiddleClick, SecondaryClick, TripleClick};
+                let inputs = [(SecondaryClick, 4.0), (Click, 3.0), (DoubleClick, 2.0), (MiddleClick, 1.0), (TripleClick, 0.5)];
+                let input = draw(self.rng, inputs)?;
+                let (mut action, arm) = self.with_pointer(family, |_, _| input)?;
+                action.holding = (action.input == Click).then(|| self.pick(MODIFIERS).to_owned());
+                Some((action, arm))
+            }
+            Family::Drag => self.with_pointer(family, Self::drag).map(|it| self.maybe_holding(it)),
+            Family::Wheel => {
+                let amount = self.pick([40, 120, 400, 2000]) * self.pick([1, 1, -1]);
+                let input = self.pick([Input::Wheel(0, amount), Input::Wheel(0, amount), Input::Wheel(amount, 0)]);
+                self.with_pointer(family, |_, _| input).map(|it| self.maybe_holding(it))
+            }
+            Family::Zoom => self.with_pointer(family, |it, _| Input::Zoom(it.pick([25, 50, 80, 125, 200]))),
+            Family::Type => self.typing(),
+            Family::Key => {
+                let keys = self.chord();
+                Some((Action::keyboard(Input::Press(keys.clone())), (family, hash_of(keys))))
+            }
+            Family::Clipboard => {
+                let (text, focused) = (self.text(self.focused_event()), self.focused_event());
+                let own = if focused.is_some() { Input::Copy } else { Input::PasteCopied };
+                let paste = Some(text).filter(|it| !it.is_empty()).map_or(Input::Cut, Input::Paste);
+                anywhere(draw(self.rng, [(Input::Copy, 2.0), (Input::Cut, 1.0), (own, 3.0), (paste, 3.0)])?)
+            }
+            Family::Resize => {
+                let least = self.app.settings.smallest_window?;
+                let mut side = |index: usize| {
+                    let range = f32::from(LARGEST_WINDOW[index].saturating_sub(least[index]));
+                    least[index] + (range * (1.25 * self.rng.f32() - 0.25).max(0.0).powi(2)) as u16
+                };
+                anywhere(Input::Resize(side(0), side(1)))
+            }
+            Family::DropFiles => {
+                let count = self.pick([1, 1, 2, 3]);
+                let files = self.rng.choose_multiple(SAMPLE_FILES, count);
+                anywhere(Input::DropFiles(files.into_iter().map(|it| it.0.to_owned()).collect()))
+            }
+            Family::Focus => {
+                let (field, arm) = self.target(family)?;
+                Some((Action::on(&field?.control, Input::GiveFocus), arm))
+            }
+            Family::Event | Family::Repeat => None,
+        }
+    }
+
+    fn pick<T, const N: usize>(&mut self, items: [T; N]) -> T {
+        self.rng.choice(items).expect("there are items")
+    }
+
+    fn chance(&mut self, percent: u8) -> bool {
+        self.rng.u8(..100) < percent
+    }
+
+    /// Near an edge or in the middle, where widgets tell places apart, or else anywhere.
+    fn point(&mut self) -> Percent {
+        let is_marked = self.rng.bool();
+        let mut share = || if is_marked { self.pick([1, 20, 50, 50, 80, 99]) } else { self.rng.u8(..=100) };
+        (share(), share())
+    }
+
+    fn targets(&self) -> impl Iterator<Item = &'a SeenControl> + use<'a> {
+        self.screen.iter().filter(|seen| seen.target.is_some())
+    }
+
+    /// The same for the rows of a list, and for anything else that differs only in a number.
+    fn kind_of(&self, control: Option<&Control>) -> u64 {
+        match control {
+            Some(Control::Event { id, .. }) => hash_of(id),
+            Some(Control::Node { role, label, nth }) if label.is_empty() => hash_of((role, nth)),
+            Some(Control::Node { label: text, .. } | Control::Text { text, .. }) => hash_of(without_numbers(text)),
+            None => 0,
+        }
+    }
+
+    /// A control for the family, or none for a point of the window.
+    fn target(&mut self, family: Family) -> Option<(Option<&'a SeenControl>, Arm)> {
+        let targets = self.targets().map(Some).chain([None]);
+        let targets = targets.filter(|it| family.suits(it.map(|seen| seen.shape)) > 0.0);
+        let targets = Vec::from_iter(targets.map(|it| (it, (family, self.kind_of(it.map(|seen| &seen.control))))));
+        let mut counts = FxHashMap::<Arm, f32>::default();
+        targets.iter().for_each(|(_, arm)| *counts.entry(*arm).or_default() += 1.0);
+        let weight = |seen: Option<&SeenControl>, arm: Arm| {
+            let Some(experience) = self.experience else {
+                return 1.0;
+            };
+            let target = seen.and_then(|it| it.target).unwrap_or_default();
+            let is_new = seen.is_some_and(|new| self.before.iter().all(|old| old.control != new.control));
+            let factors = [
+                (is_new, JUST_SHOWN),
+                (target.is_large, 2.0),
+                (target.is_out_of_view, 0.1),
+                (seen.and_then(|it| it.event).is_some_and(|it| self.app.quits(it)), 0.05),
+            ];
+            let factor: f32 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
+            // A long list must not crowd out the buttons beside it.
+            family.suits(seen.map(|it| it.shape)) * experience.of_arm(arm, self.look.words) * factor / counts[&arm].powf(0.75)
+        };
+        let weighted = Vec::from_iter(targets.iter().map(|&(seen, arm)| ((seen, arm), weight(seen, arm))));
+        draw(self.rng, weighted)
+    }
+
+    fn with_pointer(
+        &mut self,
+        family: Family,
+        input: impl FnOnce(&mut Self, Option<&'a SeenControl>) -> Input,
+    ) -> Option<(Action, Arm)> {
+        let (seen, arm) = self.target(family)?;
+        let percent = match seen.map(|it| (it.target.unwrap_or_default(), it.shape)) {
+            None => 100,
+            Some((target, _)) if target.is_out_of_view => 0,
+            Some((target, shape)) if target.is_large || shape == Shape::Frame => 80,
+            Some((_, Shape::Slider | Shape::Text)) => 50,
+            Some(_) => 0,
+        };
+        let action = Action {
+            control: seen.map(|it| it.control.clone()),
+            at: self.chance(percent).then(|| self.point()),
+            ..Action::keyboard(input(self, seen))
+        };
+        Some((action, arm))
+    }
+
+    fn maybe_holding(&mut self, (action, arm): (Action, Arm)) -> (Action, Arm) {
+        let holding = self.chance(10).then(|| self.pick(MODIFIERS).to_owned());
+        (Action { holding, ..action }, arm)
+    }
+
+    fn drag(&mut self, source: Option<&'a SeenControl>) -> Input {
+        use Button::{Middle, Primary, Secondary};
+        let button = if self.chance(88) { Primary } else { self.pick([Secondary, Middle]) };
+        let others = [Secondary, Middle].map(|other| if other == button { Primary } else { other });
+        let meanwhile = self.chance(25).then(|| match self.rng.u8(..10) {
+            0 => Meanwhile::Press("Escape".to_owned()),
+            1..3 => Meanwhile::Press(self.chord()),
+            3..6 => Meanwhile::Click(self.pick(others)),
+            6..8 => Meanwhile::Leave,
+            8 => Meanwhile::Wheel(self.pick([-120, 120, 400])),
+            _ => Meanwhile::Wait,
+        });
+        // A click goes to what lies under the pointer, of which the dragged thing matters most.
+        let returns = self.chance(if matches!(meanwhile, Some(Meanwhile::Click(_))) { 40 } else { 4 });
+        let is_guided = self.experience.is_some();
+        let weight = |seen: &SeenControl| match (seen.shape, seen.target.unwrap_or_default()) {
+            (_, target) if target.is_out_of_view => 0.0,
+            _ if !is_guided => 1.0,
+            _ if seen.on == Some(Gesture::Drop) => 12.0,
+            (Shape::Handle | Shape::Label, _) => 4.0,
+            (_, target) if target.is_large => 4.0,
+            _ => 1.0,
+        };
+        let targets = self.targets().map(|seen| (seen, weight(seen)));
+        let to = match (self.rng.u8(..20), draw(self.rng, targets), source) {
+            (_, _, Some(source)) if returns => Destination::Control { control: source.control.clone(), at: None },
+            (0..10, Some(seen), _) => {
+                let is_large = seen.target.is_some_and(|it| it.is_large);
+                let at = self.chance(if is_large { 85 } else { 30 }).then(|| self.point());
+                Destination::Control { control: seen.control.clone(), at }
+            }
+            (0..14, ..) => Destination::Edge(self.pick([Edge::Left, Edge::Right, Edge::Top, Edge::Bottom])),
+            (14, ..) => Destination::Blank,
+            (15..18, ..) => Destination::Window(self.point()),
+            _ => Destination::By(self.rng.i16(-80..=80), self.rng.i16(-80..=80)),
+        };
+        Input::DragTo(Box::new(Drag { to, button, meanwhile }))
+    }
+
+    fn chord(&mut self) -> String {
+        let weight = |(chord, share): &(String, f32)| {
+            let (Some(experience), arm) = (self.experience, (Family::Key, hash_of(chord))) else {
+                return 1.0;
+            };
+            let least = if experience.has_had_effect(arm) { PROVEN_KEY } else { 0.0 };
+            share.max(least) * experience.of_arm(arm, self.look.words)
+        };
+        let weighted = Vec::from_iter(self.chords.iter().map(|it| (&it.0, weight(it))));
+        draw(self.rng, weighted).cloned().unwrap_or_default()
+    }
+
+    fn typing(&mut self) -> Option<(Action, Arm)> {
+        let (field, arm) = self.target(Family::Type)?;
+        let event = field.map_or(self.focused_event(), |field| self.with_values(field));
+        let text = self.text(event);
+        let input = match field {
+            _ if text.contains(char::is_control) => Input::Paste(text),
+            None if text.is_empty() => return None,
+            Some(_) if self.rng.bool() => Input::Submit(text),
+            _ => Input::Type(text),
+        };
+        let control = field.map(|it| it.control.clone());
+        Some((Action { control, ..Action::keyboard(input) }, arm))
+    }
+
+    fn with_values(&self, seen: &SeenControl) -> Option<EventId> {
+        seen.event.filter(|&event| self.app.has_values(event))
+    }
+
+    /// The event that has the focus, if the settings say what to type for it.
+    fn focused_event(&self) -> Option<EventId> {
+        (self.look.focused.iter()).find_map(|&index| self.with_values(self.screen.get(index)?))
+    }
+
+    fn text(&mut self, event: Option<EventId>) -> String {
+        match event {
+            Some(event) => self.app.value(event, self.rng.u16(..).into()),
+            None => {
+                let (text, times) = self.pick(AWKWARD_TEXTS);
+                text.repeat(times)
+            }
+        }
+    }
+}
