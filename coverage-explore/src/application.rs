@@ -224,6 +224,11 @@ impl Application {
         self.facts[event.index()].values.is_some()
     }
 
+    pub(crate) fn is_value(&self, event: EventId, text: &str) -> bool {
+        let mut values = self.facts[event.index()].values.iter().flatten();
+        values.any(|value| value == text)
+    }
+
     /// One of the texts to type for the event, chosen by any number.
     pub(crate) fn value(&self, event: EventId, lot: usize) -> String {
         match &self.facts[event.index()].values {

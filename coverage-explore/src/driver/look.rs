@@ -14,6 +14,8 @@ const CELLS: f32 = 4.0;
 pub(crate) struct Look {
     /// A hash of the prose, leaving out numbers: a rough name for the application's state.
     pub(crate) words: u64,
+    /// A hash of all that it says.
+    pub(crate) content: u64,
     /// A hash of all that a user could see change.
     pub(crate) exact: u64,
     /// In a walk, a rough hash of each text and each control. A screen is new if one of them is.
@@ -67,7 +69,8 @@ impl Look {
             }
         }
         look.says = said.into_iter().map(|it| it.text).collect();
-        look.exact = hash_of((&look.says, &screen.controls, rects, pass.focused, &performer.clipboard));
+        look.content = hash_of(&look.says);
+        look.exact = hash_of((look.content, &screen.controls, rects, pass.focused, &performer.clipboard));
         look
     }
 }

@@ -25,7 +25,7 @@ const FEW_STEPS: usize = 3;
 /// A limit that does not depend on the clock, so that a seed always gives the same result.
 const MOST_REPLAYS: usize = 1000;
 /// The same for the gestures of those replays, of which one step may make hundreds.
-const MOST_GESTURES: u64 = 6000;
+const MOST_GESTURES: u64 = 4000;
 /// Replays that hang, or that wait as long for a deadlock to be noticed, are limited apart.
 const MOST_HANGS: usize = 12;
 /// A replay that hangs costs all of its timeout. The result is confirmed with the full one.
@@ -56,6 +56,8 @@ pub(crate) struct Failures<'a> {
     ways: Vec<Vec<Action>>,
     /// The gestures of the checks of rules that found nothing.
     spent_on_rules: u64,
+    /// The gestures of all shrinking. While they are over half of the test's, none is shrunk again.
+    spent_on_shrinking: u64,
     /// It is kept for the next check of the focus.
     spare: Option<Replayer<'a>>,
 }
@@ -68,6 +70,7 @@ pub(crate) struct Group {
     pub(crate) code: Vec<String>,
     /// Its last line, if the failure does not show by itself.
     pub(crate) check: Option<String>,
+    shrinks: u64,
 }
 
 impl<'a> Failures<'a> {
@@ -80,6 +83,7 @@ impl<'a> Failures<'a> {
             sequences: Vec::new(),
             ways: Vec::new(),
             spent_on_rules: 0,
+            spent_on_shrinking: 0,
             spare: None,
         }
     }
@@ -94,6 +98,7 @@ impl<'a> Failures<'a> {
         let is_like = |known: &Action, other: &Action| {
             let is_same_input = match (&known.input, &other.input) {
                 (known @ (Input::Wheel(..) | Input::Zoom(_)), other) => discriminant(known) == discriminant(other),
+                (Input::Click, Input::DoubleClick | Input::TripleClick) => true,
                 (known, other) => known == other,
             };
             is_same_input
@@ -142,6 +147,7 @@ impl<'a> Failures<'a> {
                 actions: actions.to_vec(),
                 code: Vec::new(),
                 check: None,
+                shrinks: 0,
             });
             return Ok(None);
         }
@@ -152,13 +158,13 @@ impl<'a> Failures<'a> {
         let known = self.groups.iter().position(|group| group.failure.id == id);
         if let Some(group) = known.map(|index| &mut self.groups[index]) {
             group.failure.occurrences += 1;
-            let is_short = group.failure.reproducible && group.actions.len() <= FEW_STEPS;
-            if group.failure.occurrences > MOST_SHRINKS
-                || fault.kind == FailureKind::Hang
-                || is_short && fault.event.is_none()
-            {
+            // Another way to an event must be found out in any case, so that it is not planned.
+            let is_worth_it = fault.event.is_some()
+                || group.actions.len() > FEW_STEPS && self.spent_on_shrinking <= step / 2;
+            if group.shrinks >= MOST_SHRINKS || fault.kind == FailureKind::Hang || !is_worth_it {
                 return Ok(None);
             }
+            group.shrinks += 1;
         } else if !is_suspicion {
             // Hundreds of replays follow, in which the test would look stuck.
             let (kind, steps) = (fault.kind, actions.len());
@@ -179,6 +185,7 @@ impl<'a> Failures<'a> {
             self.spent_on_rules += gestures;
             return Ok(None);
         }
+        self.spent_on_shrinking += gestures;
         group.failure.found_at_step = step;
         let last_event = replay.fault.and_then(|fault| fault.event);
         if last_event.is_some() && replay.events.len() >= group.actions.len() {
@@ -192,6 +199,7 @@ impl<'a> Failures<'a> {
             Some(old) if group.failure.reproducible && group.actions.len() < old.actions.len() => {
                 (group.failure.occurrences, group.failure.found_at_step) =
                     (old.failure.occurrences, old.failure.found_at_step);
+                group.shrinks = old.shrinks;
                 *old = group;
             }
             Some(_) => return Ok(last_event.filter(|_| is_same_end)),
@@ -254,7 +262,11 @@ impl<'a> Failures<'a> {
         let substitutes = |step: &Step| {
             let is_enabled = |it: &Control| (step.screen.iter()).any(|seen| seen.enabled && seen.control == *it);
             let possible = (substitutes.iter()).filter(|it| it.control.as_ref().is_none_or(is_enabled));
-            in_place_of(step, possible.cloned().collect())
+            // Turns of the wheel add up.
+            let is_turn = matches!(step.action.input, Input::Wheel(..) | Input::Zoom(_));
+            let repeats = step.action.repeats.saturating_mul(3).saturating_add(4);
+            let longer = is_turn.then(|| Action { repeats, ..step.action.clone() });
+            in_place_of(step, possible.cloned().chain(longer).collect())
         };
         shrinker.shrink_fully(|step| in_place_of(step, step.action.simpler()), substitutes)?;
         let best = shrinker.best.into_iter().map(|step| step.action).collect();
@@ -303,7 +315,7 @@ impl Group {
             ..bare(id, fault)
         };
         let (code, check) = (replayer.driver.take_code(), fault.check.clone());
-        Ok((Self { failure, actions, code, check }, replay))
+        Ok((Self { failure, actions, code, check, shrinks: 1 }, replay))
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) enum Family {
     Zoom,
     Resize,
     DropFiles,
+    /// A gesture that has led to a new screen before.
+    Proven,
     /// One gesture many times over.
     Repeat,
     /// The check of the rule for the focus.
@@ -43,7 +45,7 @@ pub(super) enum Family {
 
 impl Family {
     /// Each with its weight, before anything is known of it.
-    pub(super) const ALL: [(Self, f32); 13] = [
+    pub(super) const ALL: [(Self, f32); 14] = [
         (Self::Event, 30.0),
         (Self::Click, 24.0),
         (Self::OtherClick, 10.0),
@@ -55,6 +57,7 @@ impl Family {
         (Self::Zoom, 2.0),
         (Self::Resize, 1.5),
         (Self::DropFiles, 1.5),
+        (Self::Proven, 14.0),
         (Self::Repeat, 4.0),
         (Self::Focus, 6.0),
     ];
@@ -94,14 +97,13 @@ pub(super) struct Choice<'a> {
 impl<'a> Choice<'a> {
     /// `None` if the screen has nothing for the family, or it is no single gesture.
     pub(super) fn gesture(&mut self, family: Family) -> Option<(Action, Arm)> {
-        let anywhere = |input| Some((Action::keyboard(input), (family, 0)));
+        let anywhere = |input| Some((Action::keyboard(input), Arm::new(family, 0)));
         match family {
-            Family::Click => self.with_pointer(family, |_, _| Input::Click),
+            Family::Click => self.with_pointer(family, |_, _, _| Input::Click),
             Family::OtherClick => {
                 use Input::{Click, DoubleClick, MiddleClick, SecondaryClick, TripleClick};
-                let inputs = [(SecondaryClick, 4.0), (Click, 3.0), (DoubleClick, 2.0), (MiddleClick, 1.0), (TripleClick, 0.5)];
-                let input = draw(self.rng, inputs)?;
-                let (mut action, arm) = self.with_pointer(family, |_, _| input)?;
+                let inputs = [(Click, 3.0), (SecondaryClick, 4.0), (DoubleClick, 2.0), (MiddleClick, 1.0), (TripleClick, 0.5)];
+                let (mut action, arm) = self.with_pointer(family, |it, _, arm| it.variant(arm, inputs))?;
                 action.holding = (action.input == Click).then(|| self.pick(MODIFIERS).to_owned());
                 Some((action, arm))
             }
@@ -109,19 +111,18 @@ impl<'a> Choice<'a> {
             Family::Wheel => {
                 let amount = self.pick([40, 120, 400, 2000]) * self.pick([1, 1, -1]);
                 let input = self.pick([Input::Wheel(0, amount), Input::Wheel(0, amount), Input::Wheel(amount, 0)]);
-                self.with_pointer(family, |_, _| input).map(|it| self.maybe_holding(it))
+                self.with_pointer(family, |_, _, _| input).map(|it| self.maybe_holding(it))
             }
-            Family::Zoom => self.with_pointer(family, |it, _| Input::Zoom(it.pick([25, 50, 80, 125, 200]))),
+            Family::Zoom => self.with_pointer(family, |it, _, _| Input::Zoom(it.pick([25, 50, 80, 125, 200]))),
             Family::Type => self.typing(),
             Family::Key => {
                 let keys = self.chord();
-                Some((Action::keyboard(Input::Press(keys.clone())), (family, hash_of(keys))))
+                Some((Action::keyboard(Input::Press(keys.clone())), Arm::new(family, hash_of(keys))))
             }
             Family::Clipboard => {
-                let (text, focused) = (self.text(self.focused_event()), self.focused_event());
-                let own = if focused.is_some() { Input::Copy } else { Input::PasteCopied };
+                let text = self.text(self.focused_event());
                 let paste = Some(text).filter(|it| !it.is_empty()).map_or(Input::Cut, Input::Paste);
-                anywhere(draw(self.rng, [(Input::Copy, 2.0), (Input::Cut, 1.0), (own, 3.0), (paste, 3.0)])?)
+                anywhere(draw(self.rng, [(Input::Copy, 2.0), (Input::Cut, 1.0), (Input::PasteCopied, 3.0), (paste, 3.0)])?)
             }
             Family::Resize => {
                 let least = self.app.settings.smallest_window?;
@@ -140,7 +141,7 @@ impl<'a> Choice<'a> {
                 let (field, arm) = self.target(family)?;
                 Some((Action::on(&field?.control, Input::GiveFocus), arm))
             }
-            Family::Event | Family::Repeat => None,
+            Family::Event | Family::Proven | Family::Repeat => None,
         }
     }
 
@@ -177,7 +178,7 @@ impl<'a> Choice<'a> {
     fn target(&mut self, family: Family) -> Option<(Option<&'a SeenControl>, Arm)> {
         let targets = self.targets().map(Some).chain([None]);
         let targets = targets.filter(|it| family.suits(it.map(|seen| seen.shape)) > 0.0);
-        let targets = Vec::from_iter(targets.map(|it| (it, (family, self.kind_of(it.map(|seen| &seen.control))))));
+        let targets = Vec::from_iter(targets.map(|it| (it, Arm::new(family, self.kind_of(it.map(|seen| &seen.control))))));
         let mut counts = FxHashMap::<Arm, f32>::default();
         targets.iter().for_each(|(_, arm)| *counts.entry(*arm).or_default() += 1.0);
         let weight = |seen: Option<&SeenControl>, arm: Arm| {
@@ -194,7 +195,7 @@ impl<'a> Choice<'a> {
             ];
             let factor: f32 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
             // A long list must not crowd out the buttons beside it.
-            family.suits(seen.map(|it| it.shape)) * experience.of_arm(arm, self.look.words) * factor / counts[&arm].powf(0.75)
+            family.suits(seen.map(|it| it.shape)) * experience.of_target(arm, self.look.words) * factor / counts[&arm].powf(0.75)
         };
         let weighted = Vec::from_iter(targets.iter().map(|&(seen, arm)| ((seen, arm), weight(seen, arm))));
         draw(self.rng, weighted)
@@ -203,9 +204,9 @@ impl<'a> Choice<'a> {
     fn with_pointer(
         &mut self,
         family: Family,
-        input: impl FnOnce(&mut Self, Option<&'a SeenControl>) -> Input,
+        input: impl FnOnce(&mut Self, Option<&'a SeenControl>, &mut Arm) -> Input,
     ) -> Option<(Action, Arm)> {
-        let (seen, arm) = self.target(family)?;
+        let (seen, mut arm) = self.target(family)?;
         let percent = match seen.map(|it| (it.target.unwrap_or_default(), it.shape)) {
             None => 100,
             Some((target, _)) if target.is_out_of_view => 0,
@@ -216,7 +217,7 @@ impl<'a> Choice<'a> {
         let action = Action {
             control: seen.map(|it| it.control.clone()),
             at: self.chance(percent).then(|| self.point()),
-            ..Action::keyboard(input(self, seen))
+            ..Action::keyboard(input(self, seen, &mut arm))
         };
         Some((action, arm))
     }
@@ -226,18 +227,34 @@ impl<'a> Choice<'a> {
         (Action { holding, ..action }, arm)
     }
 
-    fn drag(&mut self, source: Option<&'a SeenControl>) -> Input {
-        use Button::{Middle, Primary, Secondary};
-        let button = if self.chance(88) { Primary } else { self.pick([Secondary, Middle]) };
-        let others = [Secondary, Middle].map(|other| if other == button { Primary } else { other });
-        let meanwhile = self.chance(25).then(|| match self.rng.u8(..10) {
-            0 => Meanwhile::Press("Escape".to_owned()),
-            1..3 => Meanwhile::Press(self.chord()),
-            3..6 => Meanwhile::Click(self.pick(others)),
-            6..8 => Meanwhile::Leave,
-            8 => Meanwhile::Wheel(self.pick([-120, 120, 400])),
-            _ => Meanwhile::Wait,
+    /// Chooses among the variants of an arm's gesture, of which the first is the usual one.
+    fn variant<T, const N: usize>(&mut self, arm: &mut Arm, variants: [(T, f32); N]) -> T {
+        let weighted = variants.into_iter().enumerate().map(|(variant, (it, weight))| {
+            let promise = self.experience.map(|it| weight * it.of_variant(Arm { variant, ..*arm }));
+            ((variant, it), promise.unwrap_or(1.0))
         });
+        let (variant, chosen) = draw(self.rng, weighted).expect("there are variants");
+        arm.variant = variant;
+        chosen
+    }
+
+    fn drag(&mut self, source: Option<&'a SeenControl>, arm: &mut Arm) -> Input {
+        use Button::{Middle, Primary, Secondary};
+        let (keys, down) = (self.chord(), self.pick([-120, 120, 400]));
+        let variants = [
+            ((Primary, None), 24.0),
+            ((Secondary, None), 2.0),
+            ((Middle, None), 2.0),
+            ((Primary, Some(Meanwhile::Press("Escape".to_owned()))), 1.0),
+            ((Primary, Some(Meanwhile::Press(keys))), 3.0),
+            ((Primary, Some(Meanwhile::Click(Secondary))), 2.0),
+            ((Primary, Some(Meanwhile::Click(Middle))), 2.0),
+            ((self.pick([Secondary, Middle]), Some(Meanwhile::Click(Primary))), 0.5),
+            ((Primary, Some(Meanwhile::Leave)), 2.0),
+            ((Primary, Some(Meanwhile::Wheel(down))), 1.0),
+            ((Primary, Some(Meanwhile::Wait)), 1.0),
+        ];
+        let (button, meanwhile) = self.variant(arm, variants);
         // A click goes to what lies under the pointer, of which the dragged thing matters most.
         let returns = self.chance(if matches!(meanwhile, Some(Meanwhile::Click(_))) { 40 } else { 4 });
         let is_guided = self.experience.is_some();
@@ -267,11 +284,11 @@ impl<'a> Choice<'a> {
 
     fn chord(&mut self) -> String {
         let weight = |(chord, share): &(String, f32)| {
-            let (Some(experience), arm) = (self.experience, (Family::Key, hash_of(chord))) else {
+            let (Some(experience), arm) = (self.experience, Arm::new(Family::Key, hash_of(chord))) else {
                 return 1.0;
             };
             let least = if experience.has_had_effect(arm) { PROVEN_KEY } else { 0.0 };
-            share.max(least) * experience.of_arm(arm, self.look.words)
+            share.max(least) * experience.of_target(arm, self.look.words)
         };
         let weighted = Vec::from_iter(self.chords.iter().map(|it| (&it.0, weight(it))));
         draw(self.rng, weighted).cloned().unwrap_or_default()

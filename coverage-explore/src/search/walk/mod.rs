@@ -9,12 +9,14 @@ mod keys;
 use std::rc::Rc;
 
 use eventcov_model::exploration::FailureKind;
+use rustc_hash::FxHashSet;
 
 use self::archive::{Archive, Trail};
 use self::events::Events;
 use self::experience::{Arm, Effect, Experience, draw};
 use self::gestures::{Choice, Family};
 use super::{Halt, Session};
+use crate::driver::hash_of;
 use crate::input::{Action, Input, SeenControl};
 
 /// The steps of a run. A short one tries more beginnings, and a long one goes deeper.
@@ -24,7 +26,12 @@ const STEPS_FROM_A_SCREEN: [usize; 4] = [6, 12, 25, 50];
 /// A run that has lost the application so often is near a failure that is known.
 const MOST_LOSSES: u64 = 2;
 /// How many more times a gesture is repeated. The last passes what a byte can count.
-const REPEATS: [u16; 7] = [2, 2, 9, 9, 39, 39, 299];
+const REPEATS: [u16; 4] = [2, 9, 39, 299];
+/// With which of those a repeat begins, and how often.
+const FIRST_REPEATS: [(usize, f32); 4] = [(0, 12.0), (1, 8.0), (2, 3.0), (3, 0.3)];
+/// A walk makes so many other steps for each repeat.
+const STEPS_PER_REPEAT: u64 = 4;
+const MOST_PROVEN: usize = 100;
 /// The focus is checked only early in a run, since that takes the whole run twice more.
 const MOST_STEPS_BEFORE_FOCUS: usize = 30;
 
@@ -43,12 +50,15 @@ struct Walk<'s, 'a> {
     experience: Experience,
     archive: Archive,
     trail: Trail,
+    /// A hash of what each screen has said.
+    contents: FxHashSet<u64>,
+    /// The last gesture of each arm that has led to a new screen.
+    proven: Vec<(Arm, Action)>,
     chords: Vec<(String, f32)>,
     /// The screen before it last changed.
     before: Rc<[SeenControl]>,
-    /// The repeats that have been made, and those that the next such gesture is to have.
+    /// The repeats that have been made.
     repeated: u64,
-    next_repeats: u16,
 }
 
 /// Walks until the budget is spent. The sequences that count as new are
@@ -62,9 +72,10 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
         experience: Experience::default(),
         archive: Archive::default(),
         trail: Trail::default(),
+        contents: FxHashSet::default(),
+        proven: Vec::new(),
         before: Rc::default(),
         repeated: 0,
-        next_repeats: REPEATS[0],
     };
     loop {
         walk.session.restart()?;
@@ -131,7 +142,7 @@ impl Walk<'_, '_> {
     fn step(&mut self, family: Family) -> Result<bool, Halt> {
         let steps = self.session.steps;
         match family {
-            Family::Event => self.observe(Some((family, 0)), |walk| walk.events.step(walk.session))?,
+            Family::Event => _ = self.observe(Some(Arm::new(family, 0)), |walk| walk.events.step(walk.session))?,
             Family::Repeat => self.repeat()?,
             Family::Focus => self.check_focus()?,
             _ => _ = self.make(family)?,
@@ -140,6 +151,9 @@ impl Walk<'_, '_> {
     }
 
     fn choose(&mut self, family: Family) -> Option<(Action, Arm)> {
+        if family == Family::Proven {
+            return self.choose_proven(family);
+        }
         let session = &mut *self.session;
         let mut choice = Choice {
             app: session.app,
@@ -157,9 +171,17 @@ impl Walk<'_, '_> {
         let session = &*self.session;
         let mut aimed_at = session.run.screen.iter().filter(|it| Some(&it.control) == action.control.as_ref());
         let event = aimed_at.find_map(|it| it.event).filter(|_| action.input == Input::Click);
+        let mut focused = session.run.look.focused.iter().filter_map(|&it| session.run.screen.get(it)?.event);
+        let field = focused.find(|&it| session.app.has_values(it)).filter(|_| action.control.is_none());
+        // A field that has `values` gets no other text.
+        match (field, &action.input) {
+            (Some(_), Input::PasteCopied) => return false,
+            (Some(field), Input::Type(text) | Input::Paste(text)) if !session.app.is_value(field, text) => return false,
+            _ => {}
+        }
         let fails = session.is_known_to_fail(action)
             || event.is_some_and(|it| session.failures.fails_after(&session.run.events, it));
-        u64::from(action.repeats) < session.steps_left().max(1) && (!fails || self.manner == Manner::Uniform)
+        (!fails || self.manner == Manner::Uniform) && u64::from(action.repeats) < session.steps_left().max(1)
     }
 
     /// Makes one gesture of a family, and says whether there was one.
@@ -171,22 +193,48 @@ impl Walk<'_, '_> {
         Ok(true)
     }
 
-    /// Repeats the last gesture that changed something, or a new one. Repeats get a fifth of a walk.
+    /// A gesture that has led to a new screen, preferably one that has not been made on this one.
+    fn choose_proven(&mut self, family: Family) -> Option<(Action, Arm)> {
+        let (screen, situation) = (&self.session.run.screen, self.situation(family));
+        let is_there = |control: &_| screen.iter().any(|seen| seen.target.is_some() && seen.control == *control);
+        let possible = self.proven.iter().filter(|(_, it)| it.control.as_ref().is_none_or(is_there));
+        let weighted = Vec::from_iter(possible.map(|(arm, action)| {
+            let arm = Arm::new(family, hash_of(arm));
+            ((action, arm), self.experience.of_target(arm, situation))
+        }));
+        draw(&mut self.session.rng, weighted).map(|(action, arm)| (action.clone(), arm))
+    }
+
+    /// What tells screens apart, for whether a gesture has been tried on one. Few are proven, so
+    /// those can be tried on more.
+    fn situation(&self, family: Family) -> u64 {
+        let look = &self.session.run.look;
+        if family == Family::Proven { hash_of(&look.features) } else { look.words }
+    }
+
+    /// Repeats a gesture, and then ever more often for as long as the screen says something new.
     fn repeat(&mut self) -> Result<(), Halt> {
         use Family::{Click, Clipboard, Drag, Key, Type, Wheel, Zoom};
-        let (repeats, rng) = (self.next_repeats, &mut self.session.rng);
-        if (self.repeated + u64::from(repeats)) * 4 > self.session.steps - self.repeated {
+        if self.repeated * STEPS_PER_REPEAT > self.session.steps - self.repeated {
             return Ok(());
         }
-        let last = self.trail.actions.last().filter(|_| rng.bool()).cloned();
         let families = [Click, Click, Click, Key, Key, Zoom, Zoom, Wheel, Clipboard, Type, Drag];
-        let weight = |family| (family, self.experience.of_family(family));
-        let family = draw(rng, families.map(weight)).unwrap_or(Click);
-        let action = last.or_else(|| self.choose(family).map(|it| it.0));
-        if let Some(action) = action.map(|it| Action { repeats, ..it }).filter(|it| self.is_worth_trying(it)) {
+        let rng = &mut self.session.rng;
+        let (family, first) = (rng.choice(families).unwrap_or(Click), draw(rng, FIRST_REPEATS));
+        let chosen = if rng.bool() { self.choose_proven(Family::Repeat) } else { None };
+        let Some((action, arm)) = chosen.or_else(|| Some((self.choose(family)?.0, Arm::new(Family::Repeat, 0)))) else {
+            return Ok(());
+        };
+        for repeats in REPEATS.into_iter().skip(first.unwrap_or(0)) {
+            let action = Action { repeats, ..action.clone() };
+            if u64::from(repeats) * STEPS_PER_REPEAT > self.session.steps_left() || !self.is_worth_trying(&action) {
+                break;
+            }
             self.repeated += u64::from(repeats);
-            self.next_repeats = self.session.rng.choice(REPEATS).unwrap_or_default();
-            self.observe(Some((Family::Repeat, 0)), |walk| walk.session.try_out(&action))?;
+            let effect = self.observe(Some(arm), |walk| walk.session.try_out(&action))?;
+            if !matches!(effect, Effect::News | Effect::Variation) || self.manner == Manner::Uniform {
+                break;
+            }
         }
         Ok(())
     }
@@ -214,26 +262,40 @@ impl Walk<'_, '_> {
     }
 
     /// Takes in what comes of some gestures.
-    fn observe(&mut self, arm: Option<Arm>, act: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<(), Halt> {
+    fn observe(&mut self, arm: Option<Arm>, act: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<Effect, Halt> {
         let (run, steps, losses) = (&self.session.run, self.session.steps, self.session.losses);
         let (screen, count) = (Rc::clone(&run.screen), run.actions.len());
         let (words, exact) = (run.look.words, run.look.exact);
+        let situation = arm.map_or(words, |arm| self.situation(arm.family));
         act(self)?;
         let has_fired = !self.session.performed.is_empty();
         self.events.learn(self.session, words);
         let run = &self.session.run;
         let mut effect = if has_fired { Effect::Change } else { Effect::None };
-        if self.session.losses > losses {
+        if self.session.losses > losses || !run.is_live {
             effect = Effect::Loss;
-        } else if run.is_live && run.look.exact != exact {
+        } else if run.look.exact != exact {
             self.before = screen;
             self.trail.extend(&run.actions[count..], &run.look);
-            let is_new = self.archive.see(&run.look, &self.trail);
-            effect = if is_new { Effect::News } else { Effect::Change };
+            effect = match (self.archive.see(&run.look, &self.trail), self.contents.insert(run.look.content)) {
+                (true, _) => Effect::News,
+                (false, true) => Effect::Variation,
+                (false, false) => Effect::Change,
+            };
         }
-        if let Some(arm) = arm.filter(|_| self.session.steps > steps) {
-            self.experience.learn(arm, words, effect);
+        let Some(arm) = arm.filter(|_| self.session.steps > steps) else {
+            return Ok(effect);
+        };
+        self.experience.learn(arm, situation, effect);
+        if matches!(effect, Effect::News | Effect::Variation)
+            && self.manner == Manner::Guided
+            && !matches!(arm.family, Family::Event | Family::Proven | Family::Repeat | Family::Focus)
+            && let Some(action) = run.actions.last()
+        {
+            self.proven.retain(|it| it.0 != arm);
+            self.proven.push((arm, action.clone()));
+            self.proven.drain(..self.proven.len().saturating_sub(MOST_PROVEN));
         }
-        Ok(())
+        Ok(effect)
     }
 }
