@@ -84,7 +84,9 @@ fn missing(name: &str) -> String {
 fn minor_version() -> Result<u64, String> {
     let variable = |name| env::var(name).unwrap_or_default();
     let folder = variable("CARGO_MANIFEST_DIR");
-    let mut locks = Path::new(&folder).ancestors().map(|it| it.join("Cargo.lock"));
+    let mut locks = Path::new(&folder)
+        .ancestors()
+        .map(|it| it.join("Cargo.lock"));
     let version = locks.try_for_each(|path| {
         let lock = fs::read_to_string(path).unwrap_or_default();
         locked_kittest(&lock, &variable("CARGO_PKG_NAME")).map_or(Ok(()), |it| Err(it.to_owned()))
@@ -105,10 +107,17 @@ fn locked_kittest<'a>(lock: &'a str, package: &str) -> Option<&'a str> {
     };
     let entries = || lock.split("[[package]]");
     let own = entries().filter(|it| field(it, "name") == Some(package));
-    let mut uses = own.flat_map(str::lines).map(|it| it.trim_matches([' ', '"', ',']).split(' '));
+    let mut uses = own
+        .flat_map(str::lines)
+        .map(|it| it.trim_matches([' ', '"', ',']).split(' '));
     // A use has a version only if the file holds several.
     let stated = uses.find_map(|mut words| (words.next()? == KITTEST).then(|| words.next()))?;
-    stated.or_else(|| field(entries().find(|it| field(it, "name") == Some(KITTEST))?, "version"))
+    stated.or_else(|| {
+        field(
+            entries().find(|it| field(it, "name") == Some(KITTEST))?,
+            "version",
+        )
+    })
 }
 
 /// Adds calls to each builder of a harness. kittest's checks panic while it builds one, which
@@ -179,15 +188,28 @@ mod tests {
     #[test]
     fn each_way_to_make_a_harness_gets_the_calls() {
         for (code, expected) in [
-            ("{ Harness::new_ui(f) }", "{ Harness::builder().x().build_ui(f) }"),
-            ("Alias::new_eframe(f)", "Alias::builder().x().build_eframe(f)"),
-            ("Harness::<A<B>>::builder().y()", "Harness::<A<B>>::builder().x().y()"),
+            (
+                "{ Harness::new_ui(f) }",
+                "{ Harness::builder().x().build_ui(f) }",
+            ),
+            (
+                "Alias::new_eframe(f)",
+                "Alias::builder().x().build_eframe(f)",
+            ),
+            (
+                "Harness::<A<B>>::builder().y()",
+                "Harness::<A<B>>::builder().x().y()",
+            ),
             ("HarnessBuilder::default()", "HarnessBuilder::default().x()"),
             ("App::builder().new_ui_state(App::new_ui())", ""),
         ] {
             let mut is_found = false;
             let found = with_builder_calls(code.parse().unwrap(), &quote!(.x()), &mut is_found);
-            let found = if is_found { found.to_string() } else { String::new() };
+            let found = if is_found {
+                found.to_string()
+            } else {
+                String::new()
+            };
             assert_eq!(found.replace(' ', ""), expected.replace(' ', ""));
         }
     }

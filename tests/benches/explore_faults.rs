@@ -3,7 +3,7 @@
 //! `cargo bench --bench explore_faults` runs both parts; `-- calculator` or `-- wordpad` runs one.
 
 use std::collections::BTreeMap;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 use eventcov_tests::{Example, Outcome, items, spelled};
@@ -32,10 +32,8 @@ fn main() -> ExitCode {
     }
 }
 
-fn failures(example: &'static str, line: &str) -> Vec<Value> {
-    let report = Outcome::of(&mut Example::new(example).command(line))
-        .figures()
-        .0;
+fn failures(command: &mut Command) -> Vec<Value> {
+    let report = Outcome::of(command).figures().0;
     items(&report["exploration"]["failures"]).to_vec()
 }
 
@@ -46,10 +44,8 @@ fn calculator() -> bool {
         let (mut found, mut seconds) = (Vec::new(), 0.0);
         for steps in CALCULATOR_STEPS {
             let began = Instant::now();
-            found = failures(
-                "calculator",
-                &format!("{LINE} --explore-seed {seed} --random-steps {steps}"),
-            );
+            let line = format!("{LINE} --explore-seed {seed} --random-steps {steps}");
+            found = failures(&mut Example::new("calculator").command(&line));
             seconds = began.elapsed().as_secs_f64();
             if !found.is_empty() {
                 break;
@@ -78,32 +74,19 @@ fn calculator() -> bool {
 /// All five faults are on at once: both sides go on after a failure.
 fn wordpad() -> bool {
     let total = WORDPAD_STEPS * WORDPAD_WALKS;
-    let explored = failures(
-        "wordpad",
-        &format!(
-            "--features {WORDPAD_FAULTS} --test explore --explore-length 0 --random-steps {total}"
-        ),
+    let line = format!(
+        "--features {WORDPAD_FAULTS} --test explore --explore-length 0 --random-steps {total}"
     );
-
-    let line =
-        format!("--features {WORDPAD_FAULTS} --test uniform -- {WORDPAD_STEPS} {WORDPAD_WALKS}");
-    let uniform = Outcome::of(&mut Example::new("wordpad").command(&line))
-        .exits(0)
-        .stderr;
-    let mut clicked: BTreeMap<&str, u64> = BTreeMap::new();
-    for line in uniform
-        .lines()
-        .filter_map(|line| line.strip_prefix("failure "))
-    {
-        let (step, message) = line.split_once(' ').unwrap();
-        let first = clicked.entry(message).or_insert(u64::MAX);
-        *first = step.parse::<u64>().unwrap().min(*first);
-    }
-
-    assert!(
-        !clicked.is_empty(),
-        "the yardstick detects nothing: {uniform}"
+    let explored = failures(&mut Example::new("wordpad").command(&line));
+    let uniform = failures(
+        Example::new("wordpad")
+            .command(&line)
+            .env("EVENTCOV_EXPLORE_UNIFORM", "1"),
     );
+    let first_steps = uniform
+        .iter()
+        .map(|it| (it["message"].as_str().unwrap(), &it["found_at_step"]));
+    let mut clicked = BTreeMap::from_iter(first_steps);
 
     println!(
         "the first step that fails, in the luckier of {WORDPAD_WALKS} walks of {WORDPAD_STEPS} steps"
@@ -118,10 +101,10 @@ fn wordpad() -> bool {
             "{:>9} {uniform:>9}  {message}",
             failure["found_at_step"].to_string()
         );
-        println!("{:21}{}", "", spelled(&failure["events"]));
+        println!("{:21}{}", "", failure["steps"]);
     }
     for (message, step) in clicked {
-        println!("{:>9} {step:>9}  {message}", "-");
+        println!("{:>9} {:>9}  {message}", "-", step.to_string());
     }
     explored.len() == WORDPAD_FAULTS.split(',').count()
 }

@@ -1,8 +1,10 @@
-//! Runs the explorer on the examples, without touching their saved failures.
+//! Runs the explorer: on the examples, without touching their saved failures, and in search of a bug.
 
 use std::fs;
+use std::io::{self, BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -74,3 +76,76 @@ pub fn spelled(events: &Value) -> String {
     let ids = items(events).iter().map(|id| id.as_str().expect("an id"));
     ids.collect::<Vec<_>>().join(" ")
 }
+
+/// A failure that a walk has shrunk and saved.
+#[derive(Clone, Copy, Debug)]
+pub struct Find {
+    /// Since the walk began.
+    pub seconds: f64,
+    /// How many it was shrunk to.
+    pub steps: usize,
+}
+
+/// Lets one walk of `cargo eventcov` go on until it logs a failure with these words, or to its end.
+#[track_caller]
+pub fn hunt(command: &mut Command, words: &str) -> Option<Find> {
+    command.args(["--test=explore", "--no-report", "--", "random::1"]);
+    let (output, writer) = io::pipe().unwrap();
+    command.env("EVENTCOV_LOG", "eventcov_explore=info");
+    let mut child = command
+        .stdout(writer.try_clone().unwrap())
+        .stderr(writer)
+        .spawn()
+        .unwrap();
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let (mut began, mut find, mut all) = (None, None, String::new());
+    for line in BufReader::new(output).lines().map_while(Result::ok) {
+        if line == "running 1 test" {
+            began = Some(Instant::now());
+        } else if let Some((_, failure)) = line.split_once(": found ")
+            && let Some((_, steps)) = failure.rsplit_once("steps=")
+            && failure.contains(words)
+            && find.is_none()
+        {
+            let (seconds, steps) = (
+                began.unwrap().elapsed().as_secs_f64(),
+                steps.parse().unwrap(),
+            );
+            find = Some(Find { seconds, steps });
+            // It may have ended meanwhile.
+            let _ = Command::new("sh")
+                .args(["-c", &format!("kill -INT {}", child.id())])
+                .output();
+        }
+        all += &format!("{line}\n");
+    }
+    child.wait().unwrap();
+    assert!(began.is_some(), "the walk did not begin: {all}");
+    find
+}
+
+/// The applications of the fixture `bugs`, each with words of its failure.
+pub const SMALL_BUGS: [(&str, &str); 22] = [
+    ("clipboard", "index out of bounds"),
+    ("drop_on_target", "insertion index"),
+    ("focus_reverts", "focusing a field"),
+    ("foreign_widget", "index out of bounds"),
+    ("id_clash", "an id is used twice"),
+    ("key_table", "index out of bounds"),
+    ("long_drag", "min > max"),
+    ("scroll_then_click", "index out of bounds"),
+    ("undo_restores", "Undo led to"),
+    ("corner_of_a_canvas", "index out of bounds"),
+    ("dropped_file", "the file is no text"),
+    ("emoji", "char boundary"),
+    ("extreme_number", "multiply with overflow"),
+    ("key_in_a_drag", "the drag has no origin"),
+    ("leaving_in_a_drag", "the pen is nowhere"),
+    ("many_clicks", "add with overflow"),
+    ("narrow_window", "divide by zero"),
+    ("navigation", "index out of bounds"),
+    ("shallow_and_deep", "the deep one"),
+    ("shift_click", "slice index starts"),
+    ("undo_misplaces", "Undo led to"),
+    ("zoom", "divide by zero"),
+];

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-pub use exploring::{Example, items, spelled};
+pub use exploring::{Example, Find, SMALL_BUGS, hunt, items, spelled};
 pub use figures::Figures;
 pub use frozen::assert_kept;
 pub use outcome::Outcome;

@@ -82,7 +82,10 @@ impl<'a> Reporter<'a> {
 
     pub(crate) fn report(&self, analyses: Analyses) -> Result<Exit> {
         let mut models = analyses.applications.iter().map(|it| it.coverage.model());
-        if self.has_gates() && models.all(|model| model.events().len() == 0) && !analyses.runs.is_empty() {
+        if self.has_gates()
+            && models.all(|model| model.events().len() == 0)
+            && !analyses.runs.is_empty()
+        {
             let cause = "no annotations found, so there is no coverage to gate on";
             return Err(Error::new(Exit::NoAnnotations, cause).help("run `cargo eventcov init`"));
         }

@@ -47,8 +47,13 @@ pub(crate) fn find_with_explored(
         let mut events = build.sites().filter(|(_, site)| is_event(site));
         !events.any(|(_, site)| reached.iter().any(|it| *it.name == site.package))
     };
-    let explored = build.workspace.selected().filter(|it| explorer(it).is_some());
-    let names = explored.filter(is_unannotated).map(|it| it.name.to_string());
+    let explored = build
+        .workspace
+        .selected()
+        .filter(|it| explorer(it).is_some());
+    let names = explored
+        .filter(is_unannotated)
+        .map(|it| it.name.to_string());
     gather(build, settings, names.collect())
 }
 
@@ -69,7 +74,11 @@ fn gather(
     for it in &applications {
         tracing::debug!(application = it.name, packages = ?it.packages, sites = it.sites.len(), "gathered the annotations");
     }
-    let first_of = |name: &String| applications.iter().find(|it| it.options.own_package == *name);
+    let first_of = |name: &String| {
+        applications
+            .iter()
+            .find(|it| it.options.own_package == *name)
+    };
     let unannotated = Vec::from_iter(unannotated.iter().filter_map(first_of).cloned());
     applications.retain(|application| application.sites.iter().any(is_event));
     // A package that only tests an application is not a second one.

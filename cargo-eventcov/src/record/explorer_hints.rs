@@ -50,16 +50,23 @@ impl Hints {
         for (index, word) in words.iter().enumerate() {
             if let Some(key) = key_in(word) {
                 let is_apart = |word: &&&str| key_in(word).is_none();
-                let before = words[..index].iter().rev().take(NEARBY).take_while(is_apart);
-                let after = words[index + 1..].iter().take(NEARBY / 2).take_while(is_apart);
+                let before = words[..index]
+                    .iter()
+                    .rev()
+                    .take(NEARBY)
+                    .take_while(is_apart);
+                let after = words[index + 1..]
+                    .iter()
+                    .take(NEARBY / 2)
+                    .take_while(is_apart);
                 let mut held = modifiers(before);
                 if held.is_empty() {
                     held = modifiers(after);
                 }
                 self.keys.extend([format!("{held}{key}"), key.to_owned()]);
-            } else if (word.split_once('+'))
-                .is_some_and(|(first, key)| ["Ctrl", "Cmd", "Alt", "Shift"].contains(&first) && !key.is_empty())
-            {
+            } else if (word.split_once('+')).is_some_and(|(first, key)| {
+                ["Ctrl", "Cmd", "Alt", "Shift"].contains(&first) && !key.is_empty()
+            }) {
                 self.keys.insert(word.replace("Cmd+", "Ctrl+"));
             }
         }
@@ -69,7 +76,9 @@ impl Hints {
             let words = arguments.split(|c: char| !c.is_ascii_alphanumeric() && c != '.');
             let numbers = Vec::from_iter(words.filter_map(|it| it.parse::<f32>().ok()));
             if let [width, height] = numbers[..] {
-                self.min_size = self.min_size.max(Some([width, height].map(|it| it.ceil() as u16)));
+                self.min_size = self
+                    .min_size
+                    .max(Some([width, height].map(|it| it.ceil() as u16)));
             }
         }
     }
@@ -91,7 +100,9 @@ fn modifiers<'a>(words: impl Iterator<Item = &'a &'a str>) -> String {
         ("Alt+", &["alt"]),
         ("Shift+", &["shift"]),
     ];
-    let named = names.iter().filter(|(_, words)| parts.iter().any(|it| words.contains(&&**it)));
+    let named = names
+        .iter()
+        .filter(|(_, words)| parts.iter().any(|it| words.contains(&&**it)));
     named.map(|(name, _)| *name).collect()
 }
 

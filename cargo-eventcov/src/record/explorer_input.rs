@@ -50,7 +50,9 @@ pub(crate) fn prepare(
         chosen.confinement.clone_from(&confinement);
         chosen.rules.undo = undo(settings, annotations);
         if is_explored {
-            let packages = application.own_code().filter_map(|it| workspace.package(it));
+            let packages = application
+                .own_code()
+                .filter_map(|it| workspace.package(it));
             let hints = Hints::of(packages);
             let stated = explore.min_size.as_ref().map(Spanned::get_ref);
             let stated = stated.map(|sides| [0, 1].map(|side| sides[side].get()));
@@ -108,7 +110,9 @@ fn check_rules(
                     if pattern.get_ref().contains('.') {
                         return error;
                     }
-                    error.help("without an event, write `{ label = \"Undo\" }` or `{ keys = \"Ctrl+Z\" }`")
+                    error.help(
+                        "without an event, write `{ label = \"Undo\" }` or `{ keys = \"Ctrl+Z\" }`",
+                    )
                 })?;
             }
             UndoEntry::Label { label: text } | UndoEntry::Keys { keys: text } => {
@@ -119,13 +123,26 @@ fn check_rules(
             }
         }
     }
-    if let Some(empty) = explore.volatile.iter().find(|it| it.get_ref().trim().is_empty()) {
-        let error = settings.error(empty, "this entry of `volatile` would hide nearly every text");
+    if let Some(empty) = explore
+        .volatile
+        .iter()
+        .find(|it| it.get_ref().trim().is_empty())
+    {
+        let error = settings.error(
+            empty,
+            "this entry of `volatile` would hide nearly every text",
+        );
         return Err(error.help("give some words of the text, or remove it"));
     }
-    match explore.min_size.as_ref().filter(|it| it.get_ref().len() != 2) {
-        Some(size) => Err((settings.error(size, "`min-size` takes a width and a height"))
-            .help("write it as `[320, 240]`")),
+    match explore
+        .min_size
+        .as_ref()
+        .filter(|it| it.get_ref().len() != 2)
+    {
+        Some(size) => Err(
+            (settings.error(size, "`min-size` takes a width and a height"))
+                .help("write it as `[320, 240]`"),
+        ),
         None => Ok(()),
     }
 }

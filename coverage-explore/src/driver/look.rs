@@ -41,25 +41,33 @@ impl Look {
         let words = String::from_iter(prose.flat_map(|it| it.text.chars()).filter(is_in_word));
         let corners = |Rect(min, max): Rect| [min.0, min.1, max.0, max.1].map(|it| it as i32);
         let rects = Vec::from_iter(screen.places.iter().map(|&(_, rect)| corners(rect)));
-        let has_focus = |&index: &usize| pass.focused.is_some() && screen.places[index].0 == pass.focused;
+        let has_focus =
+            |&index: &usize| pass.focused.is_some() && screen.places[index].0 == pass.focused;
         let mut layers = pass.layers.iter().filter(|it| Some(it.layer) != pass.modal);
         let mut look = Self {
             words: hash_of(words),
             focused: (0..screen.places.len()).filter(has_focus).collect(),
-            is_engaged: pass.focused.is_some() || layers.any(|it| it.layer.order == Order::Foreground),
+            is_engaged: pass.focused.is_some()
+                || layers.any(|it| it.layer.order == Order::Foreground),
             ..Self::default()
         };
         if has_features {
             // What was typed would be new without end.
-            let texts = said.iter().filter(|it| !it.is_content).map(|it| hash_of(rough(&it.text)));
+            let texts = said
+                .iter()
+                .filter(|it| !it.is_content)
+                .map(|it| hash_of(rough(&it.text)));
             look.features.extend(texts.map(|hash| hash as u32));
             let (width, height) = pass.screen.size();
             for (seen, &(_, rect)) in screen.controls.iter().zip(&screen.places) {
                 let (Control::Event { id: name, nth }
-                | Control::Node { label: name, nth, .. }
+                | Control::Node {
+                    label: name, nth, ..
+                }
                 | Control::Text { text: name, nth }) = &seen.control;
                 let name = (without_numbers(name), seen.shape);
-                look.features.push(hash_of((&name, seen.enabled, nth.checked_ilog2())) as u32);
+                look.features
+                    .push(hash_of((&name, seen.enabled, nth.checked_ilog2())) as u32);
                 if matches!(seen.shape, Shape::Handle | Shape::Frame) && !rect.is_empty() {
                     let (Point(x, y), size) = (rect.centre(), rect.size());
                     let cell = [x / width, y / height].map(|share| (share * CELLS) as u8);
@@ -70,7 +78,13 @@ impl Look {
         }
         look.says = said.into_iter().map(|it| it.text).collect();
         look.content = hash_of(&look.says);
-        look.exact = hash_of((look.content, &screen.controls, rects, pass.focused, &performer.clipboard));
+        look.exact = hash_of((
+            look.content,
+            &screen.controls,
+            rects,
+            pass.focused,
+            &performer.clipboard,
+        ));
         look
     }
 }
@@ -89,5 +103,11 @@ pub(crate) fn without_numbers(text: &str) -> String {
 fn rough(text: &str) -> (String, Option<u32>) {
     const LENGTH: usize = 48;
     let digits = text.chars().filter(|c| c.is_numeric()).count();
-    (text.chars().filter(|c| !c.is_numeric()).take(LENGTH).collect(), digits.checked_ilog(3))
+    (
+        text.chars()
+            .filter(|c| !c.is_numeric())
+            .take(LENGTH)
+            .collect(),
+        digits.checked_ilog(3),
+    )
 }

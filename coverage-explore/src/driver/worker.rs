@@ -167,7 +167,9 @@ impl Worker<'_> {
         let instance = (self.instance.as_mut()).expect("a test starts the application first");
         let performer = &mut instance.performer;
         let is_unaimed = action.is_some_and(|action| {
-            action.control.is_none() || !action.is_plain() || matches!(action.input, Input::DragTo(_))
+            action.control.is_none()
+                || !action.is_plain()
+                || matches!(action.input, Input::DragTo(_))
         });
         IS_UNAIMED.store(is_unaimed, Ordering::Relaxed);
         let performed = match action {
@@ -199,15 +201,28 @@ impl Worker<'_> {
             }
         }
         let (pass, rules) = (&performer.snapshot().pass, &self.app.settings.rules);
-        let mut look = pass.is_whole.then(|| Look::of(performer, instance.is_random));
+        let mut look = pass
+            .is_whole
+            .then(|| Look::of(performer, instance.is_random));
         if let Some(look) = &mut look {
             let before = std::mem::take(&mut instance.says);
             look.says.retain(|_| rules.read_the_screen());
             let settled = FxHashSet::from_iter(before.iter().chain(&look.says));
-            look.glimpsed.extend(performer.glimpsed.iter().filter(|it| !settled.contains(it)).cloned());
+            look.glimpsed.extend(
+                performer
+                    .glimpsed
+                    .iter()
+                    .filter(|it| !settled.contains(it))
+                    .cloned(),
+            );
             instance.says.clone_from(&look.says);
             // Each start has another folder.
-            let folder = instance.folder.path().file_name().unwrap_or_default().to_string_lossy();
+            let folder = instance
+                .folder
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy();
             let is_steady = |text: &String| {
                 !text.contains(&*folder) && !rules.volatile.iter().any(|part| text.contains(part))
             };
@@ -218,7 +233,11 @@ impl Worker<'_> {
             refusal,
             closed: performer.closed,
             look,
-            clashes: if rules.allows_id_clashes { Vec::new() } else { pass.id_clashes() },
+            clashes: if rules.allows_id_clashes {
+                Vec::new()
+            } else {
+                pass.id_clashes()
+            },
             ..Response::default()
         })
     }
@@ -235,7 +254,9 @@ impl Worker<'_> {
         self.screens.extend(controls.clone().map(|it| (it, screen)));
         if let Some(performer) = performer.filter(|_| known.is_none()) {
             let found = blemishes(&*performer.gui, &self.app).into_iter();
-            response.blemishes.extend(found.filter(|it| self.blemishes.insert(it.clone())));
+            response
+                .blemishes
+                .extend(found.filter(|it| self.blemishes.insert(it.clone())));
         }
         Reply::Done {
             response,
@@ -249,14 +270,27 @@ fn blemishes(gui: &dyn Gui, app: &Application) -> Vec<Blemish> {
     let (unnamed, mut missing) = gui.blemishes();
     // Neither what the explorer types nor the mark of an id clash is the application's own.
     let values = app.settings.values.iter().flat_map(|(_, values)| values);
-    let foreign = || (AWKWARD_TEXTS.iter().map(|it| it.0).chain(["🔥"])).chain(values.clone().map(|it| &**it));
+    let foreign = || {
+        (AWKWARD_TEXTS.iter().map(|it| it.0).chain(["🔥"])).chain(values.clone().map(|it| &**it))
+    };
     let is_foreign = |glyph: char| {
         let mut foreign = foreign().flat_map(str::chars);
-        foreign.any(|it| it.to_lowercase().chain(it.to_uppercase()).chain([it]).any(|it| it == glyph))
+        foreign.any(|it| {
+            it.to_lowercase()
+                .chain(it.to_uppercase())
+                .chain([it])
+                .any(|it| it == glyph)
+        })
     };
     // These only shape their neighbours.
     let is_invisible = |glyph| matches!(glyph, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}');
-    missing.retain(|&it| !it.is_whitespace() && !it.is_control() && !is_invisible(it) && !is_foreign(it));
+    missing.retain(|&it| {
+        !it.is_whitespace() && !it.is_control() && !is_invisible(it) && !is_foreign(it)
+    });
     let missing = missing.into_iter().map(Blemish::MissingGlyph);
-    unnamed.into_iter().map(Blemish::Unnamed).chain(missing).collect()
+    unnamed
+        .into_iter()
+        .map(Blemish::Unnamed)
+        .chain(missing)
+        .collect()
 }

@@ -107,13 +107,20 @@ impl Pass {
 
     /// `rect` is measured from `origin`.
     pub fn paint_text(&mut self, text: &str, [x, y]: [f32; 2], rect: Bounds, clip: Bounds) {
-        if let Some(warning) = text.strip_prefix(CLASH_MARK).filter(|it| it.contains(" use of ")) {
+        if let Some(warning) = text
+            .strip_prefix(CLASH_MARK)
+            .filter(|it| it.contains(" use of "))
+        {
             self.clashes.push(warning.to_owned());
         } else if self.is_whole && text.len() <= LONGEST_NAME && !text.trim().is_empty() {
             let rect = Rect::from([rect[0] + x, rect[1] + y, rect[2] + x, rect[3] + y]);
             let rect = rect.intersect(clip.into()).intersect(self.screen);
             let (text, is_hidden) = (text.to_owned(), rect.is_empty());
-            self.painted.push(Painted { text, rect, is_hidden });
+            self.painted.push(Painted {
+                text,
+                rect,
+                is_hidden,
+            });
         }
     }
 
@@ -128,14 +135,21 @@ impl Pass {
 
     /// The short texts that the pointer can be put on.
     pub(crate) fn texts(&self) -> Vec<Text> {
-        let tooltips = self.areas.iter().filter(|it| it.layer.order == Order::Tooltip);
+        let tooltips = self
+            .areas
+            .iter()
+            .filter(|it| it.layer.order == Order::Tooltip);
         let tooltips = Vec::from_iter(tooltips.filter_map(|it| it.rect.map(Rect::from)));
         let mut counts = FxHashMap::<&str, usize>::default();
         let mut texts = Vec::new();
         for Painted { text, rect, .. } in self.painted.iter().filter(|it| !it.is_hidden) {
             if !tooltips.iter().any(|it| it.contains(rect.centre())) {
                 let nth = *counts.entry(text).and_modify(|it| *it += 1).or_default();
-                texts.push(Text { text: text.clone(), nth, rect: *rect });
+                texts.push(Text {
+                    text: text.clone(),
+                    nth,
+                    rect: *rect,
+                });
             }
         }
         texts
@@ -144,8 +158,15 @@ impl Pass {
     #[track_caller]
     pub fn text_rect(&self, text: &str, nth: usize) -> Bounds {
         let mut texts = self.texts().into_iter();
-        let Some(Text { rect: Rect(min, max), .. }) = texts.find(|it| it.text == text && it.nth == nth) else {
-            panic!("the screen does not show the text {text:?} {} times", nth + 1);
+        let Some(Text {
+            rect: Rect(min, max),
+            ..
+        }) = texts.find(|it| it.text == text && it.nth == nth)
+        else {
+            panic!(
+                "the screen does not show the text {text:?} {} times",
+                nth + 1
+            );
         };
         [min.0, min.1, max.0, max.1]
     }
@@ -153,11 +174,16 @@ impl Pass {
     /// What AccessKit has, also where it is scrolled away, and then what is only painted. Tooltips,
     /// the focus and what is enabled are left out.
     pub(crate) fn said(&self) -> Vec<Said> {
-        let tooltips = self.layers.iter().filter(|it| it.layer.order == Order::Tooltip);
-        let tooltips = FxHashSet::from_iter(tooltips.flat_map(|it| &it.widgets).map(|it| it.widget.id));
+        let tooltips = self
+            .layers
+            .iter()
+            .filter(|it| it.layer.order == Order::Tooltip);
+        let tooltips =
+            FxHashSet::from_iter(tooltips.flat_map(|it| &it.widgets).map(|it| it.widget.id));
         let (mut said, mut known) = (Vec::new(), FxHashSet::default());
         for node in &self.nodes {
-            let [label, value] = [&node.label, &node.value].map(|it| it.as_deref().filter(|it| !it.is_empty()));
+            let [label, value] =
+                [&node.label, &node.value].map(|it| it.as_deref().filter(|it| !it.is_empty()));
             known.extend(label.into_iter().chain(value));
             let mut text = match (label, value) {
                 _ if tooltips.contains(&node.id) => continue,
@@ -166,12 +192,23 @@ impl Pass {
                 (None, None) if node.is_on.is_some() => node.role.to_owned(),
                 (None, None) => continue,
             };
-            text.extend(node.is_on.map(|is_on| if is_on { " [on]" } else { " [off]" }));
+            text.extend(
+                node.is_on
+                    .map(|is_on| if is_on { " [on]" } else { " [off]" }),
+            );
             let is_content = value.is_some() && node.role.ends_with("Input");
-            said.push(Said { text, is_prose: node.role == "Label", is_content });
+            said.push(Said {
+                text,
+                is_prose: node.role == "Label",
+                is_content,
+            });
         }
         let loose = self.painted.iter().filter(|it| !known.contains(&*it.text));
-        said.extend(loose.map(|it| Said { text: it.text.clone(), is_prose: true, is_content: false }));
+        said.extend(loose.map(|it| Said {
+            text: it.text.clone(),
+            is_prose: true,
+            is_content: false,
+        }));
         said
     }
 
@@ -185,11 +222,17 @@ impl Pass {
             let (what, id) = warning.split_once(" use of ")?.1.rsplit_once(" ID ")?;
             let id = u16::from_str_radix(id, 16).ok()?;
             let node = self.nodes.iter().find(|node| node.id as u16 == id);
-            Some(match node.filter(|node| what == "widget" && node.role != "Unknown") {
-                Some(Node { role, label: Some(label), .. }) => format!("{role} {label:?}"),
-                Some(node) => node.role.to_owned(),
-                None => what.to_owned(),
-            })
+            Some(
+                match node.filter(|node| what == "widget" && node.role != "Unknown") {
+                    Some(Node {
+                        role,
+                        label: Some(label),
+                        ..
+                    }) => format!("{role} {label:?}"),
+                    Some(node) => node.role.to_owned(),
+                    None => what.to_owned(),
+                },
+            )
         };
         let mut clashes = Vec::from_iter(self.clashes.iter().filter_map(describe));
         clashes.dedup();

@@ -15,7 +15,12 @@ const MODIFIERS_ARE_EVENTS: u8 = 36;
 
 /// `items` are those given to `main!`, and `steps` the lines that lead to the failure. `check` ends
 /// the test, where the failure does not show by itself.
-pub(crate) fn print_test(items: &[&str], failure: &Failure, steps: &[String], check: Option<&str>) -> String {
+pub(crate) fn print_test(
+    items: &[&str],
+    failure: &Failure,
+    steps: &[String],
+    check: Option<&str>,
+) -> String {
     let mut body = vec!["eventcov_explore::prelude!();"];
     body.extend(items.iter().flat_map(|item| item.lines()));
     body.extend([
@@ -45,12 +50,21 @@ pub(super) fn with_loops(mut lines: &[String]) -> Vec<String> {
     while let [first, ..] = lines {
         let is_whole = |body: &[String]| {
             // What a loop declares must not be used after it, and dropped files must stay.
-            body.last().is_some_and(|last| last.starts_with("harness.run"))
+            body.last()
+                .is_some_and(|last| last.starts_with("harness.run"))
                 && !body.iter().any(|line| line.starts_with("let _files"))
         };
         let bodies = (1..=LONGEST_LOOP.min(lines.len())).map(|length| &lines[..length]);
-        let times = |body: &[String]| lines.chunks(body.len()).take_while(|it| *it == body).count();
-        match bodies.filter(|body| is_whole(body)).find(|body| times(body) >= 4) {
+        let times = |body: &[String]| {
+            lines
+                .chunks(body.len())
+                .take_while(|it| *it == body)
+                .count()
+        };
+        match bodies
+            .filter(|body| is_whole(body))
+            .find(|body| times(body) >= 4)
+        {
             Some(body) => {
                 looped.push(format!("for _ in 0..{} {{", times(body)));
                 looped.extend(body.iter().map(|line| format!("    {line}")));
@@ -100,11 +114,19 @@ pub(crate) fn settling(gui: &dyn Gui, frames: usize, is_unusual: bool) -> String
 /// The lines of a test that give the same input, with its points measured from the `spots`. They
 /// leave the last frame to [`settling`].
 pub(crate) fn frames(gui: &dyn Gui, mut frames: &[Frame], spots: &[Spot]) -> Vec<String> {
-    let mut printer = Printer { gui, spots, lines: Vec::new(), declared: Vec::new() };
+    let mut printer = Printer {
+        gui,
+        spots,
+        lines: Vec::new(),
+        declared: Vec::new(),
+    };
     // kittest's calls queue each event for a frame of its own. Raw input goes to the next frame.
     let (mut is_queued, mut is_raw) = (false, false);
     while let [frame, ..] = frames {
-        let singles = frames.iter().take(5).map_while(|it| Some(it.first()?.clone()).filter(|_| it.len() == 1));
+        let singles = frames
+            .iter()
+            .take(5)
+            .map_while(|it| Some(it.first()?.clone()).filter(|_| it.len() == 1));
         let call = printer.call(&Vec::from_iter(singles));
         if is_raw || is_queued && call.is_none() {
             printer.lines.push("harness.step();".to_owned());
@@ -117,7 +139,10 @@ pub(crate) fn frames(gui: &dyn Gui, mut frames: &[Frame], spots: &[Spot]) -> Vec
         frames = &frames[call.map_or(1, |(_, taken)| taken)..];
     }
     // A widget is found where it is before the gesture.
-    let declarations = printer.declared.into_iter().map(|(_, name, value)| format!("let {name} = {value};"));
+    let declarations = printer
+        .declared
+        .into_iter()
+        .map(|(_, name, value)| format!("let {name} = {value};"));
     declarations.chain(printer.lines).collect()
 }
 
@@ -134,7 +159,12 @@ impl Printer<'_> {
     fn call(&mut self, events: &[Event]) -> Option<(String, usize)> {
         use Button::Primary;
         let is_bare = |held: Modifiers| held == Modifiers::none();
-        if let [Event::Move(at), Event::Button(_, button, true, held), Event::Button(_, other, false, _), ..] = *events
+        if let [
+            Event::Move(at),
+            Event::Button(_, button, true, held),
+            Event::Button(_, other, false, _),
+            ..,
+        ] = *events
             && button == other
             && is_bare(held)
             && let Some(node) = self.node_at(at)
@@ -150,15 +180,21 @@ impl Printer<'_> {
             [Event::Button(at, Primary, true, held), Event::Move(_), ..] if is_bare(held) => {
                 (format!("drag_at({})", self.point(at)), 1)
             }
-            [Event::Button(at, Primary, false, held), Event::PointerGone, ..] if is_bare(held) => {
-                (format!("drop_at({})", self.point(at)), 2)
-            }
+            [
+                Event::Button(at, Primary, false, held),
+                Event::PointerGone,
+                ..,
+            ] if is_bare(held) => (format!("drop_at({})", self.point(at)), 2),
             [Event::Key(ref name, held, true), Event::Key(.., false), ..] if is_bare(held) => {
                 (format!("key_press({})", self.key(name)), 2)
             }
-            [Event::Modifiers(held), Event::Key(ref name, ..), Event::Key(..), Event::Modifiers(after), ..]
-                if is_bare(after) =>
-            {
+            [
+                Event::Modifiers(held),
+                Event::Key(ref name, ..),
+                Event::Key(..),
+                Event::Modifiers(after),
+                ..,
+            ] if is_bare(after) => {
                 let (held, key) = (modifiers(held), self.key(name));
                 (format!("key_press_modifiers({held}, {key})"), 4)
             }
@@ -172,12 +208,17 @@ impl Printer<'_> {
     fn raw(&mut self, event: &Event) {
         let line = match (self.expression(event), event) {
             (Some(event), _) => format!("harness.input_mut().events.push({event});"),
-            (_, &Event::Modifiers(held)) => format!("harness.input_mut().modifiers = {};", modifiers(held)),
-            (_, Event::Resize(width, height)) => format!("harness.set_size(vec2({width:?}, {height:?}));"),
+            (_, &Event::Modifiers(held)) => {
+                format!("harness.input_mut().modifiers = {};", modifiers(held))
+            }
+            (_, Event::Resize(width, height)) => {
+                format!("harness.set_size(vec2({width:?}, {height:?}));")
+            }
             (_, Event::DropFiles(names)) => format!("let _files = harness.drop_files(&{names:?});"),
             _ => {
                 let later = "Some(harness.ctx.input(|input| input.time) + 1.0)";
-                self.lines.push(format!("harness.input_mut().time = {later};"));
+                self.lines
+                    .push(format!("harness.input_mut().time = {later};"));
                 self.lines.push("harness.step();".to_owned());
                 "harness.input_mut().time = None;".to_owned()
             }
@@ -208,7 +249,10 @@ impl Printer<'_> {
             Event::Text(ref text) => format!("Event::Text({text:?}.to_owned())"),
             Event::Paste(ref text) => format!("Event::Paste({text:?}.to_owned())"),
             Event::Wheel(x, y, held) => {
-                let fields = [(34, "phase: TouchPhase::Move, "), (37, "source: MouseWheelSource::Unknown, ")];
+                let fields = [
+                    (34, "phase: TouchPhase::Move, "),
+                    (37, "source: MouseWheelSource::Unknown, "),
+                ];
                 let fields = fields.iter().filter(|(first, _)| version >= *first);
                 format!(
                     "Event::MouseWheel {{ unit: MouseWheelUnit::Point, delta: vec2({x:?}, {y:?}), \
@@ -217,7 +261,9 @@ impl Printer<'_> {
                     modifiers(held)
                 )
             }
-            Event::PointerGone | Event::Copy | Event::Cut | Event::Zoom(_) => format!("Event::{event:?}"),
+            Event::PointerGone | Event::Copy | Event::Cut | Event::Zoom(_) => {
+                format!("Event::{event:?}")
+            }
             Event::Modifiers(_)
             | Event::ScrollTo(_)
             | Event::Focus(_)
@@ -236,12 +282,20 @@ impl Printer<'_> {
         if let Some((_, name, _)) = self.declared.iter().find(|it| it.0 == at) {
             return (*name).to_owned();
         }
-        let names = if self.spots.len() > 1 { ["from", "to"] } else { ["at"; 2] };
+        let names = if self.spots.len() > 1 {
+            ["from", "to"]
+        } else {
+            ["at"; 2]
+        };
         let spot = self.spots.iter().zip(names).find(|(spot, _)| spot.at == at);
         if let Some((spot, name)) = spot
             && let Some((rect, centre)) = self.landmark(spot)
         {
-            self.declared.push((at, name, beside(&format!("harness.{rect}.center()"), centre)));
+            self.declared.push((
+                at,
+                name,
+                beside(&format!("harness.{rect}.center()"), centre),
+            ));
             return name.to_owned();
         }
         match self.declared.first().filter(|_| spot.is_none()) {
@@ -253,7 +307,10 @@ impl Printer<'_> {
     /// The call that gives the rectangle of a spot's landmark, and the centre of that.
     fn landmark(&self, spot: &Spot) -> Option<(String, Point)> {
         match spot.landmark.as_ref()? {
-            Landmark::Text(it) => Some((format!("text_rect({:?}, {})", it.text, it.nth), it.rect.centre())),
+            Landmark::Text(it) => Some((
+                format!("text_rect({:?}, {})", it.text, it.nth),
+                it.rect.centre(),
+            )),
             // Some versions of kittest give pixels for points.
             &Landmark::Widget(id, centre) => (self.gui.query(id))
                 .filter(|query| query.centre.distance(centre) < 0.5)
@@ -263,18 +320,36 @@ impl Printer<'_> {
 
     /// The call that finds the widget whose centre this is.
     fn node_at(&self, at: Point) -> Option<String> {
-        let Landmark::Widget(id, _) = *self.spots.iter().find(|it| it.at == at)?.landmark.as_ref()? else {
+        let Landmark::Widget(id, _) = *self
+            .spots
+            .iter()
+            .find(|it| it.at == at)?
+            .landmark
+            .as_ref()?
+        else {
             return None;
         };
-        Some(getter(&self.gui.query(id).filter(|it| it.centre.distance(at) < 0.5)?))
+        Some(getter(
+            &self
+                .gui
+                .query(id)
+                .filter(|it| it.centre.distance(at) < 0.5)?,
+        ))
     }
 
     fn node(&self, widget: u64) -> String {
-        self.gui.query(widget).map_or("root()".to_owned(), |query| getter(&query))
+        self.gui
+            .query(widget)
+            .map_or("root()".to_owned(), |query| getter(&query))
     }
 
     fn key(&self, name: &str) -> String {
-        format!("Key::{}", self.gui.key(name).expect("only keys that exist are pressed"))
+        format!(
+            "Key::{}",
+            self.gui
+                .key(name)
+                .expect("only keys that exist are pressed")
+        )
     }
 }
 
@@ -288,7 +363,15 @@ fn modifiers(held: Modifiers) -> String {
 }
 
 /// The shortest call that finds a node.
-fn getter(Query { role, label, nth, count, .. }: &Query) -> String {
+fn getter(
+    Query {
+        role,
+        label,
+        nth,
+        count,
+        ..
+    }: &Query,
+) -> String {
     let by = match label {
         Some(label) => format!("by_role_and_label(Role::{role}, {label:?})"),
         None => format!("by_role(Role::{role})"),

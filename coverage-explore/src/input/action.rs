@@ -119,7 +119,11 @@ impl fmt::Display for Action {
             (None, Some((across, down))) => format!("the window at {across}%, {down}%"),
             (None, None) => String::new(),
         };
-        let inside = if place.is_empty() { place.clone() } else { format!(" in {place}") };
+        let inside = if place.is_empty() {
+            place.clone()
+        } else {
+            format!(" in {place}")
+        };
         let brief = |text: &str| match text.char_indices().nth(24) {
             Some((end, _)) => format!("{:?}…", &text[..end]),
             None => format!("{text:?}"),
@@ -165,7 +169,9 @@ impl fmt::Display for Control {
         let (Self::Event { nth, .. } | Self::Node { nth, .. } | Self::Text { nth, .. }) = self;
         match self {
             Self::Event { id, .. } => f.write_str(id),
-            Self::Node { role, label, .. } if label.is_empty() && role == "Unknown" => f.write_str("widget"),
+            Self::Node { role, label, .. } if label.is_empty() && role == "Unknown" => {
+                f.write_str("widget")
+            }
             Self::Node { role, label, .. } if label.is_empty() => f.write_str(role),
             Self::Node { label: text, .. } | Self::Text { text, .. } => write!(f, "{text:?}"),
         }?;
@@ -238,4 +244,3 @@ pub(crate) enum Input {
     /// Lets a second pass.
     Wait,
 }
-

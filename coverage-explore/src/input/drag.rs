@@ -65,7 +65,11 @@ pub(crate) enum Meanwhile {
 
 impl Drag {
     pub(crate) fn to(to: Destination) -> Box<Self> {
-        Box::new(Self { to, button: Button::Primary, meanwhile: None })
+        Box::new(Self {
+            to,
+            button: Button::Primary,
+            meanwhile: None,
+        })
     }
 }
 
@@ -88,10 +92,16 @@ pub(super) fn way(from: Point, to: Point, screen: Rect) -> [Point; 2] {
         screen.clamp(Point(part(from.0, goal.0), part(from.1, goal.1)))
     };
     if from.distance(to) >= NEAR {
-        return [towards(to, FIRST_MOVE), towards(to, from.distance(to) / 2.0)];
+        return [
+            towards(to, FIRST_MOVE),
+            towards(to, from.distance(to) / 2.0),
+        ];
     }
     let inwards = |own: f32, centre: f32| own + (centre - own).signum();
-    let goal = Point(inwards(from.0, screen.centre().0), inwards(from.1, screen.centre().1));
+    let goal = Point(
+        inwards(from.0, screen.centre().0),
+        inwards(from.1, screen.centre().1),
+    );
     [towards(goal, FIRST_MOVE), towards(goal, 2.0 * NEAR)]
 }
 

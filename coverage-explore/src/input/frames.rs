@@ -67,7 +67,11 @@ pub(super) struct Frames {
 impl Frames {
     pub(super) fn new(is_fast: bool) -> Self {
         let (list, held) = (Vec::new(), Modifiers::none());
-        Self { list, is_fast, held }
+        Self {
+            list,
+            is_fast,
+            held,
+        }
     }
 
     /// Keeps modifiers down from here to the end.

@@ -18,8 +18,8 @@ pub(crate) use self::geometry::Rect;
 pub(crate) use self::performer::{Options, Performer, Progress, Refusal, Stop};
 pub use self::samples::write_samples;
 pub(crate) use self::samples::{AWKWARD_TEXTS, SAMPLE_FILES, common_keys};
-pub(crate) use self::screen::{Screen, SeenControl, Shape};
 #[cfg(test)]
 pub(crate) use self::screen::Target;
+pub(crate) use self::screen::{Screen, SeenControl, Shape};
 pub(crate) use self::snapshot::{Landmark, Snapshot, Spot, Text, Widget};
 pub use self::snapshot::{Layer, Order};

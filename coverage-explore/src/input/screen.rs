@@ -29,6 +29,7 @@ pub(crate) struct SeenControl {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Target {
     pub(crate) is_large: bool,
+    /// It is scrolled away, or under a window.
     pub(crate) is_out_of_view: bool,
     /// It can be ticked or selected.
     pub(crate) is_toggle: bool,
@@ -54,7 +55,8 @@ pub(crate) enum Shape {
 impl SeenControl {
     /// It is a widget of the application's own, and so may fire an event.
     pub(crate) fn is_own(&self) -> bool {
-        !matches!(self.shape, Shape::Label | Shape::Frame) && !matches!(self.control, Control::Text { .. })
+        !matches!(self.shape, Shape::Label | Shape::Frame)
+            && !matches!(self.control, Control::Text { .. })
     }
 }
 
@@ -111,14 +113,20 @@ impl Screen {
         screen
     }
 
-    fn add(&mut self, snapshot: &Snapshot, widget: &Widget, mut control: Control) -> &mut SeenControl {
+    fn add(
+        &mut self,
+        snapshot: &Snapshot,
+        widget: &Widget,
+        mut control: Control,
+    ) -> &mut SeenControl {
         let count = self.counts.entry(control.clone()).or_default();
-        let (Control::Event { nth, .. } | Control::Node { nth, .. } | Control::Text { nth, .. }) = &mut control;
+        let (Control::Event { nth, .. } | Control::Node { nth, .. } | Control::Text { nth, .. }) =
+            &mut control;
         (*nth, *count) = (*count, *count + 1);
         let visible = snapshot.visible(widget);
         let target = Target {
             is_large: is_large(visible),
-            is_out_of_view: visible.is_empty(),
+            is_out_of_view: snapshot.pass.is_whole && !snapshot.shows(widget),
             is_toggle: widget.is_toggle,
         };
         let is_target = snapshot.pass.is_whole && !widget.is_barred && widget.is_enabled();
@@ -138,15 +146,20 @@ impl Screen {
     /// Offers a text, unless it is only the caption or the content of a control that has a name.
     fn add_text(&mut self, snapshot: &Snapshot, Text { text, nth, rect }: Text) {
         let under = snapshot.widget_at(rect.centre());
-        let is_its = |&index: &usize| self.places[index].0 == under.map(Widget::id) && self.controls[index].is_own();
+        let is_its = |&index: &usize| {
+            self.places[index].0 == under.map(Widget::id) && self.controls[index].is_own()
+        };
         let owner = (0..self.places.len()).find(is_its);
         let shape = owner.map_or(Shape::Label, |index| self.controls[index].shape);
-        if snapshot.is_barred(rect.centre()) || !matches!(shape, Shape::Label | Shape::Button | Shape::Handle) {
+        if snapshot.is_barred(rect.centre())
+            || !matches!(shape, Shape::Label | Shape::Button | Shape::Handle)
+        {
             return;
         }
         if let Some(index) = owner {
             let (owner, (_, height)) = (&mut self.controls[index], self.places[index].1.size());
-            let is_unnamed = matches!(&owner.control, Control::Node { label, .. } if label.is_empty());
+            let is_unnamed =
+                matches!(&owner.control, Control::Node { label, .. } if label.is_empty());
             match (height < LARGE, is_unnamed) {
                 (true, true) => owner.target = None,
                 (true, false) => return,
@@ -168,10 +181,14 @@ impl Screen {
     pub(super) fn find(&self, control: &Control) -> Option<Found<'_>> {
         if let Control::Text { text, nth } = control {
             let mut texts = self.texts.iter();
-            return texts.find(|it| (&it.text, &it.nth) == (text, nth)).map(Found::Text);
+            return texts
+                .find(|it| (&it.text, &it.nth) == (text, nth))
+                .map(Found::Text);
         }
         let mut controls = self.controls.iter();
-        self.places[controls.position(|seen| seen.control == *control)?].0.map(Found::Widget)
+        self.places[controls.position(|seen| seen.control == *control)?]
+            .0
+            .map(Found::Widget)
     }
 }
 

@@ -133,7 +133,7 @@ impl Widget {
     }
 
     /// A spot on it.
-    pub(super) fn spot(&self, at: Point) -> Spot {
+    pub(crate) fn spot(&self, at: Point) -> Spot {
         let landmark = Some(Landmark::Widget(self.id(), self.rect().centre()));
         Spot { at, landmark }
     }
@@ -151,17 +151,28 @@ impl Snapshot {
         (pass.layers).sort_by_cached_key(|it| (it.layer.order, depth(it.layer), it.layer.id));
         let host = |layer: Layer| {
             let behind = &areas[..depth(layer).map_or(areas.len(), |depth| depth + 1)];
-            let mut hosts = behind.iter().rev().filter(|it| it.layer == layer || layer.order != Order::Background);
+            let mut hosts = behind
+                .iter()
+                .rev()
+                .filter(|it| it.layer == layer || layer.order != Order::Background);
             let found = hosts.find_map(|it| Some((it.layer, Rect::from(it.rect?))));
             let (layer, area) = found.unwrap_or((layer, pass.screen));
             Host { layer, area }
         };
-        let hosts = pass.layers.iter().map(|it| (it.layer, host(it.layer))).collect();
+        let hosts = pass
+            .layers
+            .iter()
+            .map(|it| (it.layer, host(it.layer)))
+            .collect();
         // This is what `Context::layer_id_at` searches.
-        let surfaces = areas.iter().rev().filter(|it| it.is_interactable).filter_map(|it| {
-            let taker = pass.modal.filter(|_| !it.is_above_modal);
-            Some((taker.unwrap_or(it.layer), it.rect?.into()))
-        });
+        let surfaces = areas
+            .iter()
+            .rev()
+            .filter(|it| it.is_interactable)
+            .filter_map(|it| {
+                let taker = pass.modal.filter(|_| !it.is_above_modal);
+                Some((taker.unwrap_or(it.layer), it.rect?.into()))
+            });
 
         let skipped = FxHashSet::from_iter(driver::skipped().iter().map(|widget| widget.id));
         let mut annotations: FxHashMap<u64, Vec<Drawn>> = FxHashMap::default();
@@ -182,7 +193,9 @@ impl Snapshot {
                     layer: drawn.layer,
                     visible: !drawn.hidden.contains(&id),
                     is_barred: skipped.contains(&id)
-                        || sites.iter().any(|site| is_forbidden(site, label.as_deref())),
+                        || sites
+                            .iter()
+                            .any(|site| is_forbidden(site, label.as_deref())),
                     sites,
                     role: node.map(|node| node.role),
                     label,
@@ -191,7 +204,12 @@ impl Snapshot {
             }));
         }
         let surfaces = surfaces.collect();
-        Self { pass, widgets, hosts, surfaces }
+        Self {
+            pass,
+            widgets,
+            hosts,
+            surfaces,
+        }
     }
 
     pub(super) fn find(&self, id: u64) -> Option<&Widget> {
@@ -201,6 +219,12 @@ impl Snapshot {
     /// The part of the widget that is neither clipped nor off screen.
     pub(super) fn visible(&self, widget: &Widget) -> Rect {
         widget.in_view().intersect(self.pass.screen)
+    }
+
+    /// Whether some of the widget is in view, and under no other layer.
+    pub(super) fn shows(&self, widget: &Widget) -> bool {
+        let host = self.hosts[&widget.layer].layer;
+        (self.visible(widget).grid(3)).any(|point| self.is_on_top(host, point))
     }
 
     /// A point at which the pointer hits the widget: its centre, if that will do.
@@ -262,7 +286,9 @@ impl Snapshot {
                 return true;
             }
             // A widget that is hit squarely keeps what it senses from those behind it.
-            if widget.in_view().contains(point) && self.is_on_top(self.hosts[&widget.layer].layer, point) {
+            if widget.in_view().contains(point)
+                && self.is_on_top(self.hosts[&widget.layer].layer, point)
+            {
                 (takes_clicks, takes_drags) = (takes_clicks || clicks, takes_drags || drags);
             }
         }
@@ -272,7 +298,9 @@ impl Snapshot {
     /// A point that is near no control.
     pub(super) fn blank(&self) -> Option<Point> {
         let points = Vec::from_iter(self.pass.screen.grid(12));
-        points.into_iter().rfind(|&it| !self.near(it, REACH).any(Widget::may_fire_events))
+        points
+            .into_iter()
+            .rfind(|&it| !self.near(it, REACH).any(Widget::may_fire_events))
     }
 
     /// A control that is drawn inside the widget: one that takes drags or text, if there is one.

@@ -171,7 +171,10 @@ impl<'a> Bindings<'a> {
         let drag = |source: &&SeenControl| {
             let others = Vec::from_iter(targets.iter().filter(|it| **it != Some(&source.control)));
             let to = rng.choice(others)?.cloned();
-            let to = to.map_or(Destination::Blank, |control| Destination::Control { control, at: None });
+            let to = to.map_or(Destination::Blank, |control| Destination::Control {
+                control,
+                at: None,
+            });
             Some(Action::on(&source.control, Input::DragTo(Drag::to(to))))
         };
         sources.iter().take(MOST_DROPS).filter_map(drag).collect()
@@ -188,7 +191,9 @@ impl<'a> Bindings<'a> {
         for event in after.iter().filter_map(|seen| seen.event) {
             self.is_drawn[event.index()] = true;
         }
-        if let (Input::DragTo(_), Some(source), Some(&event)) = (&action.input, &action.control, fired.last()) {
+        if let (Input::DragTo(_), Some(source), Some(&event)) =
+            (&action.input, &action.control, fired.last())
+        {
             self.dropped.insert((event, source.clone()));
             return;
         }

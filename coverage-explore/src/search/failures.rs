@@ -97,7 +97,9 @@ impl<'a> Failures<'a> {
     pub(crate) fn foresee(&self, actions: &[Action], action: &Action) -> bool {
         let is_like = |known: &Action, other: &Action| {
             let is_same_input = match (&known.input, &other.input) {
-                (known @ (Input::Wheel(..) | Input::Zoom(_)), other) => discriminant(known) == discriminant(other),
+                (known @ (Input::Wheel(..) | Input::Zoom(_)), other) => {
+                    discriminant(known) == discriminant(other)
+                }
                 (Input::Click, Input::DoubleClick | Input::TripleClick) => true,
                 (known, other) => known == other,
             };
@@ -108,7 +110,9 @@ impl<'a> Failures<'a> {
                 && (known.holding.is_none() || known.holding == other.holding)
                 && (!known.is_fast || other.is_fast)
         };
-        self.ways.iter().any(|way| follows(way, actions, action, is_like))
+        self.ways
+            .iter()
+            .any(|way| follows(way, actions, action, is_like))
     }
 
     /// Whether a rule is still to be checked, and the test can afford that after so many steps.
@@ -118,7 +122,12 @@ impl<'a> Failures<'a> {
     }
 
     /// Checks the rule for the focus on these actions. Says whether it applied to them.
-    pub(crate) fn investigate_focus(&mut self, driver: &dyn Driver, actions: &[Action], step: u64) -> io::Result<bool> {
+    pub(crate) fn investigate_focus(
+        &mut self,
+        driver: &dyn Driver,
+        actions: &[Action],
+        step: u64,
+    ) -> io::Result<bool> {
         let another = || Replayer::new(self.app, driver.another(self.app.settings.hang_time));
         let replayer = self.spare.get_or_insert_with(another);
         let replay = replayer.perform(&Purpose::Unrecorded, actions, Some(""))?;
@@ -174,9 +183,17 @@ impl<'a> Failures<'a> {
             );
         }
         // Substitutes make a sequence look its best, which is worth the time only once.
-        let substitutes = if known.is_some() || is_suspicion { &[] } else { substitutes };
+        let substitutes = if known.is_some() || is_suspicion {
+            &[]
+        } else {
+            substitutes
+        };
         let (shrunk, gestures) = self.shrink(driver, fault, actions, substitutes)?;
-        debug!("shrank {id} from {} steps to {}", actions.len(), shrunk.len());
+        debug!(
+            "shrank {id} from {} steps to {}",
+            actions.len(),
+            shrunk.len()
+        );
         let end = |actions: &[Action]| actions.last().map(|last| last.with_fast_input(false));
         let is_same_end = end(&shrunk) == end(actions);
         let (mut group, replay) = Group::confirm(self.app, driver, fault, shrunk)?;
@@ -207,7 +224,13 @@ impl<'a> Failures<'a> {
         let group = &mut self.groups[index];
         if group.failure.reproducible {
             (self.save)(group)?;
-            let Failure { kind, message, place, steps, .. } = &group.failure;
+            let Failure {
+                kind,
+                message,
+                place,
+                steps,
+                ..
+            } = &group.failure;
             let (headline, place) = (message.lines().next().unwrap_or_default(), place.as_deref());
             info!(place, steps = steps.len(), "found {kind}: {headline}");
         }
@@ -248,7 +271,11 @@ impl<'a> Failures<'a> {
         });
         let steps = |may_be_fast: bool| {
             let action = |it: &Action| it.with_fast_input(it.is_fast && may_be_fast);
-            let step = |action| Step { action, screen: Rc::default(), is_idle: false };
+            let step = |action| Step {
+                action,
+                screen: Rc::default(),
+                is_idle: false,
+            };
             Vec::from_iter(actions.iter().map(action).map(step))
         };
         // A test is easier to read without fast input, and few failures depend on it.
@@ -257,15 +284,23 @@ impl<'a> Failures<'a> {
         }
         shrinker.try_keeping(|step| !step.is_idle)?;
         let in_place_of = |step: &Step, actions: Vec<Action>| {
-            Vec::from_iter(actions.into_iter().map(|action| Step { action, ..step.clone() }))
+            Vec::from_iter(actions.into_iter().map(|action| Step {
+                action,
+                ..step.clone()
+            }))
         };
         let substitutes = |step: &Step| {
-            let is_enabled = |it: &Control| (step.screen.iter()).any(|seen| seen.enabled && seen.control == *it);
-            let possible = (substitutes.iter()).filter(|it| it.control.as_ref().is_none_or(is_enabled));
+            let is_enabled =
+                |it: &Control| (step.screen.iter()).any(|seen| seen.enabled && seen.control == *it);
+            let possible =
+                (substitutes.iter()).filter(|it| it.control.as_ref().is_none_or(is_enabled));
             // Turns of the wheel add up.
             let is_turn = matches!(step.action.input, Input::Wheel(..) | Input::Zoom(_));
             let repeats = step.action.repeats.saturating_mul(3).saturating_add(4);
-            let longer = is_turn.then(|| Action { repeats, ..step.action.clone() });
+            let longer = is_turn.then(|| Action {
+                repeats,
+                ..step.action.clone()
+            });
             in_place_of(step, possible.cloned().chain(longer).collect())
         };
         shrinker.shrink_fully(|step| in_place_of(step, step.action.simpler()), substitutes)?;
@@ -282,13 +317,29 @@ fn follows<T>(way: &[T], before: &[T], next: &T, is_like: impl Fn(&T, &T) -> boo
     })
 }
 
-fn steps_of(Replay { actions, screens, looks, .. }: Replay) -> Vec<Step> {
+fn steps_of(
+    Replay {
+        actions,
+        screens,
+        looks,
+        ..
+    }: Replay,
+) -> Vec<Step> {
     let last = actions.len().saturating_sub(1);
     let step = |(index, (action, screen)): (usize, _)| {
         let is_idle = index < last && looks[index].exact == looks[index + 1].exact;
-        Step { action, screen, is_idle }
+        Step {
+            action,
+            screen,
+            is_idle,
+        }
     };
-    actions.into_iter().zip(screens).enumerate().map(step).collect()
+    actions
+        .into_iter()
+        .zip(screens)
+        .enumerate()
+        .map(step)
+        .collect()
 }
 
 impl Group {
@@ -315,7 +366,16 @@ impl Group {
             ..bare(id, fault)
         };
         let (code, check) = (replayer.driver.take_code(), fault.check.clone());
-        Ok((Self { failure, actions, code, check, shrinks: 1 }, replay))
+        Ok((
+            Self {
+                failure,
+                actions,
+                code,
+                check,
+                shrinks: 1,
+            },
+            replay,
+        ))
     }
 }
 

@@ -45,7 +45,9 @@ pub(super) fn for_gesture(
             let keys = app.entry(event).shortcut.as_deref();
             vec![Input::Press(keys.unwrap_or("Enter").to_owned())]
         }
-        (Gesture::Click, _) | (Gesture::Change, Shape::Button | Shape::Label | Shape::Frame) => vec![Input::Click],
+        (Gesture::Click, _) | (Gesture::Change, Shape::Button | Shape::Label | Shape::Frame) => {
+            vec![Input::Click]
+        }
         (_, Shape::Slider) => percents.map(Input::Slide).to_vec(),
         (Gesture::Change, Shape::Compound) => percents.map(Input::Adjust).to_vec(),
         (Gesture::Change, Shape::Number) if app.has_values(event) => {

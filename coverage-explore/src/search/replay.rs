@@ -34,7 +34,11 @@ pub(crate) struct Replayer<'a> {
 
 impl<'a> Replayer<'a> {
     pub(crate) fn new(app: &'a Application, driver: Box<dyn Driver>) -> Self {
-        Self { app, driver, steps: 0 }
+        Self {
+            app,
+            driver,
+            steps: 0,
+        }
     }
 
     /// Says whether the actions still end in any failure.
@@ -49,7 +53,12 @@ impl<'a> Replayer<'a> {
     }
 
     /// Looks for the failure of this id. One of Undo is no more than a suspicion.
-    pub(super) fn seek(&mut self, purpose: &Purpose, actions: &[Action], id: &str) -> io::Result<Replay> {
+    pub(super) fn seek(
+        &mut self,
+        purpose: &Purpose,
+        actions: &[Action],
+        id: &str,
+    ) -> io::Result<Replay> {
         let mut replay = self.perform(purpose, actions, Some(id))?;
         if replay.fault.is_none() && id == identity(&Fault::new(FailureKind::Focus, ""), None) {
             replay.fault = rules::focus::judge(self, &replay)?.and_then(Result::err);
@@ -59,7 +68,11 @@ impl<'a> Replayer<'a> {
 
     /// Drops a suspicion of Undo that other runs explain.
     pub(super) fn confirm_undo(&mut self, replay: &mut Replay) -> io::Result<()> {
-        if replay.fault.as_ref().is_some_and(|it| it.kind == FailureKind::Undo) {
+        if replay
+            .fault
+            .as_ref()
+            .is_some_and(|it| it.kind == FailureKind::Undo)
+        {
             replay.fault = rules::undo::confirm(self, replay)?;
         }
         Ok(())
@@ -73,19 +86,30 @@ impl<'a> Replayer<'a> {
     pub(super) fn says_after(&mut self, actions: &[Action]) -> io::Result<Option<Vec<String>>> {
         let mut replay = self.perform(&Purpose::Unrecorded, actions, Some(""))?;
         let is_whole = replay.looks.len() > actions.len();
-        Ok(replay.looks.pop().filter(|_| is_whole).map(|look| look.says))
+        Ok(replay
+            .looks
+            .pop()
+            .filter(|_| is_whole)
+            .map(|look| look.says))
     }
 
     /// Stops at the failure that is `wanted`, and at any that the application does not survive.
     /// With none wanted, it also gives an id clash that was seen on the way.
-    pub(super) fn perform(&mut self, purpose: &Purpose, actions: &[Action], wanted: Option<&str>) -> io::Result<Replay> {
+    pub(super) fn perform(
+        &mut self,
+        purpose: &Purpose,
+        actions: &[Action],
+        wanted: Option<&str>,
+    ) -> io::Result<Replay> {
         let (mut replay, mut actions) = (Replay::default(), actions.iter());
         let mut outcome = self.driver.start(purpose)?;
         let mut is_news = true;
         while let Ok(response) = outcome {
             if is_news {
                 match replay.actions.last().zip(replay.screens.last()) {
-                    Some((action, before)) => replay.history.note(self.app, action, before, &response),
+                    Some((action, before)) => {
+                        replay.history.note(self.app, action, before, &response)
+                    }
                     None => replay.history.begin(&response),
                 }
                 replay.looks.push(response.look.unwrap_or_default());
@@ -94,8 +118,9 @@ impl<'a> Replayer<'a> {
             let mut faults = response.clashes.iter().map(|it| rules::clash(it));
             replay.fault = match wanted {
                 None => faults.next_back().or(replay.fault),
-                Some(id) => (faults.chain(replay.history.doubts().first().map(Claim::against_undo)))
-                    .find(|fault| identity(fault, None) == id),
+                Some(id) => (faults
+                    .chain(replay.history.doubts().first().map(Claim::against_undo)))
+                .find(|fault| identity(fault, None) == id),
             };
             let is_over = response.closed || wanted.is_some() && replay.fault.is_some();
             let Some(action) = actions.next().filter(|_| !is_over) else {

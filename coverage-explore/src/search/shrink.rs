@@ -52,7 +52,9 @@ impl<T: Clone, E, F: FnMut(&[T]) -> Result<Option<Vec<T>>, E>> Shrinker<T, F> {
 
     /// Leaves out all the other steps at once, if that will do.
     pub(super) fn try_keeping(&mut self, is_kept: impl Fn(&T) -> bool) -> Result<bool, E> {
-        self.try_out(&Vec::from_iter(self.best.iter().filter(|it| is_kept(it)).cloned()))
+        self.try_out(&Vec::from_iter(
+            self.best.iter().filter(|it| is_kept(it)).cloned(),
+        ))
     }
 
     /// Goes on until nothing helps. `simpler` gives what could be done in place of a step, and

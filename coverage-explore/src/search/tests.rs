@@ -4,7 +4,8 @@ use eventcov_model::exploration::{ApplicationInput, ExplorerModel, Failure, Fail
 use eventcov_model::{EventEntry, Kind, ModelFile};
 
 use super::failures::Failures;
-use super::{Budget, Halt, Session, planned, random, scripted};
+use super::walk::{Manner, walk};
+use super::{Budget, Halt, Session, planned, scripted};
 use crate::application::Application;
 use crate::driver::fake::Button::{self, Disabled, Hidden, Panics, Slow, Works};
 use crate::driver::fake::{Fake, Rules};
@@ -162,13 +163,48 @@ fn a_failure_and_a_forbidden_event_cost_only_their_own_pairs() {
 fn the_seed_decides_a_walk_and_the_budget_ends_it() {
     let walk = |seed| {
         let fake = fake("a b c d", |_, id| enabled_if(id != "d"));
-        let ended = random::walk(&mut session(&fake, 3, 150, seed), 3);
-        assert!(matches!(ended, Err(Halt::OutOfBudget)));
-        fake.recordings.take().remove(0)
+        let mut session = session(&fake, 3, 150, seed);
+        assert!(matches!(
+            walk(&mut session, 3, Manner::Guided),
+            Err(Halt::OutOfBudget)
+        ));
+        assert_eq!(session.steps, 150);
+        fake.recordings.take().join(" ")
     };
     assert_eq!(walk(1), walk(1));
     assert_ne!(walk(1), walk(2));
-    assert_eq!(walk(1).split(' ').filter(|&id| id != "d").count(), 100);
+    assert!(walk(1).contains('a') && !walk(1).contains('d'));
+}
+
+/// Each of five doors shows only after the one before, and `home` shuts them all.
+fn maze() -> Fake {
+    fake("trap home 1 2 3 4 5", |before, id| {
+        let opened = before.iter().rev().take_while(|&&it| it != "home").count();
+        match id.parse::<usize>() {
+            Ok(5) if opened == 4 => Panics,
+            Ok(door) if door == opened + 1 => Works,
+            Ok(_) => Hidden,
+            Err(_) if id == "trap" => Panics,
+            Err(_) => Works,
+        }
+    })
+}
+
+#[test]
+fn a_walk_avoids_a_known_failure_and_goes_deeper_than_chance() {
+    let outcome = |manner, seed| {
+        let fake = maze();
+        let mut session = session(&fake, 3, 300, seed);
+        walk(&mut session, 3, manner).unwrap_err();
+        let failures = || session.failures.groups.iter().map(|it| &it.failure);
+        let traps = failures()
+            .find(|it| it.message == "trap panicked")
+            .map_or(0, |it| it.occurrences);
+        (failures().any(|it| it.message == "5 panicked"), traps)
+    };
+    let found = |manner| (0..10).filter(|&seed| outcome(manner, seed).0).count();
+    assert!(found(Manner::Guided) >= 9 && found(Manner::Uniform) <= 5);
+    assert!((0..10).all(|seed| outcome(Manner::Guided, seed).1 <= 1));
 }
 
 #[test]

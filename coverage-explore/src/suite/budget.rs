@@ -27,7 +27,12 @@ mod tests {
     fn the_walks_get_half_unless_they_are_alone_or_told_otherwise() {
         let seconds = |whole: Option<u64>, walks: Option<u64>, random_steps, planned| {
             let [time, random_time] = [whole, walks].map(|it| it.map(Duration::from_secs));
-            let settings = ExploreSettings { time, random_time, random_steps, ..Default::default() };
+            let settings = ExploreSettings {
+                time,
+                random_time,
+                random_steps,
+                ..Default::default()
+            };
             let (each, walks) = divide(&settings, planned);
             (each.as_secs(), walks.map(|it| it.as_secs()))
         };

@@ -69,11 +69,20 @@ fn describe(failure: &Failure, text: &mut String) {
     let advice = match failure.kind {
         FailureKind::Unsettled => Some("If it is meant to, set `animated = true`"),
         FailureKind::IdClash => Some("To let this pass, set `allow-id-clashes = true`"),
-        FailureKind::Undo | FailureKind::Focus => Some("If that text may differ, list it in `volatile`"),
+        FailureKind::Undo | FailureKind::Focus => {
+            Some("If that text may differ, list it in `volatile`")
+        }
         _ if is_resized => Some("If the window cannot be that small, set `min-size`"),
         // The macro knows only the usual spellings, and only among its own items.
-        _ if KITTESTS_CHECKS.iter().any(|it| failure.message.contains(it)) && failure.steps.is_empty() => {
-            let _ = writeln!(text, "  To get a warning for this, build the harness inside `main!`.");
+        _ if KITTESTS_CHECKS
+            .iter()
+            .any(|it| failure.message.contains(it))
+            && failure.steps.is_empty() =>
+        {
+            let _ = writeln!(
+                text,
+                "  To get a warning for this, build the harness inside `main!`."
+            );
             None
         }
         _ => None,

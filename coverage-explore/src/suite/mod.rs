@@ -81,8 +81,14 @@ fn trials(app: Application, setup: Setup) -> Result<Vec<Trial>, String> {
         None => {
             let planned = planned(app)?;
             let (time, for_walks) = budget::divide(&app.settings, planned.len());
-            let planned = (planned.into_iter()).map(|(name, share)| (name, Task::Planned { share, time }));
-            [saved(&app.failures)?, planned.collect(), random(app, for_walks)].concat()
+            let planned =
+                (planned.into_iter()).map(|(name, share)| (name, Task::Planned { share, time }));
+            [
+                saved(&app.failures)?,
+                planned.collect(),
+                random(app, for_walks),
+            ]
+            .concat()
         }
     };
     let trial = |(name, task): (String, Task)| {

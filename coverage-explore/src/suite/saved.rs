@@ -106,7 +106,8 @@ mod tests {
         for version in 1..=FORMAT.version {
             let frozen = format!("../tests/frozen/v{version}/failures/every_input.json");
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(frozen);
-            let written: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+            let written: serde_json::Value =
+                serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
             let read = Saved::read(&path).unwrap();
             assert_eq!(serde_json::to_value(read).unwrap(), written);
         }

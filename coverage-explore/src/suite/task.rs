@@ -62,7 +62,8 @@ impl Task {
         let begin = |purpose: fn(String) -> Purpose, length, steps, time: Option<Duration>| {
             let deadline = time.and_then(|time| Instant::now().checked_add(time));
             let (driver, budget) = (ProcessDriver::boxed(app), Budget { steps, deadline });
-            let mut session = Session::new(app, driver, purpose(name.to_owned()), length, budget, seed);
+            let mut session =
+                Session::new(app, driver, purpose(name.to_owned()), length, budget, seed);
             session.failures.save = Box::new(|group| save(app, group));
             session
         };
@@ -77,7 +78,10 @@ impl Task {
                 ended = planned::globals::perform(&mut session);
                 findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
             }
-            Self::Planned { share: Some(share), time } => {
+            Self::Planned {
+                share: Some(share),
+                time,
+            } => {
                 session = begin(Purpose::Planned, share.length, None, Some(*time));
                 (findings.blocked, ended) = planned::perform(&mut session, share.sequences(app));
                 findings.length = share.length;
@@ -86,10 +90,13 @@ impl Task {
             Self::Random { steps, time } => {
                 let length = settings.length.max(2) + 1;
                 session = begin(Purpose::Random, length, *steps, *time);
-                let manner = variables::value(UNIFORM_VARIABLE).map_or(Manner::Guided, |_| Manner::Uniform);
+                let manner =
+                    variables::value(UNIFORM_VARIABLE).map_or(Manner::Guided, |_| Manner::Uniform);
                 ended = walk(&mut session, length, manner);
                 let checks = settings.rules.harmless_focus.then_some(session.focuses);
-                findings.checks.extend(checks.map(|it| ("harmless-focus".to_owned(), it)));
+                findings
+                    .checks
+                    .extend(checks.map(|it| ("harmless-focus".to_owned(), it)));
             }
         }
         let mut errors = Vec::from_iter(session.end().err());
@@ -109,7 +116,15 @@ impl Task {
     }
 }
 
-fn with_code(setup: Setup, Group { failure, code, check, .. }: Group) -> Failure {
+fn with_code(
+    setup: Setup,
+    Group {
+        failure,
+        code,
+        check,
+        ..
+    }: Group,
+) -> Failure {
     let code = print_test(setup.items, &failure, &code, check.as_deref());
     Failure { code, ..failure }
 }

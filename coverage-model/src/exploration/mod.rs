@@ -8,5 +8,7 @@ mod warnings;
 pub use findings::{
     BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };
-pub use input::{ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel, Rules, Undo};
+pub use input::{
+    ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel, Rules, Undo,
+};
 pub use warnings::{Blemish, warnings};

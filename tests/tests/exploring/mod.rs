@@ -2,6 +2,10 @@
 
 #[cfg(target_os = "linux")]
 mod confinement;
+mod planned;
+mod versions;
+#[cfg(unix)]
+mod walks;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -290,11 +294,11 @@ fn saved_failures_come_first_and_pass_once_repaired(project: &Project) {
 
     let frozen = fs::read(repository().join("tests/frozen/v1/failures/blown_fuse.json")).unwrap();
     project.write("kept/troubles/blown_fuse.json", frozen);
-    project.write("kept/troubles/future.json", r#"{"version": 2}"#);
+    project.write("kept/troubles/future.json", r#"{"version": 3}"#);
     project.append("eventcov.toml", "failures = 'kept'\n");
     (project.run("--test explore -- failures::").exits(3))
         .stdout_has("panic: the fuse has blown")
-        .stdout_has("future.json: this saved failure has version 2");
+        .stdout_has("future.json: this saved failure has version 3");
 }
 
 #[test]

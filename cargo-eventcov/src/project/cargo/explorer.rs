@@ -26,12 +26,19 @@ pub(super) fn check_egui(package: &Package) -> Result<()> {
     };
     let spelled = |it: &Dependency| format!("{} {}", it.name, it.req).replace('^', "");
     let refuse = |cause: String| Err(Error::input(cause).in_file(&package.manifest_path));
-    if let Some(other) = (family.iter()).find(|it| !EXPLORED_EGUI.into_iter().any(|n| admits(it, n))) {
+    if let Some(other) =
+        (family.iter()).find(|it| !EXPLORED_EGUI.into_iter().any(|n| admits(it, n)))
+    {
         return refuse(unexplored_egui(&spelled(other)));
     }
-    if !EXPLORED_EGUI.into_iter().any(|minor| family.iter().all(|it| admits(it, minor))) {
+    if !EXPLORED_EGUI
+        .into_iter()
+        .any(|minor| family.iter().all(|it| admits(it, minor)))
+    {
         let all = Vec::from_iter(family.into_iter().map(spelled)).join(" and ");
-        return refuse(format!("eventcov-explore needs one version of egui, and not {all}"));
+        return refuse(format!(
+            "eventcov-explore needs one version of egui, and not {all}"
+        ));
     }
     Ok(())
 }

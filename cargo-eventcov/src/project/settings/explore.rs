@@ -134,7 +134,11 @@ impl Explore {
         let defaults = ExploreSettings::default();
         // A budget comes whole from one place, or a file's steps would cut a flag's seconds short.
         let budgets = [
-            (flags.random_steps, flags.random_seconds, flags.explore_seconds),
+            (
+                flags.random_steps,
+                flags.random_seconds,
+                flags.explore_seconds,
+            ),
             (self.random_steps, self.random_seconds, self.seconds),
         ];
         let (random_steps, random_seconds, seconds) = (budgets.into_iter())
@@ -160,7 +164,11 @@ impl Explore {
                 allows_id_clashes: self.allow_id_clashes,
                 undo: Vec::new(),
                 harmless_focus: self.harmless_focus,
-                volatile: self.volatile.iter().map(|it| it.get_ref().clone()).collect(),
+                volatile: self
+                    .volatile
+                    .iter()
+                    .map(|it| it.get_ref().clone())
+                    .collect(),
             },
             ..defaults
         }

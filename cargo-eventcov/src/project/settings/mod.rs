@@ -14,7 +14,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use self::explore::Explore;
-pub(crate) use self::explore::{Confine, UndoEntry, ExploreArgs};
+pub(crate) use self::explore::{Confine, ExploreArgs, UndoEntry};
 pub(crate) use self::percent::Percent;
 use crate::support::error::{Error, Result};
 use crate::support::files;

@@ -6,8 +6,8 @@ use super::{Performer, Refusal, Stop};
 use crate::input::frames::Frames;
 use crate::input::screen::Found;
 use crate::input::{
-    Action, Button, Control, Destination, Drag, Event, Input, Landmark, Meanwhile, Modifiers, Percent,
-    Point, SAMPLE_FILES, Shape, Spot, Widget, drag,
+    Action, Button, Control, Destination, Drag, Event, Input, Landmark, Meanwhile, Modifiers,
+    Percent, Point, SAMPLE_FILES, Shape, Spot, Widget, drag,
 };
 
 /// At a faster rate than this, in seconds a frame, a drag would fling what it lets go of.
@@ -31,7 +31,9 @@ impl Performer {
             return self.use_spot(self.allowed(Spot { at, landmark: None })?, action);
         };
         match self.screen().find(control).ok_or(ABSENT)? {
-            Found::Widget(id) if !self.widget(id)?.is_enabled() => Err(Stop::Refused(Refusal::Disabled)),
+            Found::Widget(id) if !self.widget(id)?.is_enabled() => {
+                Err(Stop::Refused(Refusal::Disabled))
+            }
             Found::Widget(id) if action.at.is_none() => self.use_widget(id, action),
             _ => self.use_spot(self.spot_on(control, action.at)?, action),
         }
@@ -47,14 +49,20 @@ impl Performer {
             Found::Text(text) => (text.rect, Landmark::Text(text.clone())),
             Found::Widget(id) => {
                 let widget = self.widget(id)?;
-                (self.snapshot().visible(widget), Landmark::Widget(id, widget.rect().centre()))
+                (
+                    self.snapshot().visible(widget),
+                    Landmark::Widget(id, widget.rect().centre()),
+                )
             }
         };
         if rect.is_empty() {
             return Err(ABSENT);
         }
         let at = at.map_or(rect.centre(), |percent| rect.percent(percent));
-        self.allowed(Spot { at, landmark: Some(landmark) })
+        self.allowed(Spot {
+            at,
+            landmark: Some(landmark),
+        })
     }
 
     fn allowed(&self, spot: Spot) -> Result<Spot, Stop> {
@@ -86,15 +94,21 @@ impl Performer {
         let is_sample = |name: &String| SAMPLE_FILES.iter().any(|(known, _)| known == name);
         let event = match *input {
             Input::Press(ref keys) => return self.play(self.press(self.frames(), keys)?),
-            Input::Wait => return self.play(self.frames().then(vec![Event::Wait]).then(Vec::new())),
+            Input::Wait => {
+                return self.play(self.frames().then(vec![Event::Wait]).then(Vec::new()));
+            }
             Input::Resize(width, height) => Event::Resize(width.into(), height.into()),
-            Input::DropFiles(ref names) if names.iter().all(is_sample) => Event::DropFiles(names.clone()),
+            Input::DropFiles(ref names) if names.iter().all(is_sample) => {
+                Event::DropFiles(names.clone())
+            }
             Input::Type(ref text) => Event::Text(text.clone()),
             Input::Copy => Event::Copy,
             Input::Cut => Event::Cut,
             Input::Paste(ref text) => Event::Paste(text.clone()),
             // No window system pastes nothing.
-            Input::PasteCopied if !self.clipboard.is_empty() => Event::Paste(self.clipboard.clone()),
+            Input::PasteCopied if !self.clipboard.is_empty() => {
+                Event::Paste(self.clipboard.clone())
+            }
             _ => return Err(ABSENT),
         };
         if matches!(event, Event::Text(_) | Event::Cut | Event::Paste(_)) {
@@ -107,7 +121,9 @@ impl Performer {
         use Button::{Middle, Primary, Secondary};
         let (at, screen) = (spot.at, self.snapshot().pass.screen);
         let held = format!("{}+", action.holding.as_deref().unwrap_or_default());
-        let frames = self.frames().holding(Modifiers::Keys(Chord::parse(&held).modifiers));
+        let frames = self
+            .frames()
+            .holding(Modifiers::Keys(Chord::parse(&held).modifiers));
         self.spots = vec![spot.clone()];
         let mut click = |frames: Frames, button| {
             self.avoid_double_click();
@@ -152,7 +168,9 @@ impl Performer {
             }
         }?;
         let to = end.at;
-        let way = drag::way(from, to, screen).into_iter().filter(|&it| !snapshot.is_barred(it));
+        let way = drag::way(from, to, screen)
+            .into_iter()
+            .filter(|&it| !snapshot.is_barred(it));
         let mut events = vec![Event::Move(from), frames.button(from, drag.button, true)];
         // A drop target is often worked out from the frame before.
         events.extend(way.chain([to, to]).map(Event::Move));
@@ -160,14 +178,20 @@ impl Performer {
             Some(Meanwhile::Click(button)) => {
                 events.extend([true, false].map(|is_down| frames.button(to, button, is_down)));
             }
-            Some(Meanwhile::Leave) => events.extend([Event::PointerGone, Event::PointerGone, Event::Move(to)]),
+            Some(Meanwhile::Leave) => events.extend([Event::PointerGone, Event::PointerGone]),
             Some(Meanwhile::Wheel(down)) => events.push(frames.wheel(0, down)),
-            Some(Meanwhile::Wait) => events.extend([Event::Wait, Event::Move(to)]),
+            Some(Meanwhile::Wait) => events.push(Event::Wait),
             Some(Meanwhile::Press(_)) | None => {}
         }
-        frames = events.into_iter().fold(frames, |frames, event| frames.then(vec![event]));
+        frames = events
+            .into_iter()
+            .fold(frames, |frames, event| frames.then(vec![event]));
         if let Some(Meanwhile::Press(keys)) = &drag.meanwhile {
             frames = self.press(frames, keys)?;
+        }
+        // No hand lets go in the very next frame.
+        if drag.meanwhile.is_some() {
+            frames = frames.then(vec![Event::Move(to)]);
         }
         if snapshot.pass.seconds_per_frame < FLINGING_RATE {
             frames = frames.then(vec![Event::Wait]);
@@ -180,7 +204,10 @@ impl Performer {
     fn use_widget(&mut self, id: u64, action: &Action) -> Result<(), Stop> {
         let (mut widget, mut at) = self.uncover(id)?;
         // Typing on in the same field would be the same gesture as before.
-        let needs_new_focus = matches!(action.input, Input::Focus | Input::Type(_) | Input::Submit(_));
+        let needs_new_focus = matches!(
+            action.input,
+            Input::Focus | Input::Type(_) | Input::Submit(_)
+        );
         if needs_new_focus && self.snapshot().pass.focused == Some(id) {
             self.click_beside(&widget)?;
             (widget, at) = self.uncover(id)?;
@@ -264,7 +291,13 @@ impl Performer {
         }
     }
 
-    fn fill(&mut self, widget: &Widget, at: Point, text: Option<&str>, submit: bool) -> Result<(), Stop> {
+    fn fill(
+        &mut self,
+        widget: &Widget,
+        at: Point,
+        text: Option<&str>,
+        submit: bool,
+    ) -> Result<(), Stop> {
         let is_multiline = widget.role() == "MultilineTextInput";
         self.click(widget.spot(at))?;
         // Without the focus, the keys would go to the application's shortcuts.

@@ -75,7 +75,12 @@ pub(crate) struct Options {
 }
 
 impl Performer {
-    pub(crate) fn new(gui: Box<dyn Gui>, app: Arc<Application>, report: fn(Progress), options: Options) -> Self {
+    pub(crate) fn new(
+        gui: Box<dyn Gui>,
+        app: Arc<Application>,
+        report: fn(Progress),
+        options: Options,
+    ) -> Self {
         let beginning = print::beginning(&*gui).filter(|_| options.prints);
         beginning.map(Progress::Code).into_iter().for_each(report);
         Self {
@@ -97,7 +102,8 @@ impl Performer {
         self.snapshot.get_or_init(|| {
             let app = &self.app;
             let is_forbidden = |drawn: &Drawn, label: Option<&str>| {
-                (app.table.event(drawn.site, label, &drawn.uses)).is_some_and(|it| app.is_forbidden(it))
+                (app.table.event(drawn.site, label, &drawn.uses))
+                    .is_some_and(|it| app.is_forbidden(it))
             };
             let is_whole = self.options.is_free || app.settings.rules.read_the_screen();
             Snapshot::new(self.gui.read(is_whole), is_forbidden)
@@ -105,7 +111,8 @@ impl Performer {
     }
 
     pub(crate) fn screen(&self) -> &Screen {
-        self.screen.get_or_init(|| Screen::new(self.snapshot(), &self.app))
+        self.screen
+            .get_or_init(|| Screen::new(self.snapshot(), &self.app))
     }
 
     /// Runs frames until the application asks for no more.
@@ -154,7 +161,11 @@ impl Performer {
             self.run(frame);
         }
         let is_animated = self.app.settings.animated;
-        let most = if is_animated { USUAL_FRAMES } else { MOST_FRAMES };
+        let most = if is_animated {
+            USUAL_FRAMES
+        } else {
+            MOST_FRAMES
+        };
         let mut count = 0;
         let is_settled = loop {
             let output = self.run(&next.take().unwrap_or_default());
@@ -174,7 +185,9 @@ impl Performer {
         }
         if self.options.prints {
             let is_unusual = !is_settled || count > USUAL_FRAMES;
-            (self.report)(Progress::Code(print::settling(&*self.gui, count, is_unusual)));
+            (self.report)(Progress::Code(print::settling(
+                &*self.gui, count, is_unusual,
+            )));
         }
         Ok(())
     }

@@ -17,7 +17,10 @@ fn globals(app: &Application) -> Vec<EventId> {
 /// stands alone.
 fn closings(app: &Application) -> Vec<Vec<EventId>> {
     let mut closings = Vec::new();
-    for closer in app.events().filter(|&it| app.closes_dialog(it) && !app.is_forbidden(it)) {
+    for closer in app
+        .events()
+        .filter(|&it| app.closes_dialog(it) && !app.is_forbidden(it))
+    {
         let openers = app.model().component(app.component(closer)).openers.iter();
         let pairs = openers.map(|&opener| vec![opener, closer]);
         let count = closings.len();
@@ -36,13 +39,21 @@ pub(crate) fn are_any(app: &Application) -> bool {
 pub(crate) fn perform(session: &mut Session<'_>) -> Result<(), Halt> {
     let (app, mut closings) = (session.app, closings(session.app));
     // This finds the keys of those whose annotations name none.
-    super::perform(session, globals(app).into_iter().map(|it| vec![it]).collect()).1?;
+    super::perform(
+        session,
+        globals(app).into_iter().map(|it| vec![it]).collect(),
+    )
+    .1?;
     for event in globals(app) {
         session.interjection = Some(Interjection::new(event));
         let (blocked, ended) = super::perform(session, closings.clone());
         ended?;
         // These would be tried as long, and as vainly, for each of the others.
-        let is_blocked = |it: &[EventId]| blocked.iter().any(|blocked| blocked.events == app.model().ids(it));
+        let is_blocked = |it: &[EventId]| {
+            blocked
+                .iter()
+                .any(|blocked| blocked.events == app.model().ids(it))
+        };
         closings.retain(|closing| !is_blocked(closing));
     }
     Ok(())

@@ -254,7 +254,9 @@ impl Retries<'_, '_> {
             guesses.push(("visits", known.with_visits(self.session)));
         }
         let guesses = guesses.into_iter();
-        for (kind, prefix) in guesses.flat_map(|(kind, all)| all.into_iter().map(move |it| (kind, it))) {
+        for (kind, prefix) in
+            guesses.flat_map(|(kind, all)| all.into_iter().map(move |it| (kind, it)))
+        {
             let steps = self.session.steps;
             if self.spare_steps == 0 {
                 debug!(
@@ -263,8 +265,13 @@ impl Retries<'_, '_> {
                 );
                 break;
             }
-            let has_worked = !case.tried.contains(&prefix) && self.try_after(prefix, case)?.is_none();
-            debug!(has_worked, "a guess by {kind} took {} steps", self.session.steps - steps);
+            let has_worked =
+                !case.tried.contains(&prefix) && self.try_after(prefix, case)?.is_none();
+            debug!(
+                has_worked,
+                "a guess by {kind} took {} steps",
+                self.session.steps - steps
+            );
             if has_worked {
                 return Ok(true);
             }

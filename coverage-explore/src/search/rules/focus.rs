@@ -12,9 +12,16 @@ use crate::input::{Action, Input};
 use crate::search::replay::{Replay, Replayer};
 
 /// `None` unless the replay ends in giving the focus, and then clicks. Keys would go to the field.
-pub(in crate::search) fn judge(replayer: &mut Replayer<'_>, replay: &Replay) -> io::Result<Option<Result<(), Fault>>> {
+pub(in crate::search) fn judge(
+    replayer: &mut Replayer<'_>,
+    replay: &Replay,
+) -> io::Result<Option<Result<(), Fault>>> {
     let Replay { actions, looks, .. } = replay;
-    let clicks = actions.iter().rev().take_while(|it| it.input == Input::Click).count();
+    let clicks = actions
+        .iter()
+        .rev()
+        .take_while(|it| it.input == Input::Click)
+        .count();
     let Some(focus) = actions.len().checked_sub(clicks + 1) else {
         return Ok(None);
     };
@@ -34,8 +41,16 @@ pub(in crate::search) fn judge(replayer: &mut Replayer<'_>, replay: &Replay) -> 
         return Ok(None);
     };
     let (expected, found) = (items(&expected), items(&looks[actions.len()].says));
-    let lacking = expected.iter().filter(|it| !found.contains(it)).cloned().map(Claim::Lacks);
-    let further = found.iter().filter(|it| !expected.contains(it)).cloned().map(Claim::Shows);
+    let lacking = expected
+        .iter()
+        .filter(|it| !found.contains(it))
+        .cloned()
+        .map(Claim::Lacks);
+    let further = found
+        .iter()
+        .filter(|it| !expected.contains(it))
+        .cloned()
+        .map(Claim::Shows);
     let mut claims = Vec::from_iter(lacking.chain(further));
     if claims.is_empty() {
         return Ok(Some(Ok(())));
@@ -46,7 +61,10 @@ pub(in crate::search) fn judge(replayer: &mut Replayer<'_>, replay: &Replay) -> 
         return Ok(None);
     };
     let is_steady = again.iter().all(|it| expected.contains(it));
-    claims.retain(|claim| !claim.holds_on(&again) && (is_steady || matches!(claim, Claim::Lacks(_))));
+    claims
+        .retain(|claim| !claim.holds_on(&again) && (is_steady || matches!(claim, Claim::Lacks(_))));
     let cause = "focusing a field, with nothing typed, changed the screen that followed";
-    Ok(Some(claims.first().map_or(Ok(()), |it| Err(it.fault(FailureKind::Focus, cause)))))
+    Ok(Some(claims.first().map_or(Ok(()), |it| {
+        Err(it.fault(FailureKind::Focus, cause))
+    })))
 }

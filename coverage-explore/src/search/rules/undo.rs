@@ -50,12 +50,21 @@ impl Step {
     /// Whether it chose a view, such as a tab, which the Undo has not taken back.
     fn is_kept_by(&self, undo: &Self) -> bool {
         let is_state = |(text, _): &&Item| text.ends_with(" [on]") || text.ends_with(" [off]");
-        self.is_choice && !self.gained.iter().filter(is_state).any(|it| undo.lost.contains(it))
+        self.is_choice
+            && !self
+                .gained
+                .iter()
+                .filter(is_state)
+                .any(|it| undo.lost.contains(it))
     }
 }
 
 fn screen(says: &[String]) -> Vec<Item> {
-    let is_own = |text: &String| OWN_WORDS.iter().any(|word| text.to_lowercase().contains(word));
+    let is_own = |text: &String| {
+        OWN_WORDS
+            .iter()
+            .any(|word| text.to_lowercase().contains(word))
+    };
     items(says.iter().filter(|text| !is_own(text)))
 }
 
@@ -64,14 +73,22 @@ impl History {
         self.screens = vec![screen(start.look.as_ref().map_or(&[], |it| &it.says))];
     }
 
-    pub(in crate::search) fn note(&mut self, app: &Application, action: &Action, before: &[SeenControl], response: &Response) {
+    pub(in crate::search) fn note(
+        &mut self,
+        app: &Application,
+        action: &Action,
+        before: &[SeenControl],
+        response: &Response,
+    ) {
         let (ways, Some(look)) = (&app.settings.rules.undo, &response.look) else {
             return;
         };
         if ways.is_empty() {
             return;
         }
-        let seen = before.iter().find(|seen| Some(&seen.control) == action.control.as_ref());
+        let seen = before
+            .iter()
+            .find(|seen| Some(&seen.control) == action.control.as_ref());
         let label = match &action.control {
             Some(Control::Node { label: text, .. } | Control::Text { text, .. }) => Some(text),
             _ => seen.and_then(|seen| app.entry(seen.event?).label.as_ref()),
@@ -81,7 +98,8 @@ impl History {
             (Undo::Label(wanted), Input::Click, _) => label.is_some_and(|it| it.trim() == wanted),
             (Undo::Keys(wanted), Input::Press(keys), _) => {
                 let [wanted, keys] = [wanted, keys].map(|it| Chord::parse(it));
-                let held = |it: Chord<'_>| (it.modifiers.ctrl, it.modifiers.alt, it.modifiers.shift);
+                let held =
+                    |it: Chord<'_>| (it.modifiers.ctrl, it.modifiers.alt, it.modifiers.shift);
                 held(wanted) == held(keys) && wanted.key.eq_ignore_ascii_case(keys.key)
             }
             _ => false,
@@ -102,46 +120,70 @@ impl History {
 
     fn push(&mut self, mut step: Step, says: &[String]) {
         let (before, after) = (&self.screens[self.steps.len()], screen(says));
-        let only_in = |own: &[Item], other: &[Item]| own.iter().filter(|it| !other.contains(it)).cloned().collect();
+        let only_in = |own: &[Item], other: &[Item]| {
+            own.iter()
+                .filter(|it| !other.contains(it))
+                .cloned()
+                .collect()
+        };
         (step.gained, step.lost) = (only_in(&after, before), only_in(before, &after));
         self.steps.push(step);
         self.screens.push(after);
     }
 
     pub(in crate::search) fn ends_in_undo(&self) -> bool {
-        self.steps.last().is_some_and(|last| last.is_undo && !last.is_repeated)
+        self.steps
+            .last()
+            .is_some_and(|last| last.is_undo && !last.is_repeated)
     }
 
     /// What the last step did, if it was an Undo, that reverses no earlier step.
     pub(in crate::search) fn doubts(&self) -> Vec<Claim> {
-        let (Some((undo, steps)), [earlier @ .., now]) = (self.steps.split_last(), &self.screens[..]) else {
+        let (Some((undo, steps)), [earlier @ .., now]) =
+            (self.steps.split_last(), &self.screens[..])
+        else {
             return Vec::new();
         };
         if !self.ends_in_undo() || earlier.contains(now) {
             return Vec::new();
         }
-        let edits = || steps.iter().enumerate().filter(|(_, step)| !step.is_kept_by(undo));
+        let edits = || {
+            steps
+                .iter()
+                .enumerate()
+                .filter(|(_, step)| !step.is_kept_by(undo))
+        };
         let is_brought_back = |item: &Item| {
             edits().any(|(_, step)| {
                 let is_its = |it: &Item| step.gained.contains(it) || step.glimpsed.contains(&it.0);
-                let is_taken_back = undo.lost.is_empty() || step.gained.is_empty() || undo.lost.iter().any(is_its);
+                let is_taken_back =
+                    undo.lost.is_empty() || step.gained.is_empty() || undo.lost.iter().any(is_its);
                 step.glimpsed.contains(&item.0) || step.lost.contains(item) && is_taken_back
             })
         };
         let is_taken_away = |item: &Item| {
             steps.iter().enumerate().any(|(index, step)| {
-                step.glimpsed.contains(&item.0) || step.gained.contains(item) && !self.is_outlived(index)
+                step.glimpsed.contains(&item.0)
+                    || step.gained.contains(item) && !self.is_outlived(index)
             })
         };
         let gained = undo.gained.iter().filter(|it| !is_brought_back(it));
         let mut claims = Vec::from_iter(gained.cloned().map(Claim::Shows));
         let lost = undo.lost.iter().filter(|it| !is_taken_away(it));
         claims.extend(lost.cloned().map(Claim::Lacks));
-        for pair in now.windows(2).filter(|_| !steps.iter().any(|it| it.is_repeated)) {
+        for pair in now
+            .windows(2)
+            .filter(|_| !steps.iter().any(|it| it.is_repeated))
+        {
             let order = |first: usize| Claim::Orders(pair[first].clone(), pair[1 - first].clone());
             let is_known = |claim: Claim| earlier.iter().any(|screen| claim.holds_on(screen));
             // Which of two equal texts is which cannot be told.
-            let is_unique = |(text, _): &Item| !self.screens.iter().any(|it| it.contains(&(text.clone(), 1)));
+            let is_unique = |(text, _): &Item| {
+                !self
+                    .screens
+                    .iter()
+                    .any(|it| it.contains(&(text.clone(), 1)))
+            };
             if !is_known(order(0)) && is_known(order(1)) && pair.iter().all(is_unique) {
                 claims.push(order(0));
             }
@@ -169,8 +211,13 @@ impl History {
             return Vec::new();
         };
         let mut sets = Vec::new();
-        for first in (0..steps.len()).rev().filter(|&it| !steps[it].is_kept_by(undo)) {
-            let alike = Vec::from_iter((first..steps.len()).filter(|&it| steps[it].source == steps[first].source));
+        for first in (0..steps.len())
+            .rev()
+            .filter(|&it| !steps[it].is_kept_by(undo))
+        {
+            let alike = Vec::from_iter(
+                (first..steps.len()).filter(|&it| steps[it].source == steps[first].source),
+            );
             let runs = (1..=alike.len()).map(|length| alike[..length].to_vec());
             sets.extend(runs.filter(|run| !self.is_outlived(run[run.len() - 1])));
         }
@@ -179,24 +226,42 @@ impl History {
 }
 
 /// The failure, if the doubts about a replay's last step stand.
-pub(in crate::search) fn confirm(replayer: &mut Replayer<'_>, replay: &Replay) -> io::Result<Option<Fault>> {
-    let Some((_, before)) = replay.actions.split_last().filter(|(_, it)| it.len() < MOST_STEPS) else {
+pub(in crate::search) fn confirm(
+    replayer: &mut Replayer<'_>,
+    replay: &Replay,
+) -> io::Result<Option<Fault>> {
+    let Some((_, before)) = replay
+        .actions
+        .split_last()
+        .filter(|(_, it)| it.len() < MOST_STEPS)
+    else {
         return Ok(None);
     };
     // What differs in another run, or changes in a mere pause, shows the time or is random.
-    let again = replayer.perform(&Purpose::Unrecorded, &replay.actions, Some(""))?.history.doubts();
+    let again = replayer
+        .perform(&Purpose::Unrecorded, &replay.actions, Some(""))?
+        .history
+        .doubts();
     let mut claims = replay.history.doubts();
     claims.retain(|claim| again.contains(claim));
     let paused = replayer.says_after(&[before, &[Action::keyboard(Input::Wait)]].concat())?;
     let known = &replay.history.screens[before.len()];
-    for (changed, _) in paused.iter().flat_map(|it| screen(it)).filter(|it| !known.contains(it)) {
+    for (changed, _) in paused
+        .iter()
+        .flat_map(|it| screen(it))
+        .filter(|it| !known.contains(it))
+    {
         let is_it = |(text, _): &Item| without_numbers(text) == without_numbers(&changed);
-        claims.retain(|claim| !matches!(claim, Claim::Shows(item) | Claim::Lacks(item) if is_it(item)));
+        claims.retain(
+            |claim| !matches!(claim, Claim::Shows(item) | Claim::Lacks(item) if is_it(item)),
+        );
     }
     for omitted in replay.history.omissions() {
         let kept = (0..before.len()).filter(|index| !omitted.contains(index));
         let kept = Vec::from_iter(kept.map(|index| before[index].clone()));
-        if !claims.is_empty() && let Some(says) = replayer.says_after(&kept)?.map(|it| screen(&it)) {
+        if !claims.is_empty()
+            && let Some(says) = replayer.says_after(&kept)?.map(|it| screen(&it))
+        {
             claims.retain(|claim| !claim.holds_on(&says));
         }
     }
@@ -211,23 +276,66 @@ mod tests {
     /// begins with `*` is a choice, and the last step is the Undo.
     fn doubts(start: &str, steps: &[&str]) -> Vec<String> {
         let says = |texts: &str| Vec::from_iter(texts.split(", ").map(str::to_owned));
-        let mut history = History { screens: vec![screen(&says(start))], steps: Vec::new() };
+        let mut history = History {
+            screens: vec![screen(&says(start))],
+            steps: Vec::new(),
+        };
         for (source, texts) in steps.iter().filter_map(|it| it.split_once(": ")) {
             let (is_undo, is_choice) = (source == "undo", source.starts_with('*'));
-            history.push(Step { source: hash_of(source), is_undo, is_choice, ..Step::default() }, &says(texts));
+            history.push(
+                Step {
+                    source: hash_of(source),
+                    is_undo,
+                    is_choice,
+                    ..Step::default()
+                },
+                &says(texts),
+            );
         }
-        let claims = history.doubts().into_iter().map(|it| it.against_undo().message);
-        claims.map(|it| it.split_once(": it ").unwrap().1.to_owned()).collect()
+        let claims = history
+            .doubts()
+            .into_iter()
+            .map(|it| it.against_undo().message);
+        claims
+            .map(|it| it.split_once(": it ").unwrap().1.to_owned())
+            .collect()
     }
 
     #[test]
     fn what_undo_does_not_cover_raises_no_doubt() {
         for (start, steps) in [
-            ("x, Big [off]", &["type: xy, Big [off]", "*big: xy, Big [on]", "undo: x, Big [on]"][..]),
-            ("x, a.txt", &["type: xy, a.txt*", "undo: x, a.txt*, Undid typing"]),
-            ("x, a.txt", &["type: xy, a.txt*", "save: xy, a.txt, Saved", "undo: x, a.txt*, Saved"]),
-            ("a, b, c", &["delete: a, c, Deleted", "undo: a, b, c, Deleted"]),
-            ("x, Bold [off], 1", &["zoom: x, Bold [off], 2", "*bold: x, Bold [on], 2", "undo: x, Bold [off], 2"]),
+            (
+                "x, Big [off]",
+                &[
+                    "type: xy, Big [off]",
+                    "*big: xy, Big [on]",
+                    "undo: x, Big [on]",
+                ][..],
+            ),
+            (
+                "x, a.txt",
+                &["type: xy, a.txt*", "undo: x, a.txt*, Undid typing"],
+            ),
+            (
+                "x, a.txt",
+                &[
+                    "type: xy, a.txt*",
+                    "save: xy, a.txt, Saved",
+                    "undo: x, a.txt*, Saved",
+                ],
+            ),
+            (
+                "a, b, c",
+                &["delete: a, c, Deleted", "undo: a, b, c, Deleted"],
+            ),
+            (
+                "x, Bold [off], 1",
+                &[
+                    "zoom: x, Bold [off], 2",
+                    "*bold: x, Bold [on], 2",
+                    "undo: x, Bold [off], 2",
+                ],
+            ),
         ] {
             assert_eq!(doubts(start, steps), [""; 0], "{steps:?}");
         }
@@ -236,9 +344,22 @@ mod tests {
     #[test]
     fn a_wrong_text_place_order_or_step_raises_one() {
         assert_eq!(doubts("7", &["add: 8", "undo: 6"]), [r#"says "6""#]);
-        let tabs = ["add: A [on], B [off], aa", "*b: A [off], B [on], b", "undo: A [off], B [on], a"];
+        let tabs = [
+            "add: A [on], B [off], aa",
+            "*b: A [off], B [on], b",
+            "undo: A [off], B [on], a",
+        ];
         assert_eq!(doubts("A [on], B [off], a", &tabs), [r#"says "a""#]);
-        assert_eq!(doubts("a, b, c", &["delete: a, c", "undo: a, c, b"]), [r#"has "c" before "b""#]);
-        assert_eq!(doubts("List", &["add: List, 1", "add: List, 1, 2", "undo: List, 2"]), [r#"lacks "1""#]);
+        assert_eq!(
+            doubts("a, b, c", &["delete: a, c", "undo: a, c, b"]),
+            [r#"has "c" before "b""#]
+        );
+        assert_eq!(
+            doubts(
+                "List",
+                &["add: List, 1", "add: List, 1, 2", "undo: List, 2"]
+            ),
+            [r#"lacks "1""#]
+        );
     }
 }

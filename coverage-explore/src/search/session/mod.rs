@@ -114,7 +114,12 @@ pub(crate) struct Run {
 
 impl Run {
     fn layers(&self) -> usize {
-        let mut layers = Vec::from_iter(self.screen.iter().filter(|it| it.is_own()).map(|it| it.layer));
+        let mut layers = Vec::from_iter(
+            self.screen
+                .iter()
+                .filter(|it| it.is_own())
+                .map(|it| it.layer),
+        );
         layers.dedup();
         layers.len()
     }
@@ -227,7 +232,9 @@ impl<'a> Session<'a> {
     /// Checks whether the focus that was last given has changed what followed.
     pub(crate) fn check_focus(&mut self) -> Result<(), Halt> {
         let actions = &self.run.actions;
-        let is_checked = self.failures.investigate_focus(&*self.driver, actions, self.steps)?;
+        let is_checked = self
+            .failures
+            .investigate_focus(&*self.driver, actions, self.steps)?;
         self.focuses += u64::from(is_checked);
         Ok(())
     }
@@ -272,7 +279,10 @@ impl<'a> Session<'a> {
                 self.losses += 1;
                 debug!("{action} ended the application: {loss:?}");
                 let actions = [&self.run.actions[..], std::slice::from_ref(action)].concat();
-                if let Some(event) = self.investigate(loss.clone(), &actions)?.filter(|_| teaches) {
+                if let Some(event) = self
+                    .investigate(loss.clone(), &actions)?
+                    .filter(|_| teaches)
+                {
                     self.bindings.learn(action, &[event], &before, &before);
                 }
                 if self.failures.keeps_whole {
@@ -295,7 +305,13 @@ impl<'a> Session<'a> {
         self.run.clashes.extend(clashes);
         if self.run.history.ends_in_undo() && !self.failures.keeps_whole {
             self.undos += 1;
-            faults.extend(self.run.history.doubts().first().map(rules::Claim::against_undo));
+            faults.extend(
+                self.run
+                    .history
+                    .doubts()
+                    .first()
+                    .map(rules::Claim::against_undo),
+            );
         }
         for fault in faults {
             self.investigate(Loss::Failed(fault), &self.run.actions.clone())?;
@@ -337,7 +353,8 @@ impl<'a> Session<'a> {
         if !response.fired.is_empty() {
             let (before, now) = (&self.run.screen, &response.controls);
             let is_new = |new: &SeenControl| before.iter().all(|old| old.layer != new.layer);
-            self.run.has_raised_layer = !now.iter().any(SeenControl::is_own) || now.iter().filter(|it| it.is_own()).any(is_new);
+            self.run.has_raised_layer = !now.iter().any(SeenControl::is_own)
+                || now.iter().filter(|it| it.is_own()).any(is_new);
         }
         for fired in response.fired {
             let Some(event) = fired else {

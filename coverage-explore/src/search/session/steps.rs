@@ -103,7 +103,10 @@ impl Session<'_> {
         };
         let (event, screen) = (*event, &self.run.screen);
         if self.app.closes_dialog(closer)
-            && matches!(self.bindings.offer(closer, screen, &mut self.rng), Offer::Ready(_))
+            && matches!(
+                self.bindings.offer(closer, screen, &mut self.rng),
+                Offer::Ready(_)
+            )
             && done.insert((self.map.last(self.run.position), closer))
             && let Offer::Ready(actions) = self.bindings.offer(event, screen, &mut self.rng)
         {

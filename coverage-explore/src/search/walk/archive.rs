@@ -57,8 +57,17 @@ impl Archive {
     /// Takes in the screen at the end of a trail, and says whether it has anything new.
     pub(super) fn see(&mut self, look: &Look, trail: &Trail) -> bool {
         let mut first_new = |features: &[u32]| {
-            let is_new = |it: &u32| *self.counts.entry(*it).and_modify(|count| *count += 1).or_insert(1) == 1;
-            Vec::from_iter(features.iter().copied().filter(is_new)).first().copied()
+            let is_new = |it: &u32| {
+                *self
+                    .counts
+                    .entry(*it)
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1)
+                    == 1
+            };
+            Vec::from_iter(features.iter().copied().filter(is_new))
+                .first()
+                .copied()
         };
         let (text, place) = (first_new(&look.features), first_new(&look.places));
         let Some(feature) = text.or(place) else {
@@ -66,14 +75,22 @@ impl Archive {
         };
         if (1..=MOST_GESTURES).contains(&gestures(&trail.actions)) {
             let (way, weight) = (trail.actions.clone(), text.map_or(1.0, |_| OVER_A_PLACE));
-            self.entries.push(Entry { way, feature, weight });
+            self.entries.push(Entry {
+                way,
+                feature,
+                weight,
+            });
         }
         true
     }
 
     /// The way to a screen, the likelier the shorter it is and the less has been done there.
     pub(super) fn choose(&mut self, rng: &mut Rng) -> Option<Vec<Action>> {
-        let weight = |it: &Entry| it.weight / (self.counts[&it.feature] as f32).sqrt() / (10 + gestures(&it.way)) as f32;
+        let weight = |it: &Entry| {
+            it.weight
+                / (self.counts[&it.feature] as f32).sqrt()
+                / (3 + gestures(&it.way)).pow(2) as f32
+        };
         let index = draw(rng, self.entries.iter().map(weight).enumerate())?;
         self.entries[index].weight *= 0.7;
         Some(self.entries[index].way.clone())

@@ -25,7 +25,11 @@ pub(super) struct Events {
 impl Events {
     pub(super) fn new(length: usize) -> Self {
         let (sequences, situations) = Default::default();
-        Self { length, sequences, situations }
+        Self {
+            length,
+            sequences,
+            situations,
+        }
     }
 
     /// Takes in the events of a step of any kind, which began on a screen with these words.
@@ -58,7 +62,10 @@ impl Events {
                 sequence.push(event);
                 let factors = [
                     (!self.sequences.contains(&sequence), NEW_SEQUENCE),
-                    (!self.situations.contains(&(session.run.look.words, event)), NEW_SITUATION),
+                    (
+                        !self.situations.contains(&(session.run.look.words, event)),
+                        NEW_SITUATION,
+                    ),
                     (shown.contains(&event), JUST_SHOWN),
                 ];
                 sequence.pop();

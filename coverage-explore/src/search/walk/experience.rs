@@ -27,7 +27,11 @@ pub(super) struct Arm {
 impl Arm {
     pub(super) fn new(family: Family, target: u64) -> Self {
         let variant = 0;
-        Self { family, target, variant }
+        Self {
+            family,
+            target,
+            variant,
+        }
     }
 }
 
@@ -96,7 +100,10 @@ fn tally<K: Eq + Hash>(tallies: &FxHashMap<K, Tally>, key: K) -> Tally {
 impl Experience {
     pub(super) fn learn(&mut self, arm: Arm, situation: u64, effect: Effect) {
         let plain = Arm::new(arm.family, arm.target);
-        self.variants.entry((arm.family, arm.variant)).or_default().add(effect);
+        self.variants
+            .entry((arm.family, arm.variant))
+            .or_default()
+            .add(effect);
         *self.made.entry(arm).or_default() += 1.0;
         self.tried.insert((situation, plain));
         // What only an unusual variant does is no reason to avoid the control.
@@ -117,14 +124,19 @@ impl Experience {
     /// How promising the arm's family is on its target, in a situation.
     pub(super) fn of_target(&self, arm: Arm, situation: u64) -> f32 {
         let (own, target) = (tally(&self.arms, arm), tally(&self.targets, arm.target));
-        let novelty = if self.tried.contains(&(situation, arm)) { 1.0 } else { UNTRIED };
+        let novelty = if self.tried.contains(&(situation, arm)) {
+            1.0
+        } else {
+            UNTRIED
+        };
         own.promise() * own.safety().min(target.safety()) * novelty
     }
 
     /// How promising its variant is on that target.
     pub(super) fn of_variant(&self, arm: Arm) -> f32 {
         let made = self.made.get(&arm).copied().unwrap_or_default();
-        tally(&self.variants, (arm.family, arm.variant)).safety() * (1.0 + UNTRIED_VARIANT / (1.0 + made))
+        tally(&self.variants, (arm.family, arm.variant)).safety()
+            * (1.0 + UNTRIED_VARIANT / (1.0 + made))
     }
 
     pub(super) fn has_had_effect(&self, arm: Arm) -> bool {

@@ -9,8 +9,8 @@ use super::experience::{Arm, Experience, draw};
 use crate::application::Application;
 use crate::driver::{Look, hash_of, without_numbers};
 use crate::input::{
-    AWKWARD_TEXTS, Action, Button, Control, Destination, Drag, Edge, Input, Meanwhile, Percent, SAMPLE_FILES,
-    SeenControl, Shape,
+    AWKWARD_TEXTS, Action, Button, Control, Destination, Drag, Edge, Input, Meanwhile, Percent,
+    SAMPLE_FILES, SeenControl, Shape,
 };
 
 /// How much likelier a control is for having just appeared.
@@ -102,27 +102,56 @@ impl<'a> Choice<'a> {
             Family::Click => self.with_pointer(family, |_, _, _| Input::Click),
             Family::OtherClick => {
                 use Input::{Click, DoubleClick, MiddleClick, SecondaryClick, TripleClick};
-                let inputs = [(Click, 3.0), (SecondaryClick, 4.0), (DoubleClick, 2.0), (MiddleClick, 1.0), (TripleClick, 0.5)];
-                let (mut action, arm) = self.with_pointer(family, |it, _, arm| it.variant(arm, inputs))?;
+                let inputs = [
+                    (Click, 3.0),
+                    (SecondaryClick, 4.0),
+                    (DoubleClick, 2.0),
+                    (MiddleClick, 1.0),
+                    (TripleClick, 0.5),
+                ];
+                let (mut action, arm) =
+                    self.with_pointer(family, |it, _, arm| it.variant(arm, inputs))?;
                 action.holding = (action.input == Click).then(|| self.pick(MODIFIERS).to_owned());
                 Some((action, arm))
             }
-            Family::Drag => self.with_pointer(family, Self::drag).map(|it| self.maybe_holding(it)),
+            Family::Drag => self
+                .with_pointer(family, Self::drag)
+                .map(|it| self.maybe_holding(it)),
             Family::Wheel => {
                 let amount = self.pick([40, 120, 400, 2000]) * self.pick([1, 1, -1]);
-                let input = self.pick([Input::Wheel(0, amount), Input::Wheel(0, amount), Input::Wheel(amount, 0)]);
-                self.with_pointer(family, |_, _, _| input).map(|it| self.maybe_holding(it))
+                let input = self.pick([
+                    Input::Wheel(0, amount),
+                    Input::Wheel(0, amount),
+                    Input::Wheel(amount, 0),
+                ]);
+                self.with_pointer(family, |_, _, _| input)
+                    .map(|it| self.maybe_holding(it))
             }
-            Family::Zoom => self.with_pointer(family, |it, _, _| Input::Zoom(it.pick([25, 50, 80, 125, 200]))),
+            Family::Zoom => self.with_pointer(family, |it, _, _| {
+                Input::Zoom(it.pick([25, 50, 80, 125, 200]))
+            }),
             Family::Type => self.typing(),
             Family::Key => {
                 let keys = self.chord();
-                Some((Action::keyboard(Input::Press(keys.clone())), Arm::new(family, hash_of(keys))))
+                Some((
+                    Action::keyboard(Input::Press(keys.clone())),
+                    Arm::new(family, hash_of(keys)),
+                ))
             }
             Family::Clipboard => {
                 let text = self.text(self.focused_event());
-                let paste = Some(text).filter(|it| !it.is_empty()).map_or(Input::Cut, Input::Paste);
-                anywhere(draw(self.rng, [(Input::Copy, 2.0), (Input::Cut, 1.0), (Input::PasteCopied, 3.0), (paste, 3.0)])?)
+                let paste = Some(text)
+                    .filter(|it| !it.is_empty())
+                    .map_or(Input::Cut, Input::Paste);
+                anywhere(draw(
+                    self.rng,
+                    [
+                        (Input::Copy, 2.0),
+                        (Input::Cut, 1.0),
+                        (Input::PasteCopied, 3.0),
+                        (paste, 3.0),
+                    ],
+                )?)
             }
             Family::Resize => {
                 let least = self.app.settings.smallest_window?;
@@ -135,7 +164,9 @@ impl<'a> Choice<'a> {
             Family::DropFiles => {
                 let count = self.pick([1, 1, 2, 3]);
                 let files = self.rng.choose_multiple(SAMPLE_FILES, count);
-                anywhere(Input::DropFiles(files.into_iter().map(|it| it.0.to_owned()).collect()))
+                anywhere(Input::DropFiles(
+                    files.into_iter().map(|it| it.0.to_owned()).collect(),
+                ))
             }
             Family::Focus => {
                 let (field, arm) = self.target(family)?;
@@ -156,7 +187,13 @@ impl<'a> Choice<'a> {
     /// Near an edge or in the middle, where widgets tell places apart, or else anywhere.
     fn point(&mut self) -> Percent {
         let is_marked = self.rng.bool();
-        let mut share = || if is_marked { self.pick([1, 20, 50, 50, 80, 99]) } else { self.rng.u8(..=100) };
+        let mut share = || {
+            if is_marked {
+                self.pick([1, 20, 50, 50, 80, 99])
+            } else {
+                self.rng.u8(..=100)
+            }
+        };
         (share(), share())
     }
 
@@ -169,7 +206,9 @@ impl<'a> Choice<'a> {
         match control {
             Some(Control::Event { id, .. }) => hash_of(id),
             Some(Control::Node { role, label, nth }) if label.is_empty() => hash_of((role, nth)),
-            Some(Control::Node { label: text, .. } | Control::Text { text, .. }) => hash_of(without_numbers(text)),
+            Some(Control::Node { label: text, .. } | Control::Text { text, .. }) => {
+                hash_of(without_numbers(text))
+            }
             None => 0,
         }
     }
@@ -178,26 +217,51 @@ impl<'a> Choice<'a> {
     fn target(&mut self, family: Family) -> Option<(Option<&'a SeenControl>, Arm)> {
         let targets = self.targets().map(Some).chain([None]);
         let targets = targets.filter(|it| family.suits(it.map(|seen| seen.shape)) > 0.0);
-        let targets = Vec::from_iter(targets.map(|it| (it, Arm::new(family, self.kind_of(it.map(|seen| &seen.control))))));
-        let mut counts = FxHashMap::<Arm, f32>::default();
-        targets.iter().for_each(|(_, arm)| *counts.entry(*arm).or_default() += 1.0);
+        let targets = Vec::from_iter(targets.map(|it| {
+            (
+                it,
+                Arm::new(family, self.kind_of(it.map(|seen| &seen.control))),
+            )
+        }));
+        // Unnamed widgets may well do different things, but count as one list.
+        let list =
+            |seen: Option<&SeenControl>, arm: Arm| match seen.map(|it| (&it.control, it.shape)) {
+                Some((Control::Node { label, .. }, shape)) if label.is_empty() => hash_of(shape),
+                _ => arm.target,
+            };
+        let mut counts = FxHashMap::<u64, f32>::default();
+        targets
+            .iter()
+            .for_each(|&(seen, arm)| *counts.entry(list(seen, arm)).or_default() += 1.0);
         let weight = |seen: Option<&SeenControl>, arm: Arm| {
             let Some(experience) = self.experience else {
                 return 1.0;
             };
             let target = seen.and_then(|it| it.target).unwrap_or_default();
-            let is_new = seen.is_some_and(|new| self.before.iter().all(|old| old.control != new.control));
+            let is_new =
+                seen.is_some_and(|new| self.before.iter().all(|old| old.control != new.control));
             let factors = [
                 (is_new, JUST_SHOWN),
                 (target.is_large, 2.0),
                 (target.is_out_of_view, 0.1),
-                (seen.and_then(|it| it.event).is_some_and(|it| self.app.quits(it)), 0.05),
+                (
+                    seen.and_then(|it| it.event)
+                        .is_some_and(|it| self.app.quits(it)),
+                    0.05,
+                ),
             ];
             let factor: f32 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
             // A long list must not crowd out the buttons beside it.
-            family.suits(seen.map(|it| it.shape)) * experience.of_target(arm, self.look.words) * factor / counts[&arm].powf(0.75)
+            family.suits(seen.map(|it| it.shape))
+                * experience.of_target(arm, self.look.words)
+                * factor
+                / counts[&list(seen, arm)].powf(0.7)
         };
-        let weighted = Vec::from_iter(targets.iter().map(|&(seen, arm)| ((seen, arm), weight(seen, arm))));
+        let weighted = Vec::from_iter(
+            targets
+                .iter()
+                .map(|&(seen, arm)| ((seen, arm), weight(seen, arm))),
+        );
         draw(self.rng, weighted)
     }
 
@@ -229,10 +293,15 @@ impl<'a> Choice<'a> {
 
     /// Chooses among the variants of an arm's gesture, of which the first is the usual one.
     fn variant<T, const N: usize>(&mut self, arm: &mut Arm, variants: [(T, f32); N]) -> T {
-        let weighted = variants.into_iter().enumerate().map(|(variant, (it, weight))| {
-            let promise = self.experience.map(|it| weight * it.of_variant(Arm { variant, ..*arm }));
-            ((variant, it), promise.unwrap_or(1.0))
-        });
+        let weighted = variants
+            .into_iter()
+            .enumerate()
+            .map(|(variant, (it, weight))| {
+                let promise = self
+                    .experience
+                    .map(|it| weight * it.of_variant(Arm { variant, ..*arm }));
+                ((variant, it), promise.unwrap_or(1.0))
+            });
         let (variant, chosen) = draw(self.rng, weighted).expect("there are variants");
         arm.variant = variant;
         chosen
@@ -249,14 +318,24 @@ impl<'a> Choice<'a> {
             ((Primary, Some(Meanwhile::Press(keys))), 3.0),
             ((Primary, Some(Meanwhile::Click(Secondary))), 2.0),
             ((Primary, Some(Meanwhile::Click(Middle))), 2.0),
-            ((self.pick([Secondary, Middle]), Some(Meanwhile::Click(Primary))), 0.5),
+            (
+                (
+                    self.pick([Secondary, Middle]),
+                    Some(Meanwhile::Click(Primary)),
+                ),
+                0.5,
+            ),
             ((Primary, Some(Meanwhile::Leave)), 2.0),
             ((Primary, Some(Meanwhile::Wheel(down))), 1.0),
             ((Primary, Some(Meanwhile::Wait)), 1.0),
         ];
         let (button, meanwhile) = self.variant(arm, variants);
         // A click goes to what lies under the pointer, of which the dragged thing matters most.
-        let returns = self.chance(if matches!(meanwhile, Some(Meanwhile::Click(_))) { 40 } else { 4 });
+        let returns = self.chance(if matches!(meanwhile, Some(Meanwhile::Click(_))) {
+            40
+        } else {
+            4
+        });
         let is_guided = self.experience.is_some();
         let weight = |seen: &SeenControl| match (seen.shape, seen.target.unwrap_or_default()) {
             (_, target) if target.is_out_of_view => 0.0,
@@ -268,26 +347,45 @@ impl<'a> Choice<'a> {
         };
         let targets = self.targets().map(|seen| (seen, weight(seen)));
         let to = match (self.rng.u8(..20), draw(self.rng, targets), source) {
-            (_, _, Some(source)) if returns => Destination::Control { control: source.control.clone(), at: None },
+            (_, _, Some(source)) if returns => Destination::Control {
+                control: source.control.clone(),
+                at: None,
+            },
             (0..10, Some(seen), _) => {
                 let is_large = seen.target.is_some_and(|it| it.is_large);
-                let at = self.chance(if is_large { 85 } else { 30 }).then(|| self.point());
-                Destination::Control { control: seen.control.clone(), at }
+                let at = self
+                    .chance(if is_large { 85 } else { 30 })
+                    .then(|| self.point());
+                Destination::Control {
+                    control: seen.control.clone(),
+                    at,
+                }
             }
-            (0..14, ..) => Destination::Edge(self.pick([Edge::Left, Edge::Right, Edge::Top, Edge::Bottom])),
+            (0..14, ..) => {
+                Destination::Edge(self.pick([Edge::Left, Edge::Right, Edge::Top, Edge::Bottom]))
+            }
             (14, ..) => Destination::Blank,
             (15..18, ..) => Destination::Window(self.point()),
             _ => Destination::By(self.rng.i16(-80..=80), self.rng.i16(-80..=80)),
         };
-        Input::DragTo(Box::new(Drag { to, button, meanwhile }))
+        Input::DragTo(Box::new(Drag {
+            to,
+            button,
+            meanwhile,
+        }))
     }
 
     fn chord(&mut self) -> String {
         let weight = |(chord, share): &(String, f32)| {
-            let (Some(experience), arm) = (self.experience, Arm::new(Family::Key, hash_of(chord))) else {
+            let (Some(experience), arm) = (self.experience, Arm::new(Family::Key, hash_of(chord)))
+            else {
                 return 1.0;
             };
-            let least = if experience.has_had_effect(arm) { PROVEN_KEY } else { 0.0 };
+            let least = if experience.has_had_effect(arm) {
+                PROVEN_KEY
+            } else {
+                0.0
+            };
             share.max(least) * experience.of_target(arm, self.look.words)
         };
         let weighted = Vec::from_iter(self.chords.iter().map(|it| (&it.0, weight(it))));
@@ -305,7 +403,13 @@ impl<'a> Choice<'a> {
             _ => Input::Type(text),
         };
         let control = field.map(|it| it.control.clone());
-        Some((Action { control, ..Action::keyboard(input) }, arm))
+        Some((
+            Action {
+                control,
+                ..Action::keyboard(input)
+            },
+            arm,
+        ))
     }
 
     fn with_values(&self, seen: &SeenControl) -> Option<EventId> {

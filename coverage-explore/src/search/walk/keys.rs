@@ -15,31 +15,50 @@ const COMMANDS: [&str; 3] = ["Ctrl+C", "Ctrl+X", "Ctrl+V"];
 /// Each chord, with its share of the presses before anything is known of it.
 pub(super) fn chords(app: &Application) -> Vec<(String, f32)> {
     let navigation = |held: &[&str]| {
-        let chords = held.iter().flat_map(|held| NAVIGATION.split(' ').map(move |key| format!("{held}{key}")));
+        let chords = held
+            .iter()
+            .flat_map(|held| NAVIGATION.split(' ').map(move |key| format!("{held}{key}")));
         chords.collect::<Vec<_>>()
     };
     let mut mentioned = app.settings.keys.clone();
-    mentioned.extend(app.events().filter_map(|event| app.entry(event).shortcut.clone()));
+    mentioned.extend(
+        app.events()
+            .filter_map(|event| app.entry(event).shortcut.clone()),
+    );
     mentioned.extend(app.settings.rules.undo.iter().filter_map(|way| match way {
         Undo::Keys(keys) => Some(keys.clone()),
         _ => None,
     }));
     // The modifiers of a key may stand anywhere in the source.
     let bare = mentioned.iter().filter(|it| !it.contains('+'));
-    let variants = bare.flat_map(|key| ["Ctrl+", "Shift+", "Alt+", "Ctrl+Shift+"].map(|held| format!("{held}{key}")));
+    let variants = bare.flat_map(|key| {
+        ["Ctrl+", "Shift+", "Alt+", "Ctrl+Shift+"].map(|held| format!("{held}{key}"))
+    });
     let groups = [
         (variants.collect(), 0.1),
         (mentioned, 0.35),
-        ([navigation(&[""]), EDITING.map(str::to_owned).into()].concat(), 0.3),
+        (
+            [navigation(&[""]), EDITING.map(str::to_owned).into()].concat(),
+            0.3,
+        ),
         (navigation(&["Shift+", "Ctrl+"]), 0.15),
-        ([navigation(&["Alt+", "Ctrl+Shift+"]), common_keys()].concat(), 0.2),
+        (
+            [navigation(&["Alt+", "Ctrl+Shift+"]), common_keys()].concat(),
+            0.2,
+        ),
     ];
     let mut shares = FxHashMap::<String, f32>::default();
     for (group, share) in groups {
         let each = share / group.len() as f32;
-        group.into_iter().for_each(|chord| *shares.entry(chord).or_default() += each);
+        group
+            .into_iter()
+            .for_each(|chord| *shares.entry(chord).or_default() += each);
     }
-    let mut chords = Vec::from_iter(shares.into_iter().filter(|(chord, _)| !COMMANDS.contains(&&**chord)));
+    let mut chords = Vec::from_iter(
+        shares
+            .into_iter()
+            .filter(|(chord, _)| !COMMANDS.contains(&&**chord)),
+    );
     chords.sort_by(|a, b| a.0.cmp(&b.0));
     chords
 }

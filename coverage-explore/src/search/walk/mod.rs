@@ -20,7 +20,7 @@ use crate::driver::hash_of;
 use crate::input::{Action, Input, SeenControl};
 
 /// The steps of a run. A short one tries more beginnings, and a long one goes deeper.
-const RUN_LENGTHS: [usize; 4] = [20, 40, 100, 100];
+const RUN_LENGTHS: [usize; 7] = [6, 6, 12, 12, 25, 50, 100];
 /// The same after going back to a screen.
 const STEPS_FROM_A_SCREEN: [usize; 4] = [6, 12, 25, 50];
 /// A run that has lost the application so often is near a failure that is known.
@@ -94,9 +94,15 @@ impl Walk<'_, '_> {
         self.trail.extend(&[], &session.run.look);
         self.archive.see(&session.run.look, &self.trail);
         let losses = session.losses;
-        let way = (is_guided && session.rng.bool()).then(|| self.archive.choose(&mut session.rng)).flatten();
-        let lengths = if way.is_some() { STEPS_FROM_A_SCREEN } else { RUN_LENGTHS };
-        let length = session.rng.choice(lengths).unwrap_or_default();
+        let way = (is_guided && session.rng.bool())
+            .then(|| self.archive.choose(&mut session.rng))
+            .flatten();
+        let lengths = if way.is_some() {
+            &STEPS_FROM_A_SCREEN[..]
+        } else {
+            &RUN_LENGTHS
+        };
+        let length = lengths[session.rng.usize(..lengths.len())];
         for action in way.iter().flatten() {
             if self.session.run.is_live && self.is_worth_trying(action) {
                 self.observe(None, |walk| walk.session.try_out(action))?;
@@ -104,7 +110,8 @@ impl Walk<'_, '_> {
         }
         let families = self.families();
         for _ in 0..length {
-            if !self.session.run.is_live || is_guided && self.session.losses - losses >= MOST_LOSSES {
+            if !self.session.run.is_live || is_guided && self.session.losses - losses >= MOST_LOSSES
+            {
                 break;
             }
             let weight = |&(family, weight): &(Family, f32)| match is_guided {
@@ -132,7 +139,8 @@ impl Walk<'_, '_> {
             match session.rng.u8(..8) {
                 0 | 1 if has_events => families.retain(|it| it.0 == Family::Event),
                 0..3 => {}
-                _ => families.retain(|it| session.rng.u8(..10) < if it.0 == Family::Click { 8 } else { 5 }),
+                _ => families
+                    .retain(|it| session.rng.u8(..10) < if it.0 == Family::Click { 8 } else { 5 }),
             }
         }
         families
@@ -142,7 +150,11 @@ impl Walk<'_, '_> {
     fn step(&mut self, family: Family) -> Result<bool, Halt> {
         let steps = self.session.steps;
         match family {
-            Family::Event => _ = self.observe(Some(Arm::new(family, 0)), |walk| walk.events.step(walk.session))?,
+            Family::Event => {
+                _ = self.observe(Some(Arm::new(family, 0)), |walk| {
+                    walk.events.step(walk.session)
+                })?
+            }
             Family::Repeat => self.repeat()?,
             Family::Focus => self.check_focus()?,
             _ => _ = self.make(family)?,
@@ -169,24 +181,43 @@ impl Walk<'_, '_> {
 
     fn is_worth_trying(&self, action: &Action) -> bool {
         let session = &*self.session;
-        let mut aimed_at = session.run.screen.iter().filter(|it| Some(&it.control) == action.control.as_ref());
-        let event = aimed_at.find_map(|it| it.event).filter(|_| action.input == Input::Click);
-        let mut focused = session.run.look.focused.iter().filter_map(|&it| session.run.screen.get(it)?.event);
-        let field = focused.find(|&it| session.app.has_values(it)).filter(|_| action.control.is_none());
+        let mut aimed_at = session
+            .run
+            .screen
+            .iter()
+            .filter(|it| Some(&it.control) == action.control.as_ref());
+        let event = aimed_at
+            .find_map(|it| it.event)
+            .filter(|_| action.input == Input::Click);
+        let mut focused = session
+            .run
+            .look
+            .focused
+            .iter()
+            .filter_map(|&it| session.run.screen.get(it)?.event);
+        let field = focused
+            .find(|&it| session.app.has_values(it))
+            .filter(|_| action.control.is_none());
         // A field that has `values` gets no other text.
         match (field, &action.input) {
             (Some(_), Input::PasteCopied) => return false,
-            (Some(field), Input::Type(text) | Input::Paste(text)) if !session.app.is_value(field, text) => return false,
+            (Some(field), Input::Type(text) | Input::Paste(text))
+                if !session.app.is_value(field, text) =>
+            {
+                return false;
+            }
             _ => {}
         }
         let fails = session.is_known_to_fail(action)
             || event.is_some_and(|it| session.failures.fails_after(&session.run.events, it));
-        (!fails || self.manner == Manner::Uniform) && u64::from(action.repeats) < session.steps_left().max(1)
+        (!fails || self.manner == Manner::Uniform)
+            && u64::from(action.repeats) < session.steps_left().max(1)
     }
 
     /// Makes one gesture of a family, and says whether there was one.
     fn make(&mut self, family: Family) -> Result<bool, Halt> {
-        let Some((action, arm)) = self.choose(family).filter(|it| self.is_worth_trying(&it.0)) else {
+        let Some((action, arm)) = self.choose(family).filter(|it| self.is_worth_trying(&it.0))
+        else {
             return Ok(false);
         };
         self.observe(Some(arm), |walk| walk.session.try_out(&action))?;
@@ -196,8 +227,15 @@ impl Walk<'_, '_> {
     /// A gesture that has led to a new screen, preferably one that has not been made on this one.
     fn choose_proven(&mut self, family: Family) -> Option<(Action, Arm)> {
         let (screen, situation) = (&self.session.run.screen, self.situation(family));
-        let is_there = |control: &_| screen.iter().any(|seen| seen.target.is_some() && seen.control == *control);
-        let possible = self.proven.iter().filter(|(_, it)| it.control.as_ref().is_none_or(is_there));
+        let is_there = |control: &_| {
+            screen
+                .iter()
+                .any(|seen| seen.target.is_some() && seen.control == *control)
+        };
+        let possible = self
+            .proven
+            .iter()
+            .filter(|(_, it)| it.control.as_ref().is_none_or(is_there));
         let weighted = Vec::from_iter(possible.map(|(arm, action)| {
             let arm = Arm::new(family, hash_of(arm));
             ((action, arm), self.experience.of_target(arm, situation))
@@ -209,7 +247,11 @@ impl Walk<'_, '_> {
     /// those can be tried on more.
     fn situation(&self, family: Family) -> u64 {
         let look = &self.session.run.look;
-        if family == Family::Proven { hash_of(&look.features) } else { look.words }
+        if family == Family::Proven {
+            hash_of(&look.features)
+        } else {
+            look.words
+        }
     }
 
     /// Repeats a gesture, and then ever more often for as long as the screen says something new.
@@ -218,21 +260,38 @@ impl Walk<'_, '_> {
         if self.repeated * STEPS_PER_REPEAT > self.session.steps - self.repeated {
             return Ok(());
         }
-        let families = [Click, Click, Click, Key, Key, Zoom, Zoom, Wheel, Clipboard, Type, Drag];
+        let families = [
+            Click, Click, Click, Key, Key, Zoom, Zoom, Wheel, Clipboard, Type, Drag,
+        ];
         let rng = &mut self.session.rng;
-        let (family, first) = (rng.choice(families).unwrap_or(Click), draw(rng, FIRST_REPEATS));
-        let chosen = if rng.bool() { self.choose_proven(Family::Repeat) } else { None };
-        let Some((action, arm)) = chosen.or_else(|| Some((self.choose(family)?.0, Arm::new(Family::Repeat, 0)))) else {
+        let (family, first) = (
+            rng.choice(families).unwrap_or(Click),
+            draw(rng, FIRST_REPEATS),
+        );
+        let chosen = if rng.bool() {
+            self.choose_proven(Family::Repeat)
+        } else {
+            None
+        };
+        let Some((action, arm)) =
+            chosen.or_else(|| Some((self.choose(family)?.0, Arm::new(Family::Repeat, 0))))
+        else {
             return Ok(());
         };
         for repeats in REPEATS.into_iter().skip(first.unwrap_or(0)) {
-            let action = Action { repeats, ..action.clone() };
-            if u64::from(repeats) * STEPS_PER_REPEAT > self.session.steps_left() || !self.is_worth_trying(&action) {
+            let action = Action {
+                repeats,
+                ..action.clone()
+            };
+            if u64::from(repeats) * STEPS_PER_REPEAT > self.session.steps_left()
+                || !self.is_worth_trying(&action)
+            {
                 break;
             }
             self.repeated += u64::from(repeats);
             let effect = self.observe(Some(arm), |walk| walk.session.try_out(&action))?;
-            if !matches!(effect, Effect::News | Effect::Variation) || self.manner == Manner::Uniform {
+            if !matches!(effect, Effect::News | Effect::Variation) || self.manner == Manner::Uniform
+            {
                 break;
             }
         }
@@ -246,7 +305,9 @@ impl Walk<'_, '_> {
         let is_due = session.app.settings.rules.harmless_focus
             && !session.run.look.is_engaged
             && archive::gestures(&session.run.actions) <= MOST_STEPS_BEFORE_FOCUS
-            && session.failures.may_check(FailureKind::Focus, session.steps);
+            && session
+                .failures
+                .may_check(FailureKind::Focus, session.steps);
         if is_due && self.make(Family::Focus)? {
             for _ in 0..self.session.rng.u8(1..=2) {
                 if self.session.run.is_live {
@@ -254,7 +315,10 @@ impl Walk<'_, '_> {
                 }
             }
             let session = &mut *self.session;
-            if session.run.is_live && session.losses == losses && session.run.actions.len() > steps + 1 {
+            if session.run.is_live
+                && session.losses == losses
+                && session.run.actions.len() > steps + 1
+            {
                 session.check_focus()?;
             }
         }
@@ -262,7 +326,11 @@ impl Walk<'_, '_> {
     }
 
     /// Takes in what comes of some gestures.
-    fn observe(&mut self, arm: Option<Arm>, act: impl FnOnce(&mut Self) -> Result<(), Halt>) -> Result<Effect, Halt> {
+    fn observe(
+        &mut self,
+        arm: Option<Arm>,
+        act: impl FnOnce(&mut Self) -> Result<(), Halt>,
+    ) -> Result<Effect, Halt> {
         let (run, steps, losses) = (&self.session.run, self.session.steps, self.session.losses);
         let (screen, count) = (Rc::clone(&run.screen), run.actions.len());
         let (words, exact) = (run.look.words, run.look.exact);
@@ -271,13 +339,20 @@ impl Walk<'_, '_> {
         let has_fired = !self.session.performed.is_empty();
         self.events.learn(self.session, words);
         let run = &self.session.run;
-        let mut effect = if has_fired { Effect::Change } else { Effect::None };
+        let mut effect = if has_fired {
+            Effect::Change
+        } else {
+            Effect::None
+        };
         if self.session.losses > losses || !run.is_live {
             effect = Effect::Loss;
         } else if run.look.exact != exact {
             self.before = screen;
             self.trail.extend(&run.actions[count..], &run.look);
-            effect = match (self.archive.see(&run.look, &self.trail), self.contents.insert(run.look.content)) {
+            effect = match (
+                self.archive.see(&run.look, &self.trail),
+                self.contents.insert(run.look.content),
+            ) {
                 (true, _) => Effect::News,
                 (false, true) => Effect::Variation,
                 (false, false) => Effect::Change,
@@ -289,12 +364,16 @@ impl Walk<'_, '_> {
         self.experience.learn(arm, situation, effect);
         if matches!(effect, Effect::News | Effect::Variation)
             && self.manner == Manner::Guided
-            && !matches!(arm.family, Family::Event | Family::Proven | Family::Repeat | Family::Focus)
+            && !matches!(
+                arm.family,
+                Family::Event | Family::Proven | Family::Repeat | Family::Focus
+            )
             && let Some(action) = run.actions.last()
         {
             self.proven.retain(|it| it.0 != arm);
             self.proven.push((arm, action.clone()));
-            self.proven.drain(..self.proven.len().saturating_sub(MOST_PROVEN));
+            self.proven
+                .drain(..self.proven.len().saturating_sub(MOST_PROVEN));
         }
         Ok(effect)
     }
