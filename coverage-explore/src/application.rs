@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eventcov_model::annotations::EventTable;
+use eventcov_model::annotations::{EventTable, Gesture};
 use eventcov_model::exploration::{ApplicationInput, ExploreSettings, ExplorerModel};
 use eventcov_model::{
     ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope,
@@ -28,6 +28,8 @@ pub(crate) struct Application {
     /// The steps that may be taken: menus included, and forbidden events left out.
     pub(crate) permitted: Flow,
     pub(crate) table: EventTable,
+    /// One of its events is a drop, whose target may be any text.
+    pub(crate) has_drops: bool,
     facts: Vec<Facts>,
     unprompted_events: Vec<EventId>,
 }
@@ -89,6 +91,7 @@ impl Application {
         let is_unprompted =
             |&event: &EventId| model.component(model.event(event).component).unprompted;
         Ok(Self {
+            has_drops: (model.events()).any(|it| model.event(it).entry.on == Some(Gesture::Drop)),
             facts: facts.collect(),
             unprompted_events: model.events().filter(is_unprompted).collect(),
             counted: flow(&criteria)?,

@@ -45,8 +45,11 @@ pub(crate) trait Driver {
 pub(crate) enum Purpose {
     /// For the planned test of this name.
     Planned(String),
-    /// For the random walk of this name.
+    /// For the random walk of this name, while it follows the model.
     Random(String),
+    /// For a run of a walk that may make any gesture. Nothing is recorded: a double click on a
+    /// button that opens a dialog, say, would be held against a model that is right.
+    Free,
     /// To see what it does. Nothing is recorded.
     Unrecorded,
     /// Like [`Self::Unrecorded`], and for the code of a test that does the same.

@@ -139,7 +139,7 @@ impl Worker<'_> {
         match purpose {
             Purpose::Planned(test) => recorder::begin_test(test, Origin::Generated),
             Purpose::Random(test) => recorder::begin_test(test, Origin::Random),
-            Purpose::Unrecorded | Purpose::Printing => recorder::begin_unrecorded(),
+            Purpose::Free | Purpose::Unrecorded | Purpose::Printing => recorder::begin_unrecorded(),
         }
         recorder::watch();
         let options = Options {
@@ -156,7 +156,7 @@ impl Worker<'_> {
         self.instance = Some(Instance {
             performer: Performer::new(gui, app, |it| reply(&Reply::Progress(it)), options),
             says: Vec::new(),
-            is_random: matches!(purpose, Purpose::Random(_)),
+            is_random: matches!(purpose, Purpose::Random(_) | Purpose::Free),
             folder,
         });
         self.perform(None)
@@ -169,7 +169,10 @@ impl Worker<'_> {
         let is_unaimed = action.is_some_and(|action| {
             action.control.is_none()
                 || !action.is_plain()
-                || matches!(action.input, Input::DragTo(_))
+                || matches!(
+                    action.input,
+                    Input::DragTo(_) | Input::Wheel(..) | Input::Zoom(_)
+                )
         });
         IS_UNAIMED.store(is_unaimed, Ordering::Relaxed);
         let performed = match action {

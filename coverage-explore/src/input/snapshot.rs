@@ -253,14 +253,28 @@ impl Snapshot {
         let is_backdrop = |other: &Widget| {
             other.id() != widget.id() && other.in_view().encloses(widget.in_view())
         };
+        let shares_host = |other: &&Widget| {
+            let theirs = self.hosts[&other.layer].layer;
+            theirs == host.layer || [theirs.order, host.layer.order] == [Order::Background; 2]
+        };
         let taken: Vec<Rect> = (self.widgets.iter())
-            .filter(|other| [host.layer, widget.layer].contains(&other.layer))
+            .filter(shares_host)
             .filter(|other| other.placed.clicks && !is_backdrop(other) || other.is_barred)
             .map(|other| other.in_view().expand(REACH))
             .collect();
         let area = host.area.intersect(self.pass.screen).expand(-2.0);
-        area.grid(24).find(|&point| {
+        let own = area.grid(24).find(|&point| {
             !taken.iter().any(|rect| rect.contains(point)) && self.is_on_top(host.layer, point)
+        });
+        // A popup may cover all of a small area. Behind a modal, a click would close that.
+        let is_in_background = |&point: &Point| {
+            self.layer_at(point)
+                .is_none_or(|it| it.order == Order::Background)
+        };
+        own.or_else(|| {
+            self.blanks()
+                .find(is_in_background)
+                .filter(|_| self.pass.modal.is_none())
         })
     }
 
@@ -295,12 +309,14 @@ impl Snapshot {
         false
     }
 
-    /// A point that is near no control.
-    pub(super) fn blank(&self) -> Option<Point> {
-        let points = Vec::from_iter(self.pass.screen.grid(12));
-        points
-            .into_iter()
-            .rfind(|&it| !self.near(it, REACH).any(Widget::may_fire_events))
+    /// Points that are near no control, from the bottom right.
+    pub(super) fn blanks(&self) -> impl Iterator<Item = Point> {
+        let points = Vec::from_iter(self.pass.screen.grid(12)).into_iter().rev();
+        points.filter(|&point| {
+            !self
+                .near(point, REACH)
+                .any(|it| it.may_fire_events() || it.is_barred)
+        })
     }
 
     /// A control that is drawn inside the widget: one that takes drags or text, if there is one.

@@ -6,16 +6,15 @@ use eventcov_model::{ComponentId, EventId};
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::drops::Drops;
 use super::inputs;
 use crate::application::Application;
-use crate::input::{Action, Control, Destination, Drag, Input, SeenControl, Shape, common_keys};
+use crate::input::{Action, Control, Input, SeenControl, Shape, common_keys};
 
 /// Labels that hold a number make new controls without end.
 const MOST_GUESSES: usize = 400;
 /// How deep unannotated menus may be nested.
 const DEEPEST_DETOUR: usize = 4;
-/// How many things are dragged to a drop target, in search of one that it takes.
-const MOST_DROPS: usize = 8;
 
 /// A control, with the layer that tells one dialog's OK from another's.
 type Located = (u64, Control);
@@ -42,13 +41,14 @@ pub(crate) struct Bindings<'a> {
     /// The silent gesture that brought a control on screen.
     shown_by: FxHashMap<Located, (u64, Action)>,
     common_keys: Vec<String>,
-    /// The controls whose drag has fired a drop.
-    dropped: FxHashSet<(EventId, Control)>,
+    drops: Drops,
 }
 
 impl<'a> Bindings<'a> {
     pub(crate) fn new(app: &'a Application) -> Self {
-        let events = app.events().count();
+        let (events, mut keys) = (app.events().count(), common_keys());
+        // Escape stays first, since it is what most dialogs are dismissed by.
+        keys.splice(1..1, app.settings.keys.iter().cloned());
         Self {
             app,
             learned: vec![Vec::new(); events],
@@ -56,8 +56,8 @@ impl<'a> Bindings<'a> {
             guesses_left: vec![MOST_GUESSES; events],
             guessed: FxHashSet::default(),
             shown_by: FxHashMap::default(),
-            common_keys: [app.settings.keys.clone(), common_keys()].concat(),
-            dropped: FxHashSet::default(),
+            common_keys: keys,
+            drops: Drops::default(),
         }
     }
 
@@ -141,43 +141,15 @@ impl<'a> Bindings<'a> {
             actions.extend(self.keys(event));
         }
         if is_drop {
-            actions.extend(self.drops(event, screen, rng));
+            actions.extend(self.drops.towards(self.app, event, screen, rng));
         }
         match enabled {
             _ if !actions.is_empty() => Offer::Ready(actions),
             Some(false) => Offer::Nothing(BlockCause::Disabled),
-            None if !is_drop || self.has_control(event) => self.search(event, screen),
             _ if is_drop => Offer::Nothing(BlockCause::Unsupported),
-            _ => Offer::Nothing(BlockCause::Disabled),
+            Some(true) => Offer::Nothing(BlockCause::Disabled),
+            None => self.search(event, screen),
         }
-    }
-
-    /// Drags to the event's drop targets, or to anywhere if it has none.
-    fn drops(&self, event: EventId, screen: &[SeenControl], rng: &mut Rng) -> Vec<Action> {
-        let usable = screen.iter().filter(|seen| seen.enabled && seen.is_own());
-        let targets = usable.clone().filter(|seen| seen.event == Some(event));
-        let mut targets = Vec::from_iter(targets.map(|seen| Some(&seen.control)));
-        targets.extend((!self.is_drawn[event.index()]).then_some(None));
-        let is_source = |seen: &&SeenControl| {
-            seen.shape == Shape::Handle && seen.event.is_none_or(|it| !self.app.is_forbidden(it))
-        };
-        let mut sources = Vec::from_iter(usable.filter(is_source));
-        rng.shuffle(&mut sources);
-        // A drag that is an event of its own would come between the drop and the event before.
-        sources.sort_by_cached_key(|seen| {
-            let has_dropped = self.dropped.contains(&(event, seen.control.clone()));
-            (!has_dropped, seen.event.is_some_and(|other| other != event))
-        });
-        let drag = |source: &&SeenControl| {
-            let others = Vec::from_iter(targets.iter().filter(|it| **it != Some(&source.control)));
-            let to = rng.choice(others)?.cloned();
-            let to = to.map_or(Destination::Blank, |control| Destination::Control {
-                control,
-                at: None,
-            });
-            Some(Action::on(&source.control, Input::DragTo(Drag::to(to))))
-        };
-        sources.iter().take(MOST_DROPS).filter_map(drag).collect()
     }
 
     /// Takes in what a gesture did.
@@ -191,11 +163,8 @@ impl<'a> Bindings<'a> {
         for event in after.iter().filter_map(|seen| seen.event) {
             self.is_drawn[event.index()] = true;
         }
-        if let (Input::DragTo(_), Some(source), Some(&event)) =
-            (&action.input, &action.control, fired.last())
-        {
-            self.dropped.insert((event, source.clone()));
-            return;
+        if let (Input::DragTo(_), Some(&event)) = (&action.input, fired.last()) {
+            return self.drops.learn(event, action);
         }
         let layer = layer_of(action, before);
         match (fired.last(), &action.control) {

@@ -1,6 +1,7 @@
 //! Decides what to do next. It sees the application only through a [`Driver`](crate::driver::Driver).
 
 mod bindings;
+mod drops;
 mod failures;
 mod inputs;
 mod map;

@@ -42,8 +42,8 @@ impl<'a> Replayer<'a> {
     }
 
     /// Says whether the actions still end in any failure.
-    pub(crate) fn saved(&mut self, purpose: &Purpose, actions: &[Action]) -> io::Result<Replay> {
-        let mut replay = self.perform(purpose, actions, None)?;
+    pub(crate) fn saved(&mut self, actions: &[Action]) -> io::Result<Replay> {
+        let mut replay = self.perform(&Purpose::Unrecorded, actions, None)?;
         if replay.fault.is_none() {
             let undo = replay.history.doubts().first().map(Claim::against_undo);
             replay.fault = undo.or(rules::focus::judge(self, &replay)?.and_then(Result::err));

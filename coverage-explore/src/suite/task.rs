@@ -132,7 +132,7 @@ fn with_code(
 fn save(app: &Arc<Application>, group: &mut Group) -> io::Result<()> {
     let is_stale = |old: &Saved| {
         let mut replayer = Replayer::new(app, ProcessDriver::boxed(app));
-        let replay = replayer.saved(&Purpose::Unrecorded, &old.steps)?;
+        let replay = replayer.saved(&old.steps)?;
         Ok(replay.fault.is_none())
     };
     let path = Saved::write(&app.failures, group, is_stale).map_err(|error| {
@@ -150,9 +150,7 @@ fn replay_saved(
     mut findings: Findings,
 ) -> Result<Completion, Failed> {
     let (saved, driver) = (Saved::read(path)?, ProcessDriver::boxed(app));
-    // A saved failure is local to a machine, like a random walk, so it must not enter a baseline.
-    let purpose = Purpose::Random(findings.test.clone());
-    let replay = Replayer::new(app, ProcessDriver::boxed(app)).saved(&purpose, &saved.steps)?;
+    let replay = Replayer::new(app, ProcessDriver::boxed(app)).saved(&saved.steps)?;
     findings.steps = replay.actions.len() as u64;
     match replay.fault {
         Some(fault) => {

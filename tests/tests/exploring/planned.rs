@@ -20,8 +20,10 @@ fn a_drag_is_aimed_at_each_drop_target_and_files_are_dropped() {
                    ui.add_space(200.0);
                    #[event(name = "trash")]
                    if let Some(_) = ui.label("Trash").dnd_release_payload::<u8>() {}
-                   #[event(name = "shelf")]
+                   #[event(name = "second")]
                    if let Some(_) = ui.label("Shelf").dnd_release_payload::<char>() {}
+                   #[event(name = "zone")]
+                   let (_, _dropped) = ui.dnd_drop_zone::<u8, _>(Default::default(), |ui| ui.label("Here"));
                    #[event(name = "files")]
                    if !ui.input(|input| input.raw.dropped_files.is_empty()) {}
                }
@@ -35,8 +37,11 @@ fn a_drag_is_aimed_at_each_drop_target_and_files_are_dropped() {
            }"#,
     );
     let report = project.run("--format json").exits(0).figures();
-    assert_eq!(report.events(), ["Main.files", "Main.shelf", "Main.trash"]);
-    assert_eq!(report.0["lengths"][0]["with_generated"], 3);
+    assert_eq!(
+        report.events(),
+        ["Main.files", "Main.second", "Main.trash", "Main.zone"]
+    );
+    assert_eq!(report.0["lengths"][0]["with_generated"], 4);
     assert_eq!(report.0["exploration"]["blocked"], json!([]));
 }
 

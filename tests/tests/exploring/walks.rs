@@ -52,9 +52,9 @@ fn each_kind_of_bug_is_found_shrunk_replayed_and_printed_without_annotations() {
     }
 
     correct_applications_get_warnings_at_most(&project);
-    the_rules_are_checked_only_as_declared(&project);
     (run(&project, "zoom", "--random-steps 2 --save-baseline saved").exits(5))
         .stderr_has("no coverage to gate on");
+    the_rules_are_checked_only_as_declared(&project);
 }
 
 fn correct_applications_get_warnings_at_most(project: &Project) {

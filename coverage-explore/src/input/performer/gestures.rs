@@ -161,7 +161,7 @@ impl Performer {
         let end = match drag.to {
             Destination::Control { ref control, at } => self.spot_on(control, at),
             Destination::Edge(edge) => free(edge.facing(from, screen)),
-            Destination::Blank => free(snapshot.blank().ok_or(ABSENT)?),
+            Destination::Blank => free(snapshot.blanks().next().ok_or(ABSENT)?),
             Destination::Window(percent) => free(screen.percent(percent)),
             Destination::By(right, down) => {
                 free(screen.clamp(Point(from.0 + f32::from(right), from.1 + f32::from(down))))

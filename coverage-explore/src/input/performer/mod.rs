@@ -105,7 +105,8 @@ impl Performer {
                 (app.table.event(drawn.site, label, &drawn.uses))
                     .is_some_and(|it| app.is_forbidden(it))
             };
-            let is_whole = self.options.is_free || app.settings.rules.read_the_screen();
+            let is_whole =
+                self.options.is_free || app.has_drops || app.settings.rules.read_the_screen();
             Snapshot::new(self.gui.read(is_whole), is_forbidden)
         })
     }

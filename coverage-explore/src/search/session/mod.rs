@@ -287,7 +287,7 @@ impl<'a> Session<'a> {
                 }
                 if self.failures.keeps_whole {
                     self.abandon();
-                } else if matches!(self.purpose, Purpose::Random(_)) && self.run.events.is_empty() {
+                } else if self.purpose == Purpose::Free {
                     // Nothing of the run would count, and a walk can do without it.
                     self.run.is_live = false;
                 } else {

@@ -3,7 +3,7 @@
 use eventcov_model::EventId;
 use rustc_hash::FxHashSet;
 
-use super::experience::draw;
+use super::experience::{Effect, draw};
 use crate::search::{Halt, Session};
 
 /// How much likelier an event is for not having followed the last few before.
@@ -33,10 +33,16 @@ impl Events {
     }
 
     /// Takes in the events of a step of any kind, which began on a screen with these words.
-    pub(super) fn learn(&mut self, session: &mut Session<'_>, words: u64) {
+    pub(super) fn learn(&mut self, session: &mut Session<'_>, words: u64) -> Effect {
         let first = session.performed.first().and_then(|it| it.last());
         self.situations.extend(first.map(|&event| (words, event)));
+        let (has_fired, known) = (first.is_some(), self.sequences.len());
         self.sequences.extend(session.performed.drain(..));
+        match (has_fired, self.sequences.len() > known) {
+            (_, true) => Effect::Variation,
+            (true, _) => Effect::Change,
+            _ => Effect::None,
+        }
     }
 
     /// Performs an event, if one is offered.

@@ -36,11 +36,11 @@ impl Arm {
 }
 
 /// What came of a step.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Effect {
     None,
     Change,
-    /// No screen has said quite the same.
+    /// No screen has said quite the same, or the events have not come in this order.
     Variation,
     /// The screen had something that no other has had.
     News,

@@ -16,13 +16,15 @@ use self::events::Events;
 use self::experience::{Arm, Effect, Experience, draw};
 use self::gestures::{Choice, Family};
 use super::{Halt, Session};
-use crate::driver::hash_of;
+use crate::driver::{Purpose, hash_of};
 use crate::input::{Action, Input, SeenControl};
 
 /// The steps of a run. A short one tries more beginnings, and a long one goes deeper.
 const RUN_LENGTHS: [usize; 7] = [6, 6, 12, 12, 25, 50, 100];
 /// The same after going back to a screen.
 const STEPS_FROM_A_SCREEN: [usize; 4] = [6, 12, 25, 50];
+/// The same for a run of events alone.
+const STEPS_OF_EVENTS: usize = 100;
 /// A run that has lost the application so often is near a failure that is known.
 const MOST_LOSSES: u64 = 2;
 /// How many more times a gesture is repeated. The last passes what a byte can count.
@@ -77,40 +79,57 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
         before: Rc::default(),
         repeated: 0,
     };
+    let (recorded, mut steps_of_events) = (walk.session.purpose.clone(), 0);
+    let has_events = walk.session.app.events().next().is_some() && manner == Manner::Guided;
     loop {
-        walk.session.restart()?;
+        // The runs that follow the model get the more steps, the more of those are new.
+        let (steps, promise) = (walk.session.steps, walk.experience.of_family(Family::Event));
+        let follows_model = has_events && steps_of_events as f32 <= promise * steps.saturating_sub(steps_of_events) as f32;
+        let session = &mut *walk.session;
+        session.end()?;
+        session.purpose = if follows_model { recorded.clone() } else { Purpose::Free };
+        session.restart()?;
         // It quits as it starts.
-        if !walk.session.run.is_live {
+        if !session.run.is_live {
             return Ok(());
         }
-        walk.run()?;
+        (walk.trail, walk.before) = (Trail::default(), Rc::clone(&session.run.screen));
+        walk.trail.extend(&[], &session.run.look);
+        walk.archive.see(&session.run.look, &walk.trail);
+        if follows_model {
+            walk.take_steps(&[(Family::Event, 1.0)], STEPS_OF_EVENTS)?;
+            // A run in which no event was offered must not be all that ever comes.
+            steps_of_events += (walk.session.steps - steps).max(STEPS_OF_EVENTS as u64);
+        } else {
+            walk.run_freely(has_events)?;
+        }
     }
 }
 
 impl Walk<'_, '_> {
-    fn run(&mut self) -> Result<(), Halt> {
-        let (session, is_guided) = (&mut *self.session, self.manner == Manner::Guided);
-        (self.trail, self.before) = (Trail::default(), Rc::clone(&session.run.screen));
-        self.trail.extend(&[], &session.run.look);
-        self.archive.see(&session.run.look, &self.trail);
-        let losses = session.losses;
-        let way = (is_guided && session.rng.bool())
-            .then(|| self.archive.choose(&mut session.rng))
-            .flatten();
-        let lengths = if way.is_some() {
-            &STEPS_FROM_A_SCREEN[..]
-        } else {
-            &RUN_LENGTHS
-        };
-        let length = lengths[session.rng.usize(..lengths.len())];
+    fn run_freely(&mut self, has_events: bool) -> Result<(), Halt> {
+        let (rng, is_guided) = (&mut self.session.rng, self.manner == Manner::Guided);
+        let way = (is_guided && rng.bool()).then(|| self.archive.choose(rng)).flatten();
+        let lengths = if way.is_some() { &STEPS_FROM_A_SCREEN[..] } else { &RUN_LENGTHS };
+        let length = lengths[rng.usize(..lengths.len())];
+        let mut families = Vec::from(Family::ALL);
+        families.retain(|it| it.0 != Family::Event || has_events);
+        // With few families, what they do adds up and is not undone by the rest.
+        if is_guided && rng.u8(..3) > 0 {
+            families.retain(|it| rng.u8(..10) < if it.0 == Family::Click { 8 } else { 5 });
+        }
         for action in way.iter().flatten() {
             if self.session.run.is_live && self.is_worth_trying(action) {
                 self.observe(None, |walk| walk.session.try_out(action))?;
             }
         }
-        let families = self.families();
+        self.take_steps(&families, length)
+    }
+
+    fn take_steps(&mut self, families: &[(Family, f32)], length: usize) -> Result<(), Halt> {
+        let (losses, is_guided) = (self.session.losses, self.manner == Manner::Guided);
         for _ in 0..length {
-            if !self.session.run.is_live || is_guided && self.session.losses - losses >= MOST_LOSSES
+            if !self.session.run.is_live || self.session.losses - losses >= MOST_LOSSES
             {
                 break;
             }
@@ -127,23 +146,6 @@ impl Walk<'_, '_> {
             }
         }
         Ok(())
-    }
-
-    /// The families of one run. With few of them, what they do adds up and is not undone by the rest.
-    fn families(&mut self) -> Vec<(Family, f32)> {
-        let session = &mut *self.session;
-        let has_events = session.app.events().next().is_some() && self.manner == Manner::Guided;
-        let mut families = Vec::from(Family::ALL);
-        families.retain(|it| it.0 != Family::Event || has_events);
-        if self.manner == Manner::Guided && session.steps > 0 {
-            match session.rng.u8(..8) {
-                0 | 1 if has_events => families.retain(|it| it.0 == Family::Event),
-                0..3 => {}
-                _ => families
-                    .retain(|it| session.rng.u8(..10) < if it.0 == Family::Click { 8 } else { 5 }),
-            }
-        }
-        families
     }
 
     /// Says whether the family had anything to do here.
@@ -336,14 +338,8 @@ impl Walk<'_, '_> {
         let (words, exact) = (run.look.words, run.look.exact);
         let situation = arm.map_or(words, |arm| self.situation(arm.family));
         act(self)?;
-        let has_fired = !self.session.performed.is_empty();
-        self.events.learn(self.session, words);
+        let mut effect = self.events.learn(self.session, words);
         let run = &self.session.run;
-        let mut effect = if has_fired {
-            Effect::Change
-        } else {
-            Effect::None
-        };
         if self.session.losses > losses || !run.is_live {
             effect = Effect::Loss;
         } else if run.look.exact != exact {
@@ -355,7 +351,7 @@ impl Walk<'_, '_> {
             ) {
                 (true, _) => Effect::News,
                 (false, true) => Effect::Variation,
-                (false, false) => Effect::Change,
+                (false, false) => effect.max(Effect::Change),
             };
         }
         let Some(arm) = arm.filter(|_| self.session.steps > steps) else {
