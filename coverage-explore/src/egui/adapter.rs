@@ -288,7 +288,11 @@ macro_rules! __adapter {
                 let context = &harness.ctx;
                 let mut pass = Pass::new(bounds(context.content_rect()), is_whole);
                 let (mut layers, mut areas) = (Vec::new(), Vec::new());
-                context.viewport(|it| layers.extend(it.prev_pass.widgets.layer_ids()));
+                context.viewport(|it| {
+                    // A layer stays listed after it has closed.
+                    let widgets = &it.prev_pass.widgets;
+                    layers.extend(widgets.layer_ids().filter(|&id| widgets.get_layer(id).next().is_some()));
+                });
                 context.memory(|memory| {
                     layers.retain(|&layer| memory.allows_interaction(layer));
                     pass.focused = memory.focused().map(|id| id.value());
