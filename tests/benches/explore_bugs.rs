@@ -166,8 +166,9 @@ fn hosts(versions: Versions) -> Project {
 }
 
 fn real(filter: &str) -> bool {
-    let (mut projects, mut all, mut trials) = (BTreeMap::new(), [Vec::new(), Vec::new()], 0);
-    for (versions, test, host, words) in REAL_BUGS.into_iter().filter(|it| it.1.contains(filter)) {
+    let bugs = Vec::from_iter(REAL_BUGS.into_iter().filter(|it| it.1.contains(filter)));
+    let mut projects = BTreeMap::new();
+    for &(versions, test, _, words) in &bugs {
         let project = projects.entry(versions).or_insert_with(|| hosts(versions));
         let written = [
             "test",
@@ -176,15 +177,23 @@ fn real(filter: &str) -> bool {
             test,
         ];
         project.cargo(written).exits(101).stdout_has(words);
-        println!("{test}, on egui {}", versions[0]);
-        for (name, all) in ["explorer", "monkey"].into_iter().zip(&mut all) {
-            let hunt = |seed| trial(project, host, words, seed, REAL_SECONDS, name == "monkey");
-            let finds = Vec::from_iter((0..REAL_SEEDS).filter_map(hunt));
-            println!("  {name:10}{}", summary(&finds, REAL_SEEDS));
-            all.extend(finds);
-        }
-        trials += REAL_SEEDS;
     }
+    // Seed by seed, so that a run that is cut short has tried each bug alike.
+    let all = ["explorer", "monkey"].map(|name| {
+        let mut finds = Vec::new();
+        for seed in 0..REAL_SEEDS {
+            for &(versions, test, host, words) in &bugs {
+                let project = &projects[&versions];
+                let find = trial(project, host, words, seed, REAL_SECONDS, name == "monkey");
+                let said = |it: &Find| format!("{:.1} s, {} steps", it.seconds, it.steps);
+                let outcome = find.as_ref().map_or("missed".to_owned(), said);
+                println!("{name}, seed {seed}, {test}: {outcome}");
+                finds.extend(find);
+            }
+        }
+        finds
+    });
+    let trials = REAL_SEEDS * bugs.len() as u64;
     let [explorer, monkey] = &all;
     println!(
         "explorer: {}\nmonkey:   {}",

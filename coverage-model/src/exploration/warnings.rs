@@ -60,3 +60,23 @@ pub fn warnings(findings: &[Findings]) -> Vec<Diagnostic> {
     }));
     warnings
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_warning_speaks_for_all_tests() {
+        let of_test = |undos, focuses| Findings {
+            blemishes: ('a'..='f').map(Blemish::MissingGlyph).collect(),
+            checks: [("undo".into(), undos), ("harmless-focus".into(), focuses)].into(),
+            ..Findings::default()
+        };
+        let warnings = warnings(&[of_test(0, 0), of_test(1, 0)]);
+        let expected = [
+            "the explorer saw characters that no font has: U+0061, U+0062, U+0063, U+0064, U+0065, …",
+            "the explorer never came to check the rule `harmless-focus`",
+        ];
+        assert_eq!(Vec::from_iter(warnings.iter().map(|it| &it.message)), expected);
+    }
+}

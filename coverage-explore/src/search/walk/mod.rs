@@ -84,10 +84,15 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
     loop {
         // The runs that follow the model get the more steps, the more of those are new.
         let (steps, promise) = (walk.session.steps, walk.experience.of_family(Family::Event));
-        let follows_model = has_events && steps_of_events as f32 <= promise * steps.saturating_sub(steps_of_events) as f32;
+        let follows_model = has_events
+            && steps_of_events as f32 <= promise * steps.saturating_sub(steps_of_events) as f32;
         let session = &mut *walk.session;
         session.end()?;
-        session.purpose = if follows_model { recorded.clone() } else { Purpose::Free };
+        session.purpose = if follows_model {
+            recorded.clone()
+        } else {
+            Purpose::Free
+        };
         session.restart()?;
         // It quits as it starts.
         if !session.run.is_live {
@@ -109,8 +114,14 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
 impl Walk<'_, '_> {
     fn run_freely(&mut self, has_events: bool) -> Result<(), Halt> {
         let (rng, is_guided) = (&mut self.session.rng, self.manner == Manner::Guided);
-        let way = (is_guided && rng.bool()).then(|| self.archive.choose(rng)).flatten();
-        let lengths = if way.is_some() { &STEPS_FROM_A_SCREEN[..] } else { &RUN_LENGTHS };
+        let way = (is_guided && rng.bool())
+            .then(|| self.archive.choose(rng))
+            .flatten();
+        let lengths = if way.is_some() {
+            &STEPS_FROM_A_SCREEN[..]
+        } else {
+            &RUN_LENGTHS
+        };
         let length = lengths[rng.usize(..lengths.len())];
         let mut families = Vec::from(Family::ALL);
         families.retain(|it| it.0 != Family::Event || has_events);
@@ -129,8 +140,7 @@ impl Walk<'_, '_> {
     fn take_steps(&mut self, families: &[(Family, f32)], length: usize) -> Result<(), Halt> {
         let (losses, is_guided) = (self.session.losses, self.manner == Manner::Guided);
         for _ in 0..length {
-            if !self.session.run.is_live || self.session.losses - losses >= MOST_LOSSES
-            {
+            if !self.session.run.is_live || self.session.losses - losses >= MOST_LOSSES {
                 break;
             }
             let weight = |&(family, weight): &(Family, f32)| match is_guided {
