@@ -40,6 +40,7 @@ mod location;
 mod model;
 mod pattern;
 pub mod plan;
+pub mod ranking;
 mod recording;
 pub mod report;
 

@@ -40,7 +40,12 @@ pub enum Record {
     /// A handler ran a pass after the last step, for the same input.
     Late { recording: u64, event: Occurrence },
     /// The sites that a pass drew get a number.
-    Screen { id: u64, sites: Vec<SiteKey> },
+    Screen {
+        id: u64,
+        sites: Vec<SiteKey>,
+        /// Those of them that had no enabled widget.
+        disabled: Option<Vec<SiteKey>>,
+    },
     /// The [`Aftermath`] of the last step.
     After {
         recording: u64,
@@ -149,6 +154,8 @@ pub struct Aftermath {
     pub passes: u64,
     /// The sorted sites of each distinct screen, the final one last.
     pub screens: Vec<Arc<[SiteKey]>>,
+    /// The sites of the final screen that had no enabled widget.
+    pub disabled: Arc<[SiteKey]>,
     /// The top modal layer in the final pass.
     pub modal: Option<u64>,
     /// The screen of the pass before the event.
@@ -264,8 +271,13 @@ impl Json for Record {
                 "late",
                 Object::with("recording", recording).member("event", event),
             ),
-            Self::Screen { id, sites } => {
-                tagged("screen", Object::with("id", id).member("sites", sites))
+            Self::Screen {
+                id,
+                sites,
+                disabled,
+            } => {
+                let members = Object::with("id", id).member("sites", sites);
+                tagged("screen", members.optional("disabled", disabled))
             }
             Self::After {
                 recording,

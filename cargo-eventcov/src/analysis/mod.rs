@@ -14,8 +14,11 @@ use std::path::{Path, PathBuf};
 
 use eventcov_model::annotations::Repair;
 use eventcov_model::exploration::{self, Exploration, Findings};
+use eventcov_model::ranking::{Ranking, Relations};
 use eventcov_model::report::{ReportOptions, UnannotatedSite};
-use eventcov_model::{ApplicationReport, Coverage, Flow, Location, Origins, Recording, Report};
+use eventcov_model::{
+    ApplicationReport, Coverage, EventId, Flow, Location, Origins, Recording, Report,
+};
 
 pub(crate) use self::inputs::{InputArgs, ModelArgs};
 pub(crate) use self::lines::Lines;
@@ -33,6 +36,11 @@ pub(crate) struct Analysis {
     pub(crate) declared: DeclaredApplication,
     pub(crate) coverage: Coverage,
     pub(crate) lines: Option<Lines>,
+    pub(crate) relations: Relations,
+    /// The events that a diff touches, if one was given.
+    pub(crate) touched: BTreeSet<EventId>,
+    /// What the explorer tried in vain.
+    blocked: BTreeSet<Vec<EventId>>,
     /// The test behind each name in the recordings of a run.
     tests: BTreeMap<String, TestId>,
     evidence: Evidence,
@@ -203,8 +211,13 @@ impl Analysis {
             "counting"
         );
         let _progress = terminal::progress("counting");
+        let coverage = Coverage::new(&flow, recordings)?;
+        let blocked = exploration::still_blocked(&observations.findings, &coverage);
         Ok(Self {
-            coverage: Coverage::new(&flow, recordings)?,
+            coverage,
+            relations: declared.relations(),
+            touched: BTreeSet::new(),
+            blocked: blocked.into_keys().collect(),
             declared,
             lines: None,
             tests: observations.tests(),
@@ -212,6 +225,14 @@ impl Analysis {
             findings: observations.findings,
             evidence: observations.evidence,
         })
+    }
+
+    pub(crate) fn ranking(&self) -> Ranking<'_> {
+        Ranking {
+            blocked: &self.blocked,
+            touched: &self.touched,
+            ..Ranking::new(&self.coverage, &self.relations, &self.evidence.sightings)
+        }
     }
 
     /// The annotations that the tests which passed call for.
@@ -240,7 +261,7 @@ impl Analysis {
     }
 
     pub(crate) fn report(&self, options: ReportOptions) -> ApplicationReport {
-        let mut report = ApplicationReport::new(&self.coverage, options);
+        let mut report = ApplicationReport::ranked(self.ranking(), options);
         report.notes.extend_from_slice(&self.notes);
         report.lines =
             (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use eventcov_model::annotations::{Assembly, Mismatches, Repair, Scenes, Trace, Witness};
 use eventcov_model::exploration::Findings;
+use eventcov_model::ranking::{KnownScreens, Sightings};
 use eventcov_model::report::{Mismatch, UnannotatedKind, UnannotatedSite};
 use eventcov_model::{Diagnostic, EventId, Location, Model, Origin, Recording, id_matches};
 
@@ -48,6 +49,7 @@ pub(super) struct Evidence {
     pub(super) repairs: Vec<Repair>,
     /// The places of the `forwards` that led to an event.
     pub(super) forwarded: BTreeSet<Location>,
+    pub(super) sightings: Sightings,
 }
 
 /// How often a test made one recording. Runs may overlap, so this is the most in any of them.
@@ -148,6 +150,7 @@ impl Observations {
     ) {
         mismatches.observe_process(trace);
         self.take_controls(trace, process, assembly, scenes);
+        let mut screens = KnownScreens::default();
         let recordings = self.splitter.split(trace, process, run, assembly);
         for recording in recordings.iter().map(|recording| &**recording) {
             let owner = Owner::of(recording, process);
@@ -204,6 +207,14 @@ impl Observations {
                     passed: !owner.failed,
                     is_of_a_piece: scenes.is_of_a_piece(recording),
                 };
+                if witness.passed && !witness.is_of_a_piece {
+                    (self.evidence.sightings).observe(
+                        recording,
+                        model,
+                        assembly.table(),
+                        &mut screens,
+                    );
+                }
                 mismatches.observe(recording, witness);
             }
         }

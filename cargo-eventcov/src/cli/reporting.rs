@@ -87,7 +87,8 @@ impl<'a> Reporter<'a> {
         self.outputs.iter().any(Output::owns_standard_output)
     }
 
-    pub(crate) fn report(&self, analyses: Analyses) -> Result<Exit> {
+    pub(crate) fn report(&self, mut analyses: Analyses) -> Result<Exit> {
+        self.gates.mark_touched(&mut analyses)?;
         let mut models = analyses.applications.iter().map(|it| it.coverage.model());
         if self.has_gates()
             && models.all(|model| model.events().len() == 0)

@@ -17,6 +17,7 @@ mod thresholds;
 mod touched;
 mod verdict;
 
+use eventcov_model::ranking::Ranking;
 use eventcov_model::{Origins, Report};
 
 pub(crate) use self::args::GateArgs;
@@ -80,6 +81,18 @@ impl<'a> Gates<'a> {
         has_threshold || self.deny_mismatch || self.ratchet.is_asked_for()
     }
 
+    /// Finds the events that the diff touches, which the ranking puts first.
+    pub(crate) fn mark_touched(&self, analyses: &mut Analyses) -> Result<()> {
+        for (analysis, diff) in analyses
+            .applications
+            .iter_mut()
+            .zip(self.diff.iter().cycle())
+        {
+            analysis.touched = touched::events(analysis.coverage.flow(), diff, &self.context.root)?;
+        }
+        Ok(())
+    }
+
     /// There is no verdict if no gate was asked for.
     pub(crate) fn judge(&self, analyses: &Analyses, report: &Report) -> Result<Option<Verdict>> {
         let applications = self.tested(analyses, report);
@@ -91,14 +104,12 @@ impl<'a> Gates<'a> {
         };
         self.ratchet.judge(analyses, &applications, &mut verdict)?;
         for &tested in &applications {
-            let touched = self.diff.as_ref();
-            let touched = touched.map(|diff| touched::events(tested, diff, &self.context.root));
-            let touched = touched.transpose()?;
-            (verdict.gates).extend(self.thresholds.judge(tested, touched.as_ref())?);
+            let touched = self.diff.as_ref().map(|_| tested.ranking.touched);
+            (verdict.gates).extend(self.thresholds.judge(tested, touched)?);
             (verdict.gates).extend(self.deny_mismatch.then(|| mismatches(tested)));
             verdict.touched.extend(touched.map(|events| Touched {
                 application: tested.report.name.clone(),
-                events: tested.model().ids(&Vec::from_iter(events)),
+                events: tested.model().ids(&Vec::from_iter(events.iter().copied())),
             }));
         }
         (verdict.gates).sort_by(|a, b| a.application.cmp(&b.application));
@@ -127,6 +138,10 @@ impl<'a> Gates<'a> {
             source: (analysis.declared.annotations.as_ref()).map(|it| &it.application),
             coverage: &analysis.coverage,
             origins: self.origins,
+            ranking: Ranking {
+                origins: self.origins,
+                ..analysis.ranking()
+            },
         });
         tested.collect()
     }

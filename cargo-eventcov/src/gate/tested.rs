@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use eventcov_model::ranking::Ranking;
 use eventcov_model::{ApplicationReport, Coverage, EventId, Flow, Model, Origins};
 
 use super::item::{Item, ItemKind};
@@ -18,6 +19,7 @@ pub(super) struct Tested<'a> {
     pub(super) source: Option<&'a Application>,
     pub(super) coverage: &'a Coverage,
     pub(super) origins: Origins,
+    pub(super) ranking: Ranking<'a>,
 }
 
 impl<'a> Tested<'a> {
@@ -80,7 +82,9 @@ impl<'a> Tested<'a> {
 
     /// A failure that a test of `events` would mend, at the place of `culprit`.
     pub(super) fn failure(self, message: String, culprit: EventId, events: &[EventId]) -> Failure {
-        let (model, route) = (self.model(), self.flow().route(events));
+        // A gate demands even what was seen to be disabled.
+        let route = (self.ranking.route(events)).or_else(|| self.flow().route(events));
+        let model = self.model();
         let unreachable = "nothing leads there from the start; see `cargo eventcov check`";
         Failure {
             message,

@@ -4,17 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use eventcov_model::EventId;
+use eventcov_model::{EventId, Flow};
 
 use super::diff::Diff;
-use super::tested::Tested;
 use crate::support::error::{Error, Result};
 
 /// The events that count, and whose site or handler body the diff changes.
-pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTreeSet<EventId>> {
+pub(super) fn events(flow: &Flow, diff: &Diff, root: &Path) -> Result<BTreeSet<EventId>> {
     let mut canonical_paths = BTreeMap::new();
     let mut touched = BTreeSet::new();
-    let events = &tested.model().file().events;
+    let events = &flow.model().file().events;
     let places = events.iter().flat_map(|event| &event.locations);
     for file in BTreeSet::from_iter(places.map(|place| &place.file)) {
         if is_source(file) && fs::canonicalize(root.join(file)).is_ok_and(|it| diff.leaves_out(&it))
@@ -28,8 +27,8 @@ pub(super) fn events(tested: Tested<'_>, diff: &Diff, root: &Path) -> Result<BTr
     if diff.is_empty() {
         return Ok(touched);
     }
-    for id in tested.flow().events() {
-        let event = tested.model().event(id);
+    for id in flow.events() {
+        let event = flow.model().event(id);
         let unknown = |cause: &str| {
             let id = event.id();
             Error::input(format!(

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use eventcov_model::annotations::Assembly;
+use eventcov_model::ranking::Relations;
 use eventcov_model::{Diagnostic, Model};
 
 use super::Context;
@@ -106,6 +107,14 @@ impl DeclaredApplication {
 
     pub(crate) fn audit(&self) -> Option<&Audit> {
         self.annotations.as_ref()?.application.audit.as_ref()
+    }
+
+    /// Which events share state. A model file does not say.
+    pub(crate) fn relations(&self) -> Relations {
+        let known = self.model.as_ref().zip(self.audit());
+        known.map_or_else(Relations::default, |(model, audit)| {
+            Relations::new(model, &audit.state)
+        })
     }
 
     /// The model, unless it has errors.

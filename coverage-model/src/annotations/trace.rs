@@ -88,6 +88,7 @@ struct Reader {
     /// The tests without a verdict, with the indices of their recordings.
     tests: FxHashMap<u64, (NamedTest, Vec<usize>)>,
     screens: FxHashMap<u64, Arc<[SiteKey]>>,
+    disabled: FxHashMap<u64, Arc<[SiteKey]>>,
 }
 
 impl Reader {
@@ -139,7 +140,12 @@ impl Reader {
                     step.inside.push(event);
                 }
             }
-            Record::Screen { id, mut sites } => {
+            Record::Screen {
+                id,
+                mut sites,
+                disabled,
+            } => {
+                self.disabled.extend(disabled.map(|it| (id, it.into())));
                 sites.sort_unstable();
                 self.screens.insert(id, sites.into());
             }
@@ -153,7 +159,9 @@ impl Reader {
                 settled_modal,
             } => {
                 let screen = |id: &u64| self.screens.get(id).cloned();
+                let disabled = screens.last().and_then(|id| self.disabled.get(id));
                 let after = Aftermath {
+                    disabled: disabled.cloned().unwrap_or_default(),
                     passes,
                     screens: screens.iter().map(screen).collect::<Option<_>>()?,
                     modal,

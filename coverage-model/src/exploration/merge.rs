@@ -76,7 +76,10 @@ impl Exploration {
 }
 
 /// What one test could not perform, another may have. An event that none could is blocked itself.
-fn still_blocked(findings: &[Findings], coverage: &Coverage) -> BTreeMap<Vec<EventId>, Blocked> {
+pub fn still_blocked(
+    findings: &[Findings],
+    coverage: &Coverage,
+) -> BTreeMap<Vec<EventId>, Blocked> {
     let (model, flow) = (coverage.model(), coverage.flow());
     let is_missed = |events: &[EventId]| {
         flow.position_after(events).is_some() && !coverage.sequence(events).by(Origins::PASSED)

@@ -5,6 +5,7 @@ mod input;
 mod merge;
 mod warnings;
 
+pub use self::merge::still_blocked;
 pub use findings::{
     BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };

@@ -4,13 +4,17 @@ use std::collections::BTreeSet;
 
 use super::table::Table;
 use super::{
-    ApplicationReport, CoveredSequence, EventReport, FailedTests, LengthFigure, MissedSequence,
-    TestCounts, exclusions, gaps, unexpected,
+    ApplicationReport, CoveredSequence, EventReport, FailedTests, Gap, LengthFigure,
+    MissedSequence, TestCounts, exclusions, unexpected,
 };
+use crate::ranking::Ranking;
 use crate::{Coverage, Origin, Origins};
 
 /// The most tests that are named for one event or sequence.
 pub(super) const TEST_CAP: usize = 10;
+
+/// The most gaps in a report, unless all are asked for.
+const GAPS: usize = 20;
 
 /// How much a report names. Its figures always count everything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +38,13 @@ impl ApplicationReport {
     /// The report on some coverage. What only annotations can tell is left empty, and so are
     /// the [mismatches](Self::find_mismatches).
     pub fn new(coverage: &Coverage, options: ReportOptions) -> Self {
+        let (relations, sightings) = Default::default();
+        Self::ranked(Ranking::new(coverage, &relations, &sightings), options)
+    }
+
+    /// The same, with more to rank the gaps by than the model.
+    pub fn ranked(ranking: Ranking<'_>, options: ReportOptions) -> Self {
+        let coverage = ranking.coverage;
         let (model, criteria) = (coverage.model(), coverage.flow().criteria());
         let tests = test_counts(coverage);
         let table = Table {
@@ -62,7 +73,13 @@ impl ApplicationReport {
             test_cap: TEST_CAP,
             covered: covered(coverage, &lengths[1..], options),
             missed: missed(coverage, &lengths[1..], options),
-            gaps: gaps::gaps(coverage, &lengths, options),
+            gaps: gaps(ranking, options),
+            related: Vec::from_iter(
+                ranking
+                    .related(options.cap)
+                    .into_iter()
+                    .map(|it| ranking.named(it)),
+            ),
             failed: failed(coverage, options),
             exploration: None,
             lengths,
@@ -90,6 +107,19 @@ impl ApplicationReport {
         }
         self.mismatches.extend(mismatches);
     }
+}
+
+fn gaps(ranking: Ranking<'_>, options: ReportOptions) -> Vec<Gap> {
+    let mut gaps = ranking.top(GAPS);
+    if options.all_missing {
+        let mut rest = ranking.of_dialogs();
+        rest.retain(|it| {
+            gaps.iter()
+                .all(|best| (best.kind, &best.events) != (it.kind, &it.events))
+        });
+        gaps.extend(rest);
+    }
+    gaps.into_iter().map(|it| ranking.named(it)).collect()
 }
 
 fn test_counts(coverage: &Coverage) -> TestCounts {
@@ -166,7 +196,7 @@ fn events(coverage: &Coverage) -> Vec<EventReport> {
 }
 
 /// `cap`, or fewer if there are only `available`. It spares a search for more than there is.
-pub(super) fn at_most(cap: usize, available: Option<u64>) -> usize {
+fn at_most(cap: usize, available: Option<u64>) -> usize {
     available
         .and_then(|available| usize::try_from(available).ok())
         .map_or(cap, |available| available.min(cap))

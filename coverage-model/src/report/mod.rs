@@ -3,7 +3,6 @@
 mod build;
 mod exclusions;
 mod findings;
-mod gaps;
 mod lines;
 mod named;
 mod rows;
@@ -88,6 +87,9 @@ pub struct ApplicationReport {
     pub missed: Vec<MissedSequence>,
     /// The gaps most worth a test, best first.
     pub gaps: Vec<Gap>,
+    /// The missed pairs whose events share state, best first, up to `cap`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Gap>,
     /// What failed tests would have added, if any failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub failed: Option<FailedTests>,

@@ -77,10 +77,14 @@ pub struct Gap {
     pub kind: GapKind,
     /// What has to be performed in a row.
     pub events: Vec<String>,
+    /// Why it is worth a test.
+    #[serde(default)]
+    pub reason: String,
     /// The place of the first of those events.
     #[serde(default, skip_serializing_if = "is_default")]
     pub location: Option<Location>,
-    /// The shortest test that performs it, from the start of the application. Absent if none can.
+    /// A short test that performs it, from the start of the application, with the steps that
+    /// enable it. Absent if none can, as far as is known.
     #[serde(default, skip_serializing_if = "is_default")]
     pub route: Option<Vec<String>>,
     /// A generated test or a random walk covers it.
@@ -104,6 +108,8 @@ pub enum GapKind {
     Interaction,
     /// A longer sequence was never performed.
     Sequence,
+    /// A `global` event never came right before this way to close a dialog. No criterion asks for it.
+    BehindDialog,
 }
 
 /// What the tests that failed would have added to all those that passed.

@@ -11,10 +11,11 @@ use super::trace;
 /// The sites that a thread draws, pass by pass.
 #[derive(Default)]
 pub(super) struct Screens {
-    drawing: Vec<u64>,
-    last: Vec<u64>,
+    /// Each with whether its widget is disabled.
+    drawing: Vec<(u64, bool)>,
+    last: Vec<(u64, bool)>,
     /// Each distinct screen is written once, and named by number after that.
-    numbers: BTreeMap<Vec<u64>, u64>,
+    numbers: BTreeMap<Vec<(u64, bool)>, u64>,
     last_number: Option<u64>,
     since_event: Option<SinceEvent>,
 }
@@ -31,8 +32,8 @@ struct SinceEvent {
 }
 
 impl Screens {
-    pub(super) fn draw(&mut self, site: u64) {
-        self.drawing.push(site);
+    pub(super) fn draw(&mut self, site: u64, is_enabled: bool) {
+        self.drawing.push((site, !is_enabled));
     }
 
     /// Closes a pass. That of an event says nothing of what came of it, and is not `counted`.
@@ -91,12 +92,14 @@ impl Screens {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let mut sites = self.last.clone();
         sites.sort_unstable();
-        sites.dedup();
+        sites.dedup_by_key(|(site, _)| *site);
         let number = *self.numbers.entry(sites).or_insert_with_key(|sites| {
             let number = NEXT.fetch_add(1, Ordering::Relaxed);
+            let disabled = Vec::from_iter(sites.iter().filter(|it| it.1).map(|it| it.0));
             trace::append(&Record::Screen {
                 id: number,
-                sites: sites.clone(),
+                sites: sites.iter().map(|it| it.0).collect(),
+                disabled: Some(disabled).filter(|it| !it.is_empty()),
             });
             number
         });

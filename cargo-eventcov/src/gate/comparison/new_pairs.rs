@@ -55,7 +55,9 @@ fn by_percentage(comparison: &Comparison<'_>, least: Percent) -> Gate {
             now.failure(message, pair[usize::from(second_is_new)], &pair)
         };
         let missed = new_pairs().filter(|pair| !now.covers(pair));
-        gate.failures = missed.take(MAX_FAILURES).map(failure).collect();
+        let mut missed = Vec::from_iter(missed.take(MAX_FAILURES));
+        missed.sort_by_cached_key(|pair| now.ranking.key(pair));
+        gate.failures = missed.into_iter().map(failure).collect();
     }
     gate
 }
@@ -83,10 +85,10 @@ fn one_in_and_one_out(comparison: &Comparison<'_>) -> Gate {
     };
     let failures = missing.into_iter().map(|(event, side)| {
         let (side, pair) = match side {
-            Side::Before => ("before", [handiest(now, event, leaders(event)), event]),
+            Side::Before => ("before", best(now, event, leaders(event), |it| [it, event])),
             Side::After => (
                 "after",
-                [event, handiest(now, event, flow.followers(event))],
+                best(now, event, flow.followers(event), |it| [event, it]),
             ),
         };
         let name = now.name(&[event]);
@@ -96,12 +98,24 @@ fn one_in_and_one_out(comparison: &Comparison<'_>) -> Gate {
     now.gate(NAME, summary, failures)
 }
 
-/// The one of `others` that is the easiest to test beside `event`.
-fn handiest(now: Tested<'_>, event: EventId, others: impl Iterator<Item = EventId>) -> EventId {
+/// The pair of `event` with one of `others` that ranks highest, and then is the easiest to test.
+fn best(
+    now: Tested<'_>,
+    event: EventId,
+    others: impl Iterator<Item = EventId>,
+    pair: impl Fn(EventId) -> [EventId; 2],
+) -> [EventId; 2] {
     let effort = |&other: &EventId| {
         let distance = now.flow().distance(other).unwrap_or(usize::MAX);
         let is_plain = now.model().event(other).kind() == Kind::SystemInteraction;
-        (other == event, !now.covers(&[other]), distance, !is_plain)
+        let rank = now.ranking.key(&pair(other));
+        (
+            other == event,
+            rank,
+            !now.covers(&[other]),
+            distance,
+            !is_plain,
+        )
     };
-    others.min_by_key(effort).unwrap_or(event)
+    pair(others.min_by_key(effort).unwrap_or(event))
 }

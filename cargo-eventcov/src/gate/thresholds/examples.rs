@@ -7,6 +7,8 @@ use crate::gate::Failure;
 use crate::gate::tested::Tested;
 
 const MAX_EXAMPLES: usize = 50;
+/// How many missed sequences the examples are chosen from, beside the ranking's best.
+const MAX_CANDIDATES: usize = 500;
 /// Sequences may be past counting, so the search for missed ones gives up here.
 const MAX_STEPS: usize = 2_000_000;
 
@@ -34,13 +36,14 @@ pub(super) fn openings(
 }
 
 pub(super) fn missed(tested: Tested<'_>, metric: Metric, part: Part<'_>) -> Vec<Failure> {
-    let sequences = match metric.length() {
+    let mut sequences = match metric.length() {
         Some(length) => Search::run(tested, part, length),
         None => (openings(tested, metric, part).into_iter())
             .filter_map(|(events, covered)| (!covered).then_some(events))
-            .take(MAX_EXAMPLES)
             .collect(),
     };
+    sequences.sort_by_cached_key(|events| tested.ranking.key(events));
+    sequences.truncate(MAX_EXAMPLES);
     let failure = |events: Vec<EventId>| {
         let name = tested.name(&events);
         let culprit = events.iter().find(|&&event| part.is_touched(&[event]));
@@ -78,6 +81,20 @@ impl<'a> Search<'a> {
             steps: 0,
             missed: Vec::new(),
         };
+        let best = tested
+            .ranking
+            .top(MAX_CANDIDATES)
+            .into_iter()
+            .map(|gap| gap.events);
+        let is_inside =
+            |event: &EventId| part.component.is_none_or(|it| it == component_of(*event));
+        search.missed.extend(best.filter(|events| {
+            events.len() == length
+                && events.iter().all(is_inside)
+                && part.is_touched(events)
+                && flow.position_after(events).is_some()
+                && !tested.covers(events)
+        }));
         for start in starts {
             if let Some(position) = flow.position_after(&[start]) {
                 search.extend(&mut vec![start], &position);
@@ -88,7 +105,11 @@ impl<'a> Search<'a> {
 
     fn extend(&mut self, sequence: &mut Vec<EventId>, position: &Position) {
         if sequence.len() == self.length {
-            if !self.is_done() && self.part.is_touched(sequence) && !self.tested.covers(sequence) {
+            if !self.is_done()
+                && self.part.is_touched(sequence)
+                && !self.tested.covers(sequence)
+                && !self.missed.contains(sequence)
+            {
                 self.missed.push(sequence.clone());
             }
             return;
@@ -110,6 +131,6 @@ impl<'a> Search<'a> {
     }
 
     fn is_done(&self) -> bool {
-        self.missed.len() == MAX_EXAMPLES || self.steps == MAX_STEPS
+        self.missed.len() >= MAX_CANDIDATES || self.steps == MAX_STEPS
     }
 }

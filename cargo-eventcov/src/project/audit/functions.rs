@@ -13,6 +13,7 @@ use super::definitions::{self, Definition};
 use super::modules::{Module, Reader, Unread};
 use super::outline::{self, Surroundings};
 use super::scope::DeclaredScope;
+use super::state::Facts;
 use crate::support::files;
 
 /// The parser recurses, and a main thread on Windows has only 1 MiB.
@@ -137,6 +138,7 @@ pub(crate) struct Code {
     pub(crate) functions: Vec<Function>,
     pub(crate) definitions: Vec<Definition>,
     pub(super) commands: Commands,
+    pub(super) facts: Facts,
     /// The calls that their function always makes.
     pub(super) sure_calls: Vec<Location>,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -153,6 +155,7 @@ impl Code {
                         let file = files::portable(&module.file, root);
                         code.commands.read(&module.syntax, &file);
                         code.functions.extend(functions(&mut module, name, root));
+                        code.facts.read(&module.syntax, &file);
                         (code.sure_calls).extend(super::pieces::sure_calls(&module.syntax, &file));
                         (code.definitions).extend(definitions::find(&module.syntax, &file));
                     }

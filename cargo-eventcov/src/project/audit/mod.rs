@@ -14,6 +14,7 @@ mod not_built;
 mod outline;
 mod pieces;
 mod scope;
+mod state;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +24,7 @@ use std::path::Path;
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use eventcov_model::Diagnostic;
 use eventcov_model::annotations::{Piece, Site};
+use eventcov_model::ranking::StateUses;
 use eventcov_model::report::{MergedSite, UnannotatedSite};
 use serde::{Deserialize, Serialize};
 
@@ -54,6 +56,8 @@ pub(crate) struct Audit {
     pub(crate) unsearched: Vec<Diagnostic>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) pieces: Vec<Piece>,
+    #[serde(default)]
+    pub(crate) state: StateUses,
 }
 
 /// Reads each crate once, however many applications use it.
@@ -110,7 +114,9 @@ impl<'a> Auditor<'a> {
         let mut audit = self.audit(packages, own, binary)?;
         let mut targets = targets(self.annotated(packages), own, binary);
         targets.retain(|target| is_library(target) || is_built(target));
-        (audit.unannotated).extend(not_built::sites(&self.code(targets), sites));
+        let code = self.code(targets);
+        (audit.unannotated).extend(not_built::sites(&code, sites));
+        audit.state = state::uses(&code.facts, &state::places(sites));
         audit
             .unannotated
             .sort_by(|a, b| a.location.cmp(&b.location));
@@ -149,6 +155,7 @@ impl<'a> Auditor<'a> {
             all.functions.extend(unseen.cloned());
             all.definitions.extend_from_slice(&code.definitions);
             all.commands.extend(&code.commands);
+            all.facts.extend(&code.facts);
             all.sure_calls.extend_from_slice(&code.sure_calls);
             all.warnings.extend_from_slice(&code.warnings);
         }
@@ -211,6 +218,7 @@ impl Audit {
             warnings,
             pieces: pieces::pieces(&code.functions, &code.sure_calls),
             unsearched: code.warnings,
+            state: StateUses::default(),
         }
     }
 }

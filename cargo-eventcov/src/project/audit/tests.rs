@@ -20,7 +20,12 @@ fn identities(source: &str) -> Vec<String> {
 
 fn fixes(source: &str) -> Vec<String> {
     let warnings = audit(source).warnings.into_iter();
-    warnings.map(|warning| warning.fix).collect()
+    warnings.map(|warning| advice(warning.fix)).collect()
+}
+
+/// Whether `fix` can follow it is tested from end to end.
+fn advice(fix: String) -> String {
+    fix.replace(eventcov_model::FIXED, "")
 }
 
 #[test]
@@ -199,7 +204,7 @@ const ENTRY: &str = "fn entry(ui: &mut Ui, label: &str) -> bool { ui.button(labe
 
 fn site_fixes(source: &str) -> Vec<String> {
     let sites = audit(source).unannotated.into_iter();
-    sites.map(|site| site.fix).collect()
+    sites.map(|site| advice(site.fix)).collect()
 }
 
 #[test]

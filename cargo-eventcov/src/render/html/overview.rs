@@ -262,7 +262,9 @@ pub(super) fn gaps(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Gap
                 GapKind::Invocation => "Never opened its dialog",
                 GapKind::Event => "Never performed",
                 GapKind::InvocationTermination => "Never closed this way right after it opened",
-                GapKind::Interaction | GapKind::Sequence => "Never performed in a row",
+                GapKind::Interaction | GapKind::Sequence | GapKind::BehindDialog => {
+                    "Never performed in a row"
+                }
             },
             events: events.collect::<Option<_>>()?,
         })

@@ -3,7 +3,7 @@
 mod lines;
 mod page;
 
-use eventcov_model::report::{Figure, LengthFigure};
+use eventcov_model::report::{Figure, Gap, LengthFigure};
 use eventcov_model::{ApplicationReport, Fraction, Location, Report};
 
 use self::page::{Page, code, prose};
@@ -43,6 +43,11 @@ pub(crate) fn render(report: &Report, verdict: Option<&Verdict>) -> String {
     }
     for application in &report.applications {
         let name = code_in_html(&application.name);
+        if !application.gaps.is_empty() {
+            page.folded(format!("What to test next in {name}"), |page| {
+                page.list(OPEN, application.gaps.iter().take(OPEN).map(gap));
+            });
+        }
         page.folded(format!("Details of {name}"), |page| {
             rows(page, application);
             lines::write(page, application);
@@ -96,6 +101,16 @@ fn failure(failure: &Failure) -> String {
         text += &format!("\n  - Help: {}", prose(help));
     }
     text
+}
+
+fn gap(gap: &Gap) -> String {
+    let events = code(gap.events.join(" → "));
+    let place = gap.location.iter().map(|it| format!(" ({})", code(it)));
+    format!(
+        "{events}: {}{}",
+        prose(&gap.reason),
+        String::from_iter(place)
+    )
 }
 
 fn located(message: &str, location: Option<&Location>) -> String {

@@ -21,29 +21,15 @@ pub(super) fn write_best(page: &mut Page, report: &ApplicationReport) {
     page.list(1, report.gaps.iter().take(SHOWN).map(row));
     let next = Line::styled(ACCENT, "--show-missing")
         .then(FAINT, " lists every gap, and ")
-        .then(ACCENT, "cargo eventcov plan")
-        .then(FAINT, " the shortest tests that close them.");
+        .then(ACCENT, "cargo eventcov plan --top 20")
+        .then(FAINT, " prints tests for the best.");
     page.text(1, &next);
 }
 
 fn row(gap: &Gap) -> [Line; 3] {
-    let lack = match gap.kind {
-        GapKind::Invocation => "never opened its dialog",
-        GapKind::Event => "never performed",
-        GapKind::InvocationTermination | GapKind::Interaction | GapKind::Sequence => {
-            "never in a row"
-        }
-    };
     [
         style::chain(&gap.events),
-        Line::styled(
-            FAINT,
-            if gap.generated {
-                "only generated"
-            } else {
-                lack
-            },
-        ),
+        Line::styled(FAINT, &gap.reason),
         style::place(gap.location.as_ref()),
     ]
 }

@@ -132,7 +132,7 @@ impl Recorder {
         if site.may_draw && site.cause == Cause::Call {
             self.note_statement(site);
         }
-        self.screens.draw(site.key);
+        self.screens.draw(site.key, widget.enabled);
         let drawn = || Drawn {
             site: site.key,
             uses: self.uses.clone(),

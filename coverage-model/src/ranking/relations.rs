@@ -1,0 +1,181 @@
+//! Which events share state. Arlt and others (2012) found that such pairs are the ones worth a test.
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{EventId, Kind, Model};
+
+/// What the source says that the code of each event reads and changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StateUses {
+    /// The pieces of state, such as `Document.text`.
+    pub names: Vec<String>,
+    /// The sites that touch any.
+    pub sites: Vec<SiteState>,
+}
+
+/// The state of one site, as indices into the names.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteState {
+    /// Its file, line and column.
+    pub place: (String, u32, Option<u32>),
+    /// What its code, or a condition that enables it, reads.
+    pub reads: Vec<u32>,
+    /// What its code changes.
+    pub writes: Vec<u32>,
+}
+
+/// The pairs whose first event changes what the second uses.
+#[derive(Clone, Debug, Default)]
+pub struct Relations {
+    states: Vec<State>,
+    /// By event: the states that it changes, the rarest first.
+    writes: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
+struct State {
+    name: String,
+    readers: FixedBitSet,
+    writers: FixedBitSet,
+    users: FixedBitSet,
+    /// It grows with the logarithm of the number of users, from 4.
+    commonness: u32,
+}
+
+/// Why two events are related.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Link {
+    pub(super) state: usize,
+    /// The lower, the likelier that the order of the two matters.
+    pub(super) cost: u32,
+}
+
+impl Relations {
+    /// Ties the uses to the events that stand at their sites. A menu only leads to others.
+    pub fn new(model: &Model, uses: &StateUses) -> Self {
+        let count = model.events().len();
+        let none = FixedBitSet::with_capacity(count);
+        let state = |name: &String| State {
+            name: name.rsplit('.').next().unwrap_or(name).to_owned(),
+            readers: none.clone(),
+            writers: none.clone(),
+            users: none.clone(),
+            commonness: 0,
+        };
+        let mut states = Vec::from_iter(uses.names.iter().map(state));
+        let sites = uses
+            .sites
+            .iter()
+            .map(|it| ((&it.place.0, it.place.1, it.place.2), it));
+        let sites = FxHashMap::from_iter(sites);
+        for event in model
+            .events()
+            .filter(|&it| model.event(it).kind() != Kind::MenuOpen)
+        {
+            let places = model.event(event).entry.locations.iter();
+            for site in places.filter_map(|it| sites.get(&(&it.file, it.line, it.column))) {
+                for (indices, writes) in [(&site.reads, false), (&site.writes, true)] {
+                    for &index in indices {
+                        let Some(state) = states.get_mut(index as usize) else {
+                            continue;
+                        };
+                        let role = if writes {
+                            &mut state.writers
+                        } else {
+                            &mut state.readers
+                        };
+                        role.insert(event.index());
+                        state.users.insert(event.index());
+                    }
+                }
+            }
+        }
+        let mut writes = vec![Vec::new(); count];
+        for (index, state) in states.iter_mut().enumerate() {
+            state.commonness = (state.users.count_ones(..).max(2) as u64)
+                .saturating_pow(4)
+                .ilog2();
+            state
+                .writers
+                .ones()
+                .for_each(|event| writes[event].push(index));
+        }
+        for changed in &mut writes {
+            changed.sort_by_key(|&it| (states[it].commonness, states[it].name.len()));
+        }
+        Self { states, writes }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.states.is_empty()
+    }
+
+    fn changed_by(&self, event: EventId) -> impl Iterator<Item = (usize, &State)> {
+        let indices = self.writes.get(event.index()).into_iter().flatten();
+        indices.map(|&index| (index, &self.states[index]))
+    }
+
+    /// The events that use state which `first` changes, whether or not they may follow it.
+    pub fn followers(&self, first: EventId) -> impl Iterator<Item = EventId> + use<> {
+        let mut users = FixedBitSet::with_capacity(self.writes.len());
+        (self.changed_by(first)).for_each(|(_, state)| users.union_with(&state.users));
+        users.into_ones().map(EventId::from_index)
+    }
+
+    /// Some of those among the `candidates`, beginning with the closest.
+    pub(super) fn closest(
+        &self,
+        first: EventId,
+        mut candidates: FixedBitSet,
+        most: usize,
+    ) -> Vec<EventId> {
+        let mut found = Vec::new();
+        for (_, state) in self.changed_by(first) {
+            for users in [&state.readers, &state.writers] {
+                let mut fresh = Vec::from_iter(candidates.intersection(users));
+                // Each event begins elsewhere, so that the first few do not take every place.
+                let start = fresh.partition_point(|&it| it <= first.index());
+                fresh.rotate_left(start);
+                found.extend(
+                    fresh
+                        .into_iter()
+                        .take(most - found.len())
+                        .map(EventId::from_index),
+                );
+                if found.len() == most {
+                    return found;
+                }
+                candidates.difference_with(users);
+            }
+        }
+        found
+    }
+
+    pub(super) fn link(&self, first: EventId, second: EventId) -> Option<Link> {
+        let shared = self
+            .changed_by(first)
+            .filter(|(_, it)| it.users.contains(second.index()));
+        let links = shared.map(|(index, state)| {
+            // Merely overwriting a value, or doing the same again, is less likely to go wrong.
+            let doubts =
+                u32::from(!state.readers.contains(second.index())) + u32::from(first == second);
+            Link {
+                state: index,
+                cost: state.commonness << (2 * doubts),
+            }
+        });
+        links.min_by_key(|it| it.cost)
+    }
+
+    /// Why the order of the two may matter, if they are related.
+    pub fn reason(&self, first: EventId, second: EventId) -> Option<String> {
+        let State { name, writers, .. } = &self.states[self.link(first, second)?.state];
+        Some(match writers.contains(second.index()) {
+            true if first == second => format!("each time changes `{name}`"),
+            true => format!("both change `{name}`"),
+            false => format!("one changes `{name}`, and the next uses it"),
+        })
+    }
+}
