@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use eventcov_model::annotations::{EventTable, Gesture};
-use eventcov_model::exploration::{ApplicationInput, ExploreSettings, ExplorerModel};
+use eventcov_model::exploration::{ApplicationInput, ExploreSettings, ExplorerModel, Wanted};
 use eventcov_model::{
     ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope,
     exact_pattern,
@@ -28,6 +28,9 @@ pub(crate) struct Application {
     /// The steps that may be taken: menus included, and forbidden events left out.
     pub(crate) permitted: Flow,
     pub(crate) table: EventTable,
+    /// The sequences that rank highest, the best first.
+    pub(crate) related: Vec<Vec<EventId>>,
+    pub(crate) wanted: Option<Wanted>,
     /// One of its events is a drop, whose target may be any text.
     pub(crate) has_drops: bool,
     facts: Vec<Facts>,
@@ -93,6 +96,12 @@ impl Application {
         Ok(Self {
             has_drops: (model.events()).any(|it| model.event(it).entry.on == Some(Gesture::Drop)),
             facts: facts.collect(),
+            related: input
+                .related
+                .iter()
+                .filter_map(|ids| ids.iter().map(|id| model.find_event(id)).collect())
+                .collect(),
+            wanted: input.wanted,
             unprompted_events: model.events().filter(is_unprompted).collect(),
             counted: flow(&criteria)?,
             name,

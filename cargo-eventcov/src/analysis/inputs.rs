@@ -23,7 +23,7 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "FILE", requires = "model")]
     sequences: Vec<PathBuf>,
     #[command(flatten)]
-    model: ModelArgs,
+    pub(crate) model: ModelArgs,
 }
 
 /// A model alone: the annotations as they are now, or a file.
@@ -37,7 +37,7 @@ pub(crate) struct ModelArgs {
     #[arg(long, value_name = "NAME", conflicts_with = "model")]
     application: Option<String>,
     #[command(flatten)]
-    criteria: CriteriaArgs,
+    pub(crate) criteria: CriteriaArgs,
     #[command(flatten)]
     pub(crate) cargo: CargoArgs,
 }

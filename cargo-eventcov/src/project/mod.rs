@@ -7,6 +7,7 @@ pub(crate) mod baseline_file;
 pub(crate) mod cargo;
 mod context;
 mod declared;
+mod explorer_test;
 pub(crate) mod fingerprints;
 pub(crate) mod init;
 pub(crate) mod overwriting;
@@ -16,3 +17,4 @@ pub(crate) mod source;
 
 pub(crate) use self::context::{Context, CriteriaArgs};
 pub(crate) use self::declared::{Annotations, DeclaredApplication};
+pub(crate) use self::explorer_test::ExplorerTest;

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use eventcov_model::exploration::{ApplicationInput, Confinement, ExplorerInput, Undo};
-use eventcov_model::id_matches;
+use eventcov_model::ranking::Ranking;
+use eventcov_model::report::GapKind;
+use eventcov_model::{Coverage, Criteria, Flow, id_matches};
 use toml::Spanned;
 
 use super::explorer_hints::Hints;
@@ -12,6 +14,9 @@ use crate::project::cargo::explorer;
 use crate::project::settings::{Confine, ExploreArgs, Settings, UndoEntry};
 use crate::project::{Annotations, Context, DeclaredApplication};
 use crate::support::error::{Error, Result};
+
+/// How many pairs the explorer performs in the order of the ranking, before it chains the rest.
+const RELATED: usize = 100;
 
 /// What the test processes are told. Their temporary folders go in `scratch`.
 pub(crate) fn prepare(
@@ -43,7 +48,7 @@ pub(crate) fn prepare(
             .help("give at least one, or remove it"));
     }
     check_rules(context, declared, applications)?;
-    let input = |annotations: &&Annotations| {
+    let input = |(declared, annotations): (&DeclaredApplication, &Annotations)| {
         let application = &annotations.application;
         let name = &application.name;
         let mut chosen = explore.with(flags);
@@ -84,6 +89,9 @@ pub(crate) fn prepare(
             model: (&annotations.assembly).into(),
             criteria: context.criteria.clone(),
             settings: chosen,
+            related: (is_explored.then(|| related(context, declared)).flatten())
+                .unwrap_or_default(),
+            wanted: None,
             failures: failures.join(name),
             scratch: scratch.to_owned(),
             output: output.clone(),
@@ -91,8 +99,27 @@ pub(crate) fn prepare(
     };
     Ok(ExplorerInput {
         version: ExplorerInput::VERSION,
-        applications: applications.iter().map(input).collect(),
+        applications: declared
+            .iter()
+            .filter_map(|it| Some((it, it.annotations.as_ref()?)))
+            .map(input)
+            .collect(),
     })
+}
+
+/// The best pairs by the source alone, since the written tests have not run yet.
+fn related(context: &Context, declared: &DeclaredApplication) -> Option<Vec<Vec<String>>> {
+    let model = declared.sound_model()?;
+    let criteria = Criteria {
+        length: 2,
+        ..context.criteria.clone()
+    };
+    let coverage = Coverage::new(&Flow::new(model, &criteria).ok()?, Vec::new()).ok()?;
+    let (relations, sightings) = (declared.relations(), Default::default());
+    let gaps = Ranking::new(&coverage, &relations, &sightings).related(RELATED);
+    // Another test performs every global event behind every dialog.
+    let plain = gaps.iter().filter(|it| it.kind != GapKind::BehindDialog);
+    Some(plain.map(|it| model.ids(&it.events)).collect())
 }
 
 fn check_rules(

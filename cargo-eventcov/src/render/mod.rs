@@ -9,6 +9,7 @@ pub(crate) mod lcov;
 mod lines_table;
 pub(crate) mod markdown;
 pub(crate) mod output;
+pub(crate) mod plan;
 pub(crate) mod skeleton;
 pub(crate) mod text;
 pub(crate) mod xml;

@@ -1,11 +1,15 @@
 //! The steps of a test, for people to follow and as Rust for `egui_kittest`.
 //!
-//! A skeleton is a [`head`], a [`step`] for each event, and the [`TAIL`]. It compiles where `egui`
+//! A skeleton is a head, a step for each event, and the [`TAIL`]. It compiles where `egui`
 //! and `egui_kittest` are dependencies. What the model does not know is marked `TODO`, and fails
 //! until it is filled in.
 
 use eventcov_model::{EventEntry, Kind};
+use eventcov_protocol::version::EXPLORED_EGUI;
 use eventcov_protocol::{Chord, Gesture};
+
+use crate::project::DeclaredApplication;
+use crate::project::audit::Toolkit;
 
 /// What a user does, such as `click "Save"` or `press Ctrl+S`.
 pub(crate) fn describe(event: &EventEntry) -> String {
@@ -36,30 +40,95 @@ pub(crate) const NEW_HARNESS: &str =
 /// What stands after the steps of a skeleton.
 pub(crate) const TAIL: &str = "    // TODO: assert what should have happened.\n}\n";
 
-/// What stands before the steps of a skeleton. `name` is made into an identifier.
-pub(crate) fn head(name: &str, new_harness: &str) -> String {
-    let words = name
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
-    let name = words.collect::<Vec<_>>().join("_").to_lowercase();
-    // No keyword holds an underscore.
-    let is_safe = name.contains('_') && name.starts_with(|c: char| c.is_ascii_alphabetic());
-    let prefix = if is_safe { "" } else { "test_" };
+/// Finds a widget by the label that the source gives it.
+const CONTROL: &str = r#"#[allow(unused_imports)]
+use egui_kittest::kittest::Queryable as _;
+
+/// The frontmost control with this label, to which egui may have added a shortcut or an arrow.
+#[allow(dead_code)]
+fn control<'a, State>(harness: &'a egui_kittest::Harness<State>, label: &'a str) -> NODE<'a> {
+    let is_added = |rest: &str| rest.contains('+') || !rest.contains(char::is_lowercase);
+    let found = harness.query_all_by(move |node| {
+        let text = node.label().unwrap_or_default() + " ";
+        let rest = text.strip_prefix(&format!("{label} "));
+        rest.is_some_and(is_added) && node.role() != egui::accesskit::Role::Window
+    });
+    found.last().unwrap_or_else(|| panic!("no control is labelled {label:?}"))
+}
+"#;
+
+/// The first egui whose kittest has a call for each gesture.
+const FULL_KITTEST: u64 = 33;
+
+/// The egui that the tests are written for.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect(Toolkit);
+
+impl Dialect {
+    pub(crate) fn of(declared: &DeclaredApplication) -> Self {
+        let newest = Toolkit {
+            version: *EXPLORED_EGUI.end(),
+            is_only_eframe: false,
+        };
+        Self(declared.audit().and_then(|it| it.toolkit).unwrap_or(newest))
+    }
+
+    /// The items that the steps need.
+    pub(crate) fn helpers(self) -> String {
+        let node = if self.0.version < 32 {
+            "egui_kittest::kittest::Node"
+        } else {
+            "egui_kittest::Node"
+        };
+        let import = if self.0.is_only_eframe {
+            "use eframe::egui;\n"
+        } else {
+            ""
+        };
+        format!("{import}{}", CONTROL.replace("NODE", node))
+    }
+
+    /// What stands before the steps of a test that has to stand alone.
+    pub(crate) fn head(self, name: &str) -> String {
+        let indented = |line: &str| format!("    {line}").trim_end().to_owned() + "\n";
+        let helpers = String::from_iter(self.helpers().lines().map(indented));
+        format!("#[test]\nfn {name}() {{\n{helpers}    let mut harness = {NEW_HARNESS};\n")
+    }
+
+    /// The lines that perform one event.
+    pub(crate) fn step(self, event: &EventEntry) -> String {
+        let lines = actions(event, self.0.version)
+            .into_iter()
+            .chain(["harness.run();".to_owned()]);
+        lines.fold(format!("    {}", comment(&event.id)), |code, line| {
+            format!("{code}    {line}\n")
+        })
+    }
+}
+
+/// A line of comment, whatever the text holds.
+pub(crate) fn comment(text: &str) -> String {
     format!(
-        "#[test]\nfn {prefix}{name}() {{\n    #[allow(unused_imports)]\n    \
-         use egui_kittest::kittest::Queryable as _;\n    let mut harness = {new_harness};\n"
+        "// {}\n",
+        crate::support::terminal::escape(&text.replace('\n', "\\n"))
     )
 }
 
-/// The lines of a skeleton that perform one event.
-pub(crate) fn step(event: &EventEntry) -> String {
-    let id: String = event.id.chars().flat_map(char::escape_debug).collect();
-    let lines = actions(event)
-        .into_iter()
-        .chain(["harness.run();".to_owned()]);
-    lines.fold(format!("    // {id}\n"), |code, line| {
-        format!("{code}    {line}\n")
-    })
+/// Makes any text into the name of a function.
+pub(crate) fn function_name(text: &str) -> String {
+    let mut spaced = String::new();
+    for c in text.chars() {
+        let begins_word =
+            c.is_ascii_uppercase() && spaced.ends_with(|it: char| it.is_ascii_lowercase());
+        spaced.extend(begins_word.then_some(' ').into_iter().chain([c]));
+    }
+    let words = spaced
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let name = words.collect::<Vec<_>>().join("_").to_lowercase();
+    // No keyword holds an underscore, and no helper does.
+    let is_safe = name.contains('_') && name.starts_with(|c: char| c.is_ascii_alphabetic());
+    format!("{}{name}", if is_safe { "" } else { "test_" })
 }
 
 fn keys(event: &EventEntry) -> Option<&str> {
@@ -70,9 +139,21 @@ fn keys(event: &EventEntry) -> Option<&str> {
         .or(only_dismisses.then_some("Escape"))
 }
 
-const WHEEL: &str = "MouseWheel { unit: egui::MouseWheelUnit::Point, delta: egui::vec2(0.0, -6.0), \
-                     phase: egui::TouchPhase::Move, source: egui::MouseWheelSource::Unknown, \
-                     modifiers: egui::Modifiers::NONE }";
+fn wheel(version: u64) -> String {
+    let fields = [
+        (34, "phase: egui::TouchPhase::Move, "),
+        (37, "source: egui::MouseWheelSource::Unknown, "),
+    ];
+    let fields = String::from_iter(fields.iter().filter(|it| version >= it.0).map(|it| it.1));
+    format!(
+        "MouseWheel {{ unit: egui::MouseWheelUnit::Point, delta: egui::vec2(0.0, -6.0), \
+         {fields}modifiers: egui::Modifiers::NONE }}"
+    )
+}
+
+/// Up to egui 0.35.
+const DROP_PATH: &str = r#"let path = Some("TODO: the file to drop".into());
+harness.input_mut().dropped_files.push(egui::DroppedFile { path, ..Default::default() });"#;
 
 /// The block keeps the type apart from that of another such step.
 const DROP_FILE: &str = r#"{
@@ -90,16 +171,14 @@ const DROP_FILE: &str = r#"{
     harness.input_mut().dropped_files.push(std::sync::Arc::new(file));
 }"#;
 
-fn actions(event: &EventEntry) -> Vec<String> {
-    let send = |input: &str| format!("harness.event(egui::Event::{input});");
-    let widget = match &event.label {
-        // egui adds an arrow to the label of a submenu.
-        Some(label) if event.kind == Kind::MenuOpen && event.within.is_some() => {
-            format!("harness.get_by_label_contains({label:?})")
-        }
-        Some(label) => format!("harness.get_by_label({label:?})"),
-        None => format!("harness.get_by_label({:?})", format!("TODO: {}", event.id)),
+fn actions(event: &EventEntry, version: u64) -> Vec<String> {
+    let send = |input: &str| match version {
+        ..FULL_KITTEST => format!("harness.input_mut().events.push(egui::Event::{input});"),
+        _ => format!("harness.event(egui::Event::{input});"),
     };
+    let key_press = |chord: &str| key_press(chord, version);
+    let label = (event.label.clone()).unwrap_or_else(|| format!("TODO: {}", event.id));
+    let widget = format!("control(&harness, {label:?})");
     let on_widget = |call| format!("{widget}.{call};");
     let clicks = |count| {
         let mut lines =
@@ -121,11 +200,24 @@ fn actions(event: &EventEntry) -> Vec<String> {
         Some(Gesture::Copy) => vec![send("Copy")],
         Some(Gesture::Cut) => vec![send("Cut")],
         Some(Gesture::Paste) => vec![send(r#"Paste("a".to_owned())"#)],
-        Some(Gesture::Wheel) => vec![hover(), send(WHEEL)],
+        Some(Gesture::DropFiles) => {
+            let code = if version < 36 { DROP_PATH } else { DROP_FILE };
+            code.lines().map(str::to_owned).collect()
+        }
+        Some(
+            Gesture::Wheel
+            | Gesture::Zoom
+            | Gesture::Drop
+            | Gesture::Drag
+            | Gesture::SecondaryClick
+            | Gesture::MiddleClick,
+        ) if version < FULL_KITTEST => {
+            vec![format!("todo!(\"{{}}\", {:?});", describe(event))]
+        }
+        Some(Gesture::Wheel) => vec![hover(), send(&wheel(version))],
         Some(Gesture::Zoom) => vec![hover(), send("Zoom(1.25)")],
-        Some(Gesture::DropFiles) => DROP_FILE.lines().map(str::to_owned).collect(),
         Some(Gesture::Drop) => vec![
-            r#"let from = harness.get_by_label("TODO: what to drag").rect().center();"#.to_owned(),
+            r#"let from = control(&harness, "TODO: what to drag").rect().center();"#.to_owned(),
             format!("let to = {widget}.rect().center();"),
             "harness.hover_at(from);".to_owned(),
             "harness.drag_at(from);".to_owned(),
@@ -152,7 +244,7 @@ fn actions(event: &EventEntry) -> Vec<String> {
     }
 }
 
-fn key_press(chord: &str) -> String {
+fn key_press(chord: &str, version: u64) -> String {
     let Chord { modifiers, key } = Chord::parse(chord);
     let modifiers = Vec::from_iter(
         modifiers
@@ -166,11 +258,16 @@ fn key_press(chord: &str) -> String {
         // Any other name might be no variant, and then the test would not compile.
         _ => format!("egui::Key::from_name({key:?}).unwrap()"),
     };
+    let call = if version < 32 {
+        "press_key"
+    } else {
+        "key_press"
+    };
     if modifiers.is_empty() {
-        format!("harness.key_press({key});")
+        format!("harness.{call}({key});")
     } else {
         format!(
-            "harness.key_press_modifiers({}, {key});",
+            "harness.{call}_modifiers({}, {key});",
             modifiers.join(" | ")
         )
     }
@@ -186,30 +283,35 @@ mod tests {
             label: Some("say \"hi\"\\".into()),
             ..EventEntry::new("Main.a\nb", "Main", Kind::SystemInteraction)
         };
-        let code = "    // Main.a\\nb\n    harness.get_by_label(\"say \\\"hi\\\"\\\\\").click();\n    harness.run();\n";
-        assert_eq!(step(&event), code);
+        let code = "    // Main.a\\nb\n    control(&harness, \"say \\\"hi\\\"\\\\\").click();\n    harness.run();\n";
+        let toolkit = Toolkit {
+            version: 38,
+            is_only_eframe: false,
+        };
+        assert_eq!(Dialect(toolkit).step(&event), code);
         for (name, function) in [
             ("Main.+ → x", "main_x"),
             ("type", "test_type"),
+            ("FileOpen.up", "file_open_up"),
             ("1.a", "test_1_a"),
             ("é", "test_"),
         ] {
-            assert!(
-                head(name, "").contains(&format!("fn {function}()")),
-                "{name}"
-            );
+            assert_eq!(function_name(name), function);
         }
     }
 
     #[test]
     fn shortcuts_become_key_presses() {
-        assert_eq!(key_press("Escape"), "harness.key_press(egui::Key::Escape);");
         assert_eq!(
-            key_press("alt + s"),
+            key_press("Escape", 38),
+            "harness.key_press(egui::Key::Escape);"
+        );
+        assert_eq!(
+            key_press("alt + s", 38),
             "harness.key_press_modifiers(egui::Modifiers::ALT, egui::Key::S);"
         );
         assert_eq!(
-            key_press("Shift++"),
+            key_press("Shift++", 38),
             r#"harness.key_press_modifiers(egui::Modifiers::SHIFT, egui::Key::from_name("+").unwrap());"#
         );
     }

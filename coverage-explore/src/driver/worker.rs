@@ -42,6 +42,7 @@ struct Worker<'a> {
 struct Instance {
     performer: Performer,
     is_random: bool,
+    prints: bool,
     /// What the screen said after the last request.
     says: Vec<String>,
     /// Last, to be removed after the application is dropped.
@@ -156,6 +157,7 @@ impl Worker<'_> {
         self.instance = Some(Instance {
             performer: Performer::new(gui, app, |it| reply(&Reply::Progress(it)), options),
             says: Vec::new(),
+            prints: *purpose == Purpose::Printing,
             is_random: matches!(purpose, Purpose::Random(_) | Purpose::Free),
             folder,
         });
@@ -209,7 +211,8 @@ impl Worker<'_> {
             .then(|| Look::of(performer, instance.is_random));
         if let Some(look) = &mut look {
             let before = std::mem::take(&mut instance.says);
-            look.says.retain(|_| rules.read_the_screen());
+            look.says
+                .retain(|_| instance.prints || rules.read_the_screen());
             let settled = FxHashSet::from_iter(before.iter().chain(&look.says));
             look.glimpsed.extend(
                 performer

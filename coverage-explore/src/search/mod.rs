@@ -1,6 +1,7 @@
 //! Decides what to do next. It sees the application only through a [`Driver`](crate::driver::Driver).
 
 mod bindings;
+pub(crate) mod demonstrate;
 mod drops;
 mod failures;
 mod inputs;

@@ -87,7 +87,7 @@ impl<T: Clone, E, F: FnMut(&[T]) -> Result<Option<Vec<T>>, E>> Shrinker<T, F> {
     }
 
     /// Leaves out runs of steps, long ones first.
-    fn drop_runs(&mut self) -> Result<bool, E> {
+    pub(super) fn drop_runs(&mut self) -> Result<bool, E> {
         let before = self.best.len();
         let mut size = if before <= SHORT {
             before.saturating_sub(1)

@@ -27,6 +27,8 @@ fn fake(events: &str, rules: Rules) -> Fake {
     file.events.extend(events.split(' ').map(entry));
     let ids = || events.split(' ').map(str::to_owned);
     let mut input = ApplicationInput {
+        related: Vec::new(),
+        wanted: None,
         name: "fake".to_owned(),
         package: "fake".to_owned(),
         annotated_packages: Default::default(),

@@ -9,6 +9,7 @@ mod saved;
 mod scripted;
 mod share;
 mod task;
+mod wanted;
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -75,6 +76,12 @@ pub fn main(setup: Setup, start: Start<'_>) -> ExitCode {
 fn trials(app: Application, setup: Setup) -> Result<Vec<Trial>, String> {
     log::start()?;
     let app = &Arc::new(driver::settle_confinement(app)?);
+    if let Some(wanted) = app.wanted.clone() {
+        let app = Arc::clone(app);
+        return Ok(vec![Trial::test("plan", move || {
+            wanted::run(&app, &wanted)
+        })]);
+    }
     let tasks = match explorer_input::path_in(variables::REPLAY) {
         Some(path) => scripted::read(app, &path)?,
         // By name too, these are in the order in which they should run.

@@ -14,6 +14,14 @@ pub(super) struct Share {
 }
 
 impl Share {
+    /// Those of the ranking's best that this share performs before all else.
+    pub(super) fn related(self, app: &Application) -> Vec<Vec<EventId>> {
+        let own = (app.related.iter())
+            .filter(|it| self.length == 2 && app.component(it[0]) == self.component);
+        let dealt = own.skip(self.share as usize).step_by(self.shares as usize);
+        dealt.cloned().collect()
+    }
+
     /// Sequences are dealt by their sum, so that each share has some to follow any events with.
     pub(super) fn sequences(self, app: &Application) -> Vec<Vec<EventId>> {
         let is_held = |sequence: &Vec<EventId>| {

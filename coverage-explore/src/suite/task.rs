@@ -83,7 +83,8 @@ impl Task {
                 time,
             } => {
                 session = begin(Purpose::Planned, share.length, None, Some(*time));
-                (findings.blocked, ended) = planned::perform(&mut session, share.sequences(app));
+                (findings.blocked, ended) =
+                    planned::perform_after(&mut session, &share.related(app), share.sequences(app));
                 findings.length = share.length;
                 findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
             }

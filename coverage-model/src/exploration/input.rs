@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Wanted;
 use crate::annotations::{Assembly, EventTable};
 use crate::{Criteria, ModelFile};
 
@@ -38,6 +39,10 @@ pub struct ApplicationInput {
     pub criteria: Criteria,
     /// How to explore it.
     pub settings: ExploreSettings,
+    /// The pairs whose events share state, with their menus, in the order of the ranking.
+    pub related: Vec<Vec<String>>,
+    /// What to do instead of exploring.
+    pub wanted: Option<Wanted>,
     /// The folder of its saved failures, which need not exist.
     pub failures: PathBuf,
     /// Where its temporary folders go. The command removes this, however the tests end.

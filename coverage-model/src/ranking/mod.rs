@@ -117,7 +117,7 @@ impl<'a> Ranking<'a> {
         let links = acts
             .windows(2)
             .filter_map(|it| self.relations.link(*it[0], *it[1]));
-        let cost = links.map(|it| it.cost).min().unwrap_or(u32::MAX);
+        let cost = links.map(|it| it.cost).min().unwrap_or(u64::MAX);
         (
             self.way(events).is_err(),
             !self.is_touched(events),
@@ -135,7 +135,7 @@ impl<'a> Ranking<'a> {
         // Only an event of its dialog shows that a `maybe` has opened it.
         if kind == GapKind::Invocation && flow.model().event(events[0]).entry.maybe {
             let entered = flow.entered(events[0]);
-            performed.extend(entered.min_by_key(|&it| self.way(&[events[0], it]).is_err()));
+            performed.extend(entered.min_by_key(|&it| self.way(&[events[0], it]).map_or(usize::MAX, |it| it.len())));
         }
         let way = self.way(&performed);
         let lack = match kind {
@@ -160,22 +160,25 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// The gap of a sequence that the caller has chosen.
-    pub fn gap_of(self, events: Vec<EventId>) -> RankedGap {
-        let kind = match events.len() {
-            1 => GapKind::Event,
-            2 => GapKind::Interaction,
-            _ => GapKind::Sequence,
+    /// The gap of a sequence that the caller has chosen, with or without its menus, if it is one.
+    pub fn gap_of(self, chosen: &[EventId]) -> Option<RankedGap> {
+        let (&first, &last) = chosen.first().zip(chosen.last())?;
+        let events = match self.coverage.flow().position_after(chosen) {
+            Some(_) => chosen.to_vec(),
+            None => self.with_menus(chosen, &self.across_menus())?,
         };
-        let related = events
-            .first()
-            .zip(events.last())
+        let reason = self
+            .relations
+            .reason(first, last)
             .filter(|_| events.len() > 1);
-        let reason = related.and_then(|(&first, &last)| self.relations.reason(first, last));
-        RankedGap {
-            reason: reason.unwrap_or_else(|| "asked for".to_owned()),
-            ..self.gap(kind, events)
-        }
+        let gap = self.gap(kind_of(&events), events);
+        Some(match gap.route {
+            Some(_) => RankedGap {
+                reason: reason.unwrap_or_else(|| "it was asked for".to_owned()),
+                ..gap
+            },
+            None => gap,
+        })
     }
 
     /// A gap as a report names it.
@@ -193,5 +196,13 @@ impl<'a> Ranking<'a> {
             reason: gap.reason,
             generated: performed.by(Origins::PASSED),
         }
+    }
+}
+
+fn kind_of(events: &[EventId]) -> GapKind {
+    match events.len() {
+        1 => GapKind::Event,
+        2 => GapKind::Interaction,
+        _ => GapKind::Sequence,
     }
 }

@@ -29,12 +29,7 @@ impl Ranking<'_> {
             return Vec::new();
         }
         let flow = self.coverage.flow();
-        let criteria = Criteria {
-            skip_menus: true,
-            ..flow.criteria().clone()
-        };
-        let across =
-            Flow::new(flow.model(), &criteria).expect("these criteria were applied before");
+        let across = self.across_menus();
         let candidates = self.candidates(&across, FOLLOWERS.max(count / 16));
 
         // Each choice makes those dearer that share an event, the state or the component with it.
@@ -54,7 +49,7 @@ impl Ranking<'_> {
             let crowding = 8 + 4 * (first + second) + 2 * state + component / 4;
             (
                 !self.is_touched(&it.pair),
-                u64::from(it.link.cost) * crowding,
+                it.link.cost * crowding,
             )
         };
         let priced = candidates.iter().enumerate();
@@ -137,7 +132,7 @@ impl Ranking<'_> {
     }
 
     fn spell_out(self, candidate: &Candidate, across: &Flow) -> Option<RankedGap> {
-        let ([first, second], flow) = (candidate.pair, self.coverage.flow());
+        let [first, second] = candidate.pair;
         let reason = self.relations.reason(first, second)?;
         if candidate.is_behind_dialog {
             let mut route = self.route(&[second])?;
@@ -149,21 +144,32 @@ impl Ranking<'_> {
                 route: Some(route),
             });
         }
-        let mut events = across.route(&candidate.pair)?;
-        let start = events[..events.len() - 1]
-            .iter()
-            .rposition(|&it| it == first)?;
-        events.drain(..start);
-        events.retain(|&it| !flow.skips(it));
+        let events = self.with_menus(&candidate.pair, across)?;
         Some(RankedGap {
-            kind: if events.len() == 2 {
-                GapKind::Interaction
-            } else {
-                GapKind::Sequence
-            },
+            kind: super::kind_of(&events),
             route: Some(self.route(&events)?),
             events,
             reason,
         })
+    }
+
+    pub(super) fn across_menus(self) -> Flow {
+        let flow = self.coverage.flow();
+        let criteria = Criteria {
+            skip_menus: true,
+            ..flow.criteria().clone()
+        };
+        Flow::new(flow.model(), &criteria).expect("these criteria were applied before")
+    }
+
+    /// A sequence of `across`, with those menus between its events that the criteria count.
+    pub(super) fn with_menus(self, sequence: &[EventId], across: &Flow) -> Option<Vec<EventId>> {
+        let mut events = across.route(sequence)?;
+        let mut own = (0..events.len())
+            .rev()
+            .filter(|&it| !across.skips(events[it]));
+        events.drain(..own.nth(sequence.len() - 1)?);
+        events.retain(|&it| !self.coverage.flow().skips(it));
+        Some(events)
     }
 }

@@ -32,6 +32,8 @@ pub struct Relations {
     states: Vec<State>,
     /// By event: the states that it changes, the rarest first.
     writes: Vec<Vec<usize>>,
+    /// By event: the weight of all the states that it uses.
+    used: Vec<u64>,
 }
 
 #[derive(Clone, Debug)]
@@ -42,6 +44,8 @@ struct State {
     users: FixedBitSet,
     /// It grows with the logarithm of the number of users, from 4.
     commonness: u32,
+    /// It falls with the same, down to 1.
+    weight: u64,
 }
 
 /// Why two events are related.
@@ -49,7 +53,7 @@ struct State {
 pub(super) struct Link {
     pub(super) state: usize,
     /// The lower, the likelier that the order of the two matters.
-    pub(super) cost: u32,
+    pub(super) cost: u64,
 }
 
 impl Relations {
@@ -63,6 +67,7 @@ impl Relations {
             writers: none.clone(),
             users: none.clone(),
             commonness: 0,
+            weight: 0,
         };
         let mut states = Vec::from_iter(uses.names.iter().map(state));
         let sites = uses
@@ -92,20 +97,18 @@ impl Relations {
                 }
             }
         }
-        let mut writes = vec![Vec::new(); count];
+        let (mut writes, mut used) = (vec![Vec::new(); count], vec![0; count]);
+        let commonness = |users: usize| (users.max(2) as u64).saturating_pow(4).ilog2();
         for (index, state) in states.iter_mut().enumerate() {
-            state.commonness = (state.users.count_ones(..).max(2) as u64)
-                .saturating_pow(4)
-                .ilog2();
-            state
-                .writers
-                .ones()
-                .for_each(|event| writes[event].push(index));
+            state.commonness = commonness(state.users.count_ones(..));
+            state.weight = u64::from(commonness(count) - state.commonness) + 1;
+            state.writers.ones().for_each(|event| writes[event].push(index));
+            state.users.ones().for_each(|event| used[event] += state.weight);
         }
         for changed in &mut writes {
             changed.sort_by_key(|&it| (states[it].commonness, states[it].name.len()));
         }
-        Self { states, writes }
+        Self { states, writes, used }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -153,20 +156,23 @@ impl Relations {
         found
     }
 
+    /// The cost falls with the rarity of what the two share, and with its share of all that they
+    /// touch. So an event that replaces the whole document is only loosely tied to each part of it.
     pub(super) fn link(&self, first: EventId, second: EventId) -> Option<Link> {
-        let shared = self
-            .changed_by(first)
-            .filter(|(_, it)| it.users.contains(second.index()));
-        let links = shared.map(|(index, state)| {
-            // Merely overwriting a value, or doing the same again, is less likely to go wrong.
-            let doubts =
-                u32::from(!state.readers.contains(second.index())) + u32::from(first == second);
-            Link {
-                state: index,
-                cost: state.commonness << (2 * doubts),
+        let (mut best, mut shared, mut changed) = (None::<(u32, usize)>, 0, 0);
+        for (index, state) in self.changed_by(first) {
+            changed += state.weight;
+            if state.users.contains(second.index()) {
+                shared += state.weight;
+                // Merely overwriting a value is less likely to go wrong than reading it.
+                let cost = state.commonness << u32::from(!state.readers.contains(second.index()));
+                best = best.filter(|it| it.0 <= cost).or(Some((cost, index)));
             }
-        });
-        links.min_by_key(|it| it.cost)
+        }
+        let (cost, state) = best?;
+        let looseness = 16 * (changed * self.used[second.index()]).isqrt() / shared;
+        let cost = (u64::from(cost) * looseness) << (2 * u32::from(first == second));
+        Some(Link { state, cost })
     }
 
     /// Why the order of the two may matter, if they are related.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use eventcov_protocol::trace::SETTLED_PASSES;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
@@ -48,7 +49,9 @@ impl Sightings {
             if model.event(event).kind() != Kind::MenuOpen {
                 last = Some(stand_in(model, event));
             }
-            let Some(screen) = step.after.screens.last() else {
+            // All is disabled in the pass that measures a new menu or window.
+            let screen = step.after.screens.last();
+            let Some(screen) = screen.filter(|_| step.after.passes >= SETTLED_PASSES) else {
                 continue;
             };
             let length = if is_whole {
@@ -66,8 +69,12 @@ impl Sightings {
             *fewest = length;
             let seen = self.after.entry(last).or_default();
             let way = std::cell::LazyCell::new(|| Arc::<[_]>::from(&steps[..]));
+            // A screen does not say which copy of a part it shows.
+            let front = model.event(event).opens.unwrap_or(model.event(event).component);
             for site in screen.iter() {
-                for shown in table.events(*site, &[]) {
+                let is_only = table.copies(*site).nth(1).is_none();
+                let copies = table.copies(*site);
+                for shown in copies.filter(|&it| is_only || model.event(it).component == front) {
                     if step.after.disabled.contains(site) {
                         seen.disabled.grow_and_insert(shown.index());
                         self.disabled.grow_and_insert(shown.index());

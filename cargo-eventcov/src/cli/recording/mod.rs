@@ -5,6 +5,8 @@ mod test_tool;
 use std::process::Command;
 use std::{io, mem};
 
+use eventcov_model::exploration::Wanted;
+
 pub(crate) use self::test_tool::{Ending, TestTool, record_tests, run_tests};
 use crate::analysis::{self, Analyses};
 use crate::cli::reporting::{ReportArgs, Reporter};
@@ -28,6 +30,9 @@ pub(crate) struct RecordArgs {
     /// Only store the run, for a later `cargo eventcov report`
     #[arg(long, help_heading = "Output", conflicts_with_all = ReportArgs::ids())]
     pub(crate) no_report: bool,
+    /// An application, and what its explorer does instead of exploring.
+    #[arg(skip)]
+    pub(crate) wanted: Option<(String, Wanted)>,
 }
 
 impl RecordArgs {
@@ -37,6 +42,7 @@ impl RecordArgs {
             explore,
             report: ReportArgs::none(),
             no_report: true,
+            wanted: None,
         }
     }
 }

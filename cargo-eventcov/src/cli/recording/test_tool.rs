@@ -74,8 +74,12 @@ pub(crate) fn record_tests(
     (tool.complete)(command, build, &draft)?;
     let scratch = process::temporary_folder()?;
     let applications = &recorder.applications;
-    let input =
+    let mut input =
         explorer_input::prepare(&context, &args.explore, &recorder.declared, scratch.path())?;
+    if let Some((name, wanted)) = &args.wanted {
+        input.applications.retain(|it| it.name == *name);
+        (input.applications.iter_mut()).for_each(|it| it.wanted = Some(wanted.clone()));
+    }
     let environment = Environment::write(build, &draft, &input)?;
     // Of two runners in `--config`, nextest takes the first and cargo the last.
     command.envs(environment.variables).args(&environment.flag);

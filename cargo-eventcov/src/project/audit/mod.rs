@@ -58,6 +58,27 @@ pub(crate) struct Audit {
     pub(crate) pieces: Vec<Piece>,
     #[serde(default)]
     pub(crate) state: StateUses,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) toolkit: Option<Toolkit>,
+}
+
+/// How an application's manifest names egui.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Toolkit {
+    /// The 38 of 0.38.
+    pub(crate) version: u64,
+    pub(crate) is_only_eframe: bool,
+}
+
+impl Toolkit {
+    fn of(package: &Package) -> Option<Self> {
+        let named = |name| package.dependencies.iter().find(|it| it.name == name);
+        let (egui, eframe) = (named("egui"), named("eframe"));
+        Some(Self {
+            version: egui.or(eframe)?.req.comparators.first()?.minor?,
+            is_only_eframe: egui.is_none(),
+        })
+    }
 }
 
 /// Reads each crate once, however many applications use it.
@@ -116,6 +137,7 @@ impl<'a> Auditor<'a> {
         targets.retain(|target| is_library(target) || is_built(target));
         let code = self.code(targets);
         (audit.unannotated).extend(not_built::sites(&code, sites));
+        audit.toolkit = own.iter().chain(packages).find_map(|it| Toolkit::of(it));
         audit.state = state::uses(&code.facts, &state::places(sites));
         audit
             .unannotated
@@ -219,6 +241,7 @@ impl Audit {
             pieces: pieces::pieces(&code.functions, &code.sure_calls),
             unsearched: code.warnings,
             state: StateUses::default(),
+            toolkit: None,
         }
     }
 }

@@ -7,7 +7,7 @@ use super::data::{Event, Pairs, Skeleton};
 use super::sources::Sources;
 use super::test_list::TestList;
 use super::{pairs, steps};
-use crate::render::skeleton;
+use crate::render::skeleton::{self, Dialect};
 
 const MOST_TESTS_OF_AN_EVENT: usize = 100;
 
@@ -17,6 +17,7 @@ pub(super) fn describe(
     catalog: &Catalog<'_>,
     test_list: &TestList,
     sources: &mut Sources<'_>,
+    dialect: Dialect,
 ) -> Vec<Event> {
     let flow = coverage.flow();
     let event = |(position, pairs): (usize, Pairs)| {
@@ -39,7 +40,7 @@ pub(super) fn describe(
             excluded,
             skipped: flow.skips(id),
             steps: steps::to(id, flow, catalog),
-            code: skeleton::step(&event.entry),
+            code: dialect.step(&event.entry),
             source: event.location().map(|location| sources.around(location)),
         }
     };
@@ -47,10 +48,10 @@ pub(super) fn describe(
     pairs.into_iter().enumerate().map(event).collect()
 }
 
-pub(super) fn skeleton() -> Skeleton {
+pub(super) fn skeleton(dialect: Dialect) -> Skeleton {
     const NAME: &str = "the_name";
     Skeleton {
-        head: skeleton::head(NAME, skeleton::NEW_HARNESS),
+        head: dialect.head(NAME),
         name: NAME,
         tail: skeleton::TAIL,
     }

@@ -28,6 +28,7 @@ use crate::analysis::{Analyses, Analysis};
 use crate::gate::Verdict;
 use crate::project::Context;
 use crate::record::PICTURES_FOLDER;
+use crate::render::skeleton::Dialect;
 use crate::support::error::Result;
 
 pub(crate) fn render(
@@ -105,11 +106,18 @@ fn application(
         gaps: overview::gaps(report, &catalog),
         components: overview::components(report, &catalog),
         scopes,
-        events: events::describe(coverage, report, &catalog, &test_list, sources),
+        events: events::describe(
+            coverage,
+            report,
+            &catalog,
+            &test_list,
+            sources,
+            Dialect::of(&analysis.declared),
+        ),
         tests: test_list.tests,
         findings: findings::sections(report, shown.problems),
         images: shown.images,
         pictures_note: shown.note,
-        skeleton: events::skeleton(),
+        skeleton: events::skeleton(Dialect::of(&analysis.declared)),
     }
 }

@@ -16,6 +16,7 @@ use tracing::{debug, trace};
 
 pub(crate) use self::steps::{Interjection, Step};
 use super::bindings::Bindings;
+use super::demonstrate::Witness;
 use super::failures::Failures;
 use super::map::{Map, PositionId};
 use super::obstacle::Obstacle;
@@ -73,6 +74,7 @@ pub(crate) struct Session<'a> {
     /// The same of the rule for the focus.
     pub(crate) focuses: u64,
     pub(super) interjection: Option<Interjection>,
+    pub(super) witnesses: Vec<Witness>,
     /// The most events in each of `performed`.
     length: usize,
     budget: Budget,
@@ -151,6 +153,7 @@ impl<'a> Session<'a> {
             undos: 0,
             focuses: 0,
             interjection: None,
+            witnesses: Vec::new(),
             length,
             budget,
             driver,
@@ -386,6 +389,9 @@ impl<'a> Session<'a> {
                 streak.drain(..streak.len().saturating_sub(self.length));
                 self.performed.push(streak.clone());
             }
+        }
+        for witness in &mut self.witnesses {
+            witness.note(self.app, &self.run.events, &self.run.actions);
         }
         (self.run.screen, self.run.look) = (response.controls, response.look.unwrap_or_default());
         self.blemishes.extend(response.blemishes);

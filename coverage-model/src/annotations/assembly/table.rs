@@ -97,6 +97,13 @@ impl EventTable {
         fires.map(|&(index, _)| EventId::from_index(index))
     }
 
+    /// The same for every copy of the part that holds the site.
+    pub(crate) fn copies(&self, site: SiteKey) -> impl Iterator<Item = EventId> + use<'_> {
+        let row = self.by_key.get(&site).map(|&it| &self.rows[it]);
+        let fires = row.into_iter().flat_map(|it| &it.placements).flat_map(|it| &it.1);
+        fires.map(|&(index, _)| EventId::from_index(index))
+    }
+
     pub(super) fn meaning(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Meaning {
         match self.fires(site, uses).map(Vec::as_slice) {
             None if self.by_key.contains_key(&site) => Meaning::Unplaced,

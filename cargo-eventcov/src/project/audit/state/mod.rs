@@ -7,6 +7,7 @@ mod effects;
 mod facts;
 mod items;
 mod names;
+mod program;
 mod reach;
 #[cfg(test)]
 mod tests;
@@ -20,7 +21,7 @@ use eventcov_model::ranking::{SiteState, StateUses};
 use eventcov_protocol::declaration::Role;
 
 pub(super) use self::facts::Facts;
-use self::reach::Program;
+use self::program::Program;
 use crate::support::files;
 
 /// The places of the events among the sites, each once, with their files named as in the model.

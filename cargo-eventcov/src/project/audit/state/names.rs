@@ -89,11 +89,6 @@ impl<'a> Names<'a> {
         (self.types.get(ty)).is_some_and(|all| all.iter().any(|it| it.is_enum))
     }
 
-    /// Whether a variant holds a value of this type.
-    pub(super) fn holds(&self, owner: &str, variant: &str, ty: &str) -> bool {
-        (self.fields(owner)).any(|(name, words)| name == variant && words.iter().any(|it| it == ty))
-    }
-
     fn set_type(&self, resolved: &mut Resolved<'a>, words: &[String]) {
         let own = words.iter().find_map(|it| self.types.get_key_value(&**it));
         resolved.ty = own.map(|(name, _)| *name);

@@ -3,210 +3,31 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use eventcov_model::Location;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::effects::Effect;
-use super::facts::{Body, Facts, UseKind};
-use super::names::{Names, State};
+use super::facts::UseKind;
+use super::names::State;
+use super::program::{Block, Program, Request, Variant};
 
-/// A body, and a branch in it or else the whole.
-type Block = (usize, Option<usize>);
-/// An enum and one of its variants.
-type Variant<'a> = (&'a str, &'a str);
-
-/// What an event may ask of code elsewhere.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Request<'a> {
-    /// A body, and one of its variables.
-    Local(usize, usize),
-    Command(Variant<'a>),
-    Flag(State),
-}
-
-pub(super) struct Program<'a> {
-    pub(super) names: Names<'a>,
-    bodies: &'a [Body],
-    /// By body and use.
-    effects: Vec<Vec<Effect>>,
-    /// By site: the body and the uses on its lines.
-    owned: Vec<Vec<(usize, usize)>>,
-    /// The uses and the branches directly in each block.
-    contents: FxHashMap<Block, (Vec<usize>, Vec<usize>)>,
-    /// The blocks that hold events, or call code that does. They run in every frame.
-    drawing: FxHashSet<Block>,
-    servers: FxHashMap<Request<'a>, Vec<Block>>,
-}
-
-impl<'a> Program<'a> {
-    pub(super) fn new(facts: &'a Facts, sites: &[Location]) -> Self {
-        let (mut names, bodies) = (Names::new(facts), &facts.bodies[..]);
-        let mut effects_of = |body: &Body| {
-            Vec::from_iter(body.uses.iter().map(|it| Effect::of(it, body, &mut names)))
-        };
-        let mut program = Self {
-            effects: bodies.iter().map(&mut effects_of).collect(),
-            names,
-            bodies,
-            owned: vec![Vec::new(); sites.len()],
-            contents: FxHashMap::default(),
-            drawing: FxHashSet::default(),
-            servers: FxHashMap::default(),
-        };
-        for (index, body) in bodies.iter().enumerate() {
-            for (position, used) in body.uses.iter().enumerate() {
-                let contents = program.contents.entry((index, used.branch)).or_default();
-                contents.0.push(position);
-            }
-            for (position, branch) in body.branches.iter().enumerate() {
-                let contents = program.contents.entry((index, branch.parent)).or_default();
-                contents.1.push(position);
-            }
-        }
-        program.assign(sites);
-        program.spread_drawing();
-        program.find_servers();
-        program
-    }
-
-    /// Gives each use to the sites with the fewest lines around it.
-    fn assign(&mut self, sites: &[Location]) {
-        let mut owners = FxHashMap::<(&str, u32), (u32, Vec<usize>)>::default();
-        for (index, site) in sites.iter().enumerate() {
-            let own = (*site.span().start(), *site.span().end());
-            for &(first, last) in site.triggers.iter().chain([&own]) {
-                for line in first..=last {
-                    let best = owners
-                        .entry((&site.file, line))
-                        .or_insert((u32::MAX, Vec::new()));
-                    if last - first < best.0 {
-                        *best = (last - first, Vec::new());
-                    }
-                    best.1.extend((last - first == best.0).then_some(index));
-                }
-            }
-        }
-        for (index, body) in self.bodies.iter().enumerate() {
-            // A handler is an event as a whole, and draws none.
-            let handlers = owners.get(&(&*body.file, body.line)).map(|it| &it.1);
-            for (position, used) in body.uses.iter().enumerate() {
-                let Some((_, sites)) = owners.get(&(&*body.file, used.line)) else {
-                    continue;
-                };
-                sites
-                    .iter()
-                    .for_each(|&it| self.owned[it].push((index, position)));
-                if Some(sites) != handlers {
-                    self.mark_drawing((index, used.branch));
-                }
-            }
-        }
-    }
-
-    fn outwards(&self, (body, branch): Block) -> impl Iterator<Item = Block> + use<'a> {
-        let branches = &self.bodies[body].branches;
-        let outer = move |&(_, branch): &Block| Some((body, branches[branch?].parent));
-        std::iter::successors(Some((body, branch)), outer)
-    }
-
-    fn mark_drawing(&mut self, block: Block) {
-        self.drawing.extend(self.outwards(block));
-    }
-
-    fn spread_drawing(&mut self) {
-        let mut callers = vec![Vec::new(); self.bodies.len()];
-        for (index, body) in self.bodies.iter().enumerate() {
-            for (used, effect) in body.uses.iter().zip(&self.effects[index]) {
-                effect
-                    .calls
-                    .into_iter()
-                    .for_each(|it| callers[it].push((index, used.branch)));
-            }
-        }
-        let whole = self.drawing.iter().filter(|it| it.1.is_none());
-        let mut due = Vec::from_iter(whole.map(|it| it.0));
-        while let Some(body) = due.pop() {
-            for caller in std::mem::take(&mut callers[body]) {
-                self.mark_drawing(caller);
-                due.push(caller.0);
-            }
-        }
-    }
-
-    fn variants(&self, (body, branch): Block) -> impl Iterator<Item = Variant<'a>> + use<'a, '_> {
-        let all = branch.map(|it| &self.bodies[body].branches[it].variants);
-        let all = all
-            .into_iter()
-            .flatten()
-            .map(|(owner, name)| (&**owner, &**name));
-        all.filter(|it| self.names.is_enum(it.0))
-    }
-
-    fn find_servers(&mut self) {
-        // An enum that decides what is drawn is state, and no command.
-        let drawn = self.drawing.iter().flat_map(|&it| self.variants(it));
-        let states = FxHashSet::from_iter(drawn.map(|it| it.0));
-        let mut servers = FxHashMap::<_, Vec<_>>::default();
-        for (index, body) in self.bodies.iter().enumerate() {
-            for (position, branch) in body.branches.iter().enumerate() {
-                let block = (index, Some(position));
-                if self.drawing.contains(&block) {
-                    continue;
-                }
-                let commands = self.variants(block).filter(|it| !states.contains(it.0));
-                let mut requests = Vec::from_iter(commands.map(Request::Command));
-                if branch.is_positive && branch.variants.is_empty() {
-                    requests.extend(self.tested(block, branch.condition.clone()));
-                }
-                (requests.into_iter()).for_each(|it| servers.entry(it).or_default().push(block));
-            }
-        }
-        self.servers = servers;
-    }
-
-    /// The variables that a condition reads, and the flags that it reads and that are reset there.
-    fn tested(&self, block: Block, condition: Range<usize>) -> Vec<Request<'a>> {
-        let (body, effects) = (&self.bodies[block.0], &self.effects[block.0]);
-        let inside = self
-            .contents
-            .get(&block)
-            .into_iter()
-            .flat_map(|it| it.0.iter().copied());
-        let reset = Vec::from_iter(
-            inside
-                .chain(condition.clone())
-                .flat_map(|it| &effects[it].writes),
-        );
-        let mut requests = Vec::new();
-        for position in condition {
-            if let UseKind::ReadLocal(local) = body.uses[position].kind {
-                requests.push(Request::Local(block.0, local));
-            }
-            // Only the code that runs in every frame sees a flag by itself.
-            let is_watched = self.drawing.contains(&(block.0, None));
-            let flags = effects[position]
-                .reads
-                .iter()
-                .filter(|it| is_watched && reset.contains(it));
-            requests.extend(flags.map(|&it| Request::Flag(it)));
-        }
-        requests
-    }
-
+impl Program<'_> {
     /// What the event of a site reads, and what it changes.
     pub(super) fn reach(&self, site: usize) -> [BTreeSet<State>; 2] {
         let owned = &self.owned[site];
         let Some(&(home, _)) = owned.first() else {
             return Default::default();
         };
+        let callers = self.callers_of(home);
+        // The event can only happen while the variants hold under which it is drawn.
+        let around = callers.iter().flat_map(|&it| self.outwards(it));
         let mut reach = Reach {
+            known: around.flat_map(|it| self.variants(it)).collect(),
+            callers,
             program: self,
             home,
             reads: BTreeSet::new(),
             writes: BTreeSet::new(),
             due: Vec::new(),
             seen: FxHashSet::default(),
-            made: FxHashSet::default(),
             arms: Vec::new(),
         };
         for &(body, position) in owned {
@@ -243,7 +64,9 @@ struct Reach<'p, 'a> {
     writes: BTreeSet<State>,
     due: Vec<Work>,
     seen: FxHashSet<Work>,
-    made: FxHashSet<Variant<'a>>,
+    callers: Vec<Block>,
+    /// The variants that the event makes, or is drawn under.
+    known: FxHashSet<Variant<'a>>,
     /// The arms that were met, which run only if the value may be their variant.
     arms: Vec<(Block, Mode)>,
 }
@@ -256,26 +79,19 @@ impl<'a> Reach<'_, 'a> {
                     self.take(work);
                 }
             }
-            let arms = std::mem::take(&mut self.arms);
-            let variants = |&(block, _): &(Block, Mode)| self.program.variants(block);
-            let known = arms
-                .iter()
-                .flat_map(variants)
-                .filter(|&it| self.is_known(it));
-            let known = FxHashSet::from_iter(known.chain(self.made.iter().copied()).map(|it| it.0));
-            let may_be = |it: Variant<'a>| self.is_known(it) || !known.contains(it.0);
-            let taken = arms.iter().filter(|it| variants(it).any(may_be));
-            self.due = taken
-                .map(|&(block, mode)| Work::Block(block, mode))
-                .collect();
+            let arms = std::mem::take(&mut self.arms).into_iter();
+            let taken = arms.filter(|it| self.may_run(it.0));
+            self.due = taken.map(|(block, mode)| Work::Block(block, mode)).collect();
         }
     }
 
-    /// Whether the event makes the variant, or lies in a value that the variant holds.
-    fn is_known(&self, variant: Variant<'a>) -> bool {
-        let own = self.program.bodies[self.home].owner.as_deref();
-        self.made.contains(&variant)
-            || own.is_some_and(|own| self.program.names.holds(variant.0, variant.1, own))
+    /// Whether each enum that an arm asks for may have one of the variants that it names.
+    fn may_run(&self, arm: Block) -> bool {
+        let variants = || self.program.variants(arm);
+        variants().all(|(owner, _)| {
+            self.known.iter().all(|it| it.0 != owner)
+                || variants().any(|it| it.0 == owner && self.known.contains(&it))
+        })
     }
 
     fn take(&mut self, work: Work) {
@@ -329,7 +145,7 @@ impl<'a> Reach<'_, 'a> {
         match kind {
             &UseKind::SetLocal(local) => self.ask(Request::Local(body, local)),
             UseKind::Construct(owner, name) => {
-                self.made.insert((owner, name));
+                self.known.insert((owner, name));
                 self.ask(Request::Command((owner, name)));
             }
             _ => {}
@@ -337,8 +153,14 @@ impl<'a> Reach<'_, 'a> {
     }
 
     fn ask(&mut self, request: Request<'a>) {
-        let servers = self.program.servers.get(&request).into_iter().flatten();
-        self.due
-            .extend(servers.map(|&it| Work::Block(it, Mode::Runs)));
+        let mut servers = self.program.servers.get(&request).cloned().unwrap_or_default();
+        // An answer that is returned goes to the nearest caller that looks at it.
+        if let Request::Command((owner, _)) = request
+            && self.program.bodies[self.home].returns.iter().any(|it| it == owner)
+            && let Some(nearest) = (self.callers.iter()).find(|it| self.program.looks_at(it.0, owner))
+        {
+            servers.retain(|it| it.0 == nearest.0);
+        }
+        self.arms.extend(servers.into_iter().map(|it| (it, Mode::Runs)));
     }
 }

@@ -1,15 +1,19 @@
 //! `cargo eventcov plan`.
 
+mod best;
+mod performed;
+
 use std::num::NonZeroUsize;
 
 use eventcov_model::plan::{Plan, gaps, plan};
-use eventcov_model::{Crossing, EventId, Flow, Kind, Model, Origins, Recording, sequences_line};
+use eventcov_model::{Diagnostic, Origins, Recording, sequences_line};
 
+use self::performed::Performer;
 use crate::analysis::{Analysis, InputArgs};
+use crate::project::ExplorerTest;
 use crate::render::output::Destination;
-use crate::render::skeleton;
-use crate::render::text::style::{FAINT, place};
-use crate::render::text::{Line, Page};
+use crate::render::plan::{self as render, PlannedTest};
+use crate::render::skeleton::Dialect;
 use crate::support::error::{Exit, Result};
 use crate::support::terminal;
 use crate::support::wording::counted;
@@ -18,9 +22,20 @@ use crate::support::wording::counted;
 const READABLE_STEPS: usize = 30;
 /// How many gaps a warning names.
 const LISTED: usize = 20;
+/// How many gaps get a test where the whole plan is too large.
+const TOP: usize = 20;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Args {
+    /// Print a short test for each of the N best gaps, instead of a plan for all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    top: Option<u16>,
+    /// Print a short test that ends in these events, such as "Main.cut,Main.undo"; may be repeated
+    #[arg(long, value_name = "EVENTS", conflicts_with = "top")]
+    gap: Vec<String>,
+    /// Do not have the explorer perform those short tests
+    #[arg(long)]
+    no_explore: bool,
     /// The most steps in one test [default: 30, and no limit for jsonl]
     #[arg(long, value_name = "N")]
     max_steps: Option<NonZeroUsize>,
@@ -46,30 +61,53 @@ pub(crate) struct Args {
 enum Format {
     /// Steps for people
     Text,
-    /// Test skeletons for egui_kittest
+    /// Tests for egui_kittest
     Rust,
     /// The sequences format, a test on each line
     Jsonl,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Exit> {
-    let (context, analyses) = args.input.load()?;
+    let (context, source) = args.input.open()?;
+    let may_explore = !args.no_explore && source.is_last_run() && source.staleness().is_none();
+    let analyses = source.analyse(&context)?;
     let target = args.destination.target(&context)?;
-    if args.format != Format::Text {
+    if args.format != Format::Text || !args.gap.is_empty() {
         analyses.only_application()?;
     }
     let mut output = String::new();
     for analysis in &analyses.applications {
-        let (flow, name) = (analysis.coverage.flow(), &analysis.declared.name);
-        let tests = args.plan(analysis)?;
+        let (model, declared) = (analysis.coverage.model(), &analysis.declared);
+        let known = context.workspace().ok().zip(declared.application().ok());
+        let explorer = known.and_then(|(workspace, it)| ExplorerTest::find(workspace, it));
+        let performer = explorer
+            .as_ref()
+            .filter(|_| may_explore)
+            .map(|test| Performer {
+                test,
+                input: &args.input,
+                scope: analyses.scope(),
+            });
+        let best = |count| best::tests(args, analysis, count, performer.as_ref());
+        let tests = match (args.top, args.gap.len()) {
+            (Some(count), _) => best(count.into())?,
+            (None, 0) => args.plan(analysis).or_else(|refusal| {
+                let Diagnostic { message, fix, .. } = *refusal;
+                terminal::note(format!(
+                    "{message}, so here are the best {TOP}; for a whole plan, {fix}"
+                ));
+                best(TOP)
+            })?,
+            (None, count) => best(count)?,
+        };
         output += &match args.format {
-            Format::Text => steps(flow, name, &tests)?,
-            Format::Rust => skeletons(flow.model(), &tests),
+            Format::Text => render::steps(model, &declared.name, &tests)?,
+            Format::Rust => render::rust(model, &tests, Dialect::of(declared), explorer.as_ref()),
             Format::Jsonl => {
-                let line = |(name, test): (String, &[EventId])| {
-                    sequences_line(flow.model(), &Recording::new(name, test.to_vec()))
-                };
-                named(&tests).map(line).collect()
+                let recordings = tests
+                    .into_iter()
+                    .map(|it| Recording::new(it.name, it.events));
+                recordings.map(|it| sequences_line(model, &it)).collect()
             }
         };
     }
@@ -78,14 +116,18 @@ pub(crate) fn run(args: &Args) -> Result<Exit> {
 }
 
 impl Args {
-    /// Says on standard error what the tests achieve, and what they cannot.
-    fn plan(&self, analysis: &Analysis) -> Result<Vec<Vec<EventId>>> {
-        let covered_by = match (self.from_scratch, self.with_generated) {
+    fn covered_by(&self) -> Origins {
+        match (self.from_scratch, self.with_generated) {
             (true, _) => Origins::NONE,
             (_, true) => Origins::PASSED,
             _ => Origins::WRITTEN,
-        };
-        let gaps = gaps(&analysis.coverage, covered_by)?;
+        }
+    }
+
+    /// The whole plan, unless it is too large. It says on standard error what the tests achieve,
+    /// and what they cannot.
+    fn plan(&self, analysis: &Analysis) -> Result<Vec<PlannedTest>, Box<Diagnostic>> {
+        let gaps = gaps(&analysis.coverage, self.covered_by())?;
         let readable = (self.format != Format::Jsonl).then_some(READABLE_STEPS);
         let max_steps = self.max_steps.map(NonZeroUsize::get).or(readable);
         let Plan {
@@ -126,7 +168,14 @@ impl Args {
                 ),
             );
         }
-        Ok(tests)
+        let digits = tests.len().to_string().len();
+        let test = |(number, events)| PlannedTest {
+            name: format!("planned_{number:0digits$}"),
+            purpose: None,
+            events,
+            shown: None,
+        };
+        Ok((1..).zip(tests).map(test).collect())
     }
 
     fn warn(&self, cause: &str, gaps: impl ExactSizeIterator<Item = String>) {
@@ -140,70 +189,4 @@ impl Args {
             terminal::warning(lines.join("\n"));
         }
     }
-}
-
-fn named(tests: &[Vec<EventId>]) -> impl Iterator<Item = (String, &[EventId])> {
-    let digits = tests.len().to_string().len();
-    (1..)
-        .zip(tests)
-        .map(move |(number, test)| (format!("planned_{number:0digits$}"), test.as_slice()))
-}
-
-fn steps(flow: &Flow, application: &str, tests: &[Vec<EventId>]) -> Result<String> {
-    let model = flow.model();
-    // The tests hold their menus even where the criteria skip them.
-    let unskipped = Flow::new(model, &eventcov_model::Criteria::default())?;
-    let mut page = Page::default();
-    for (name, test) in named(tests) {
-        page.heading(format!("{name}: start {application}, then"));
-        let digits = test.len().to_string().len();
-        let rows = test.iter().enumerate().map(|(index, &id)| {
-            let event = model.event(id);
-            let crossing = test
-                .get(index + 1)
-                .and_then(|&next| unskipped.crossing(id, next));
-            let outcome = match (crossing.filter(|_| event.entry.maybe), event.kind()) {
-                (None, _) => "",
-                (Some(Crossing::Stay), Kind::Termination) => ", so that it stays open",
-                (Some(Crossing::Stay), _) => ", so that no dialog opens",
-                (Some(Crossing::Enter | Crossing::Replace), _) => ", so that its dialog opens",
-                (Some(Crossing::Return), _) => ", so that it closes",
-            };
-            let action = skeleton::describe(&event.entry);
-            // Without a label, only the source says which widget is meant.
-            let hint = if action.ends_with(event.id()) {
-                place(event.location())
-            } else {
-                Line::styled(FAINT, event.id())
-            };
-            let number = format!("{:digits$}.", index + 1);
-            [
-                Line::styled(FAINT, number),
-                Line::plain(action + outcome),
-                hint,
-            ]
-        });
-        page.list(1, rows);
-    }
-    Ok(page.to_string())
-}
-
-fn skeletons(model: &Model, tests: &[Vec<EventId>]) -> String {
-    if tests.is_empty() {
-        return String::new();
-    }
-    let mut code = format!(
-        "fn start() -> egui_kittest::Harness<'static> {{\n    {}\n}}\n",
-        skeleton::NEW_HARNESS
-    );
-    for (name, test) in named(tests) {
-        code += "\n";
-        code += &skeleton::head(&name, "start()");
-        code.extend(
-            test.iter()
-                .map(|&event| skeleton::step(&model.event(event).entry)),
-        );
-        code += skeleton::TAIL;
-    }
-    code
 }
