@@ -163,6 +163,7 @@ impl ProcessDriver {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly each one is a reply")]
 enum Heard {
     Reply(Reply),
     Exit(ExitStatus),

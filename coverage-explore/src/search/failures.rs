@@ -43,13 +43,15 @@ struct Step {
     is_idle: bool,
 }
 
+type Save<'a> = Box<dyn Fn(&mut Group) -> io::Result<()> + 'a>;
+
 pub(crate) struct Failures<'a> {
     app: &'a Application,
     pub(crate) groups: Vec<Group>,
     /// Failures are noted as they come: neither shrunk nor repeated.
     pub(crate) keeps_whole: bool,
     /// It is given each failure that is new or shorter, at once, so that an interruption loses none.
-    pub(crate) save: Box<dyn Fn(&mut Group) -> io::Result<()> + 'a>,
+    pub(crate) save: Save<'a>,
     /// The shrunk sequences of events that fail at their last.
     sequences: Vec<Vec<EventId>>,
     /// The same of actions, for the failures that take more than events.

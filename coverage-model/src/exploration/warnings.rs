@@ -77,6 +77,9 @@ mod tests {
             "the explorer saw characters that no font has: U+0061, U+0062, U+0063, U+0064, U+0065, …",
             "the explorer never came to check the rule `harmless-focus`",
         ];
-        assert_eq!(Vec::from_iter(warnings.iter().map(|it| &it.message)), expected);
+        assert_eq!(
+            Vec::from_iter(warnings.iter().map(|it| &it.message)),
+            expected
+        );
     }
 }
