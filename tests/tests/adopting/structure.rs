@@ -16,7 +16,10 @@ fn each_way_to_show_a_dialog_gets_its_annotations_and_egui_agrees() {
     let report = quiet_report(&project);
     // A call to a helper that forwards is performed by the helper's widget, and by no other.
     let events = report["events"].as_array().unwrap();
-    for (id, count) in [("Main.bold", 1), ("Main.light", 1), ("Main.heavy", 0)] {
+    let helpers = [("Main.bold", 1), ("Main.light", 1), ("Main.heavy", 0)];
+    // A key counts only as the branch that its modifiers take.
+    let keys = [("Main.store_2", 1), ("Main.tune_2", 0)];
+    for (id, count) in helpers.into_iter().chain(keys) {
         let event = events.iter().find(|it| it["id"] == id).expect(id);
         assert_eq!(event["count"], count, "{id}");
     }

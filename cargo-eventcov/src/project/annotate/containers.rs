@@ -1,10 +1,9 @@
 //! The dialogs, windows and tabs of a frame, each with the state that shows it.
 
-use std::collections::BTreeSet;
-
 use eventcov_model::annotations::{Form, Role};
 use eventcov_syntax::Anchor;
 
+use super::tabs::{holders, tabs};
 use crate::project::audit::DeclaredScope;
 use crate::project::simulation::{ContainerKind, Fact, Frame, PathId, Showing, World};
 use crate::project::source::{ReadSite, Reading, extent};
@@ -30,6 +29,8 @@ pub(super) struct Container {
     /// It shows whenever the container around it does.
     is_unconditional: bool,
     pub(super) is_dialog: bool,
+    /// That of the widget which chooses a numbered page.
+    pub(super) label: Option<String>,
     pub(super) declared: Option<Declared>,
 }
 
@@ -48,10 +49,14 @@ impl Containers {
         };
         let tabs = tabs(reading, frame);
         for (index, showing) in frame.showings.iter().enumerate() {
-            let declared = declared(reading, showing);
-            let is_one =
-                showing.kind != ContainerKind::Page || declared.is_some() || tabs.contains(&index);
+            let declared = declared(reading, frame, showing);
+            let is_one = showing.kind != ContainerKind::Page
+                || declared.is_some()
+                || tabs.contains_key(&index);
             let container = is_one.then(|| containers.add(frame, index, declared));
+            if let Some((container, label)) = container.zip(tabs.get(&index)) {
+                containers.all[container].label.clone_from(label);
+            }
             containers.of_showing.push(container);
         }
         let of_firing = (0..frame.firings.len()).map(|it| containers.owner(reading, frame, it));
@@ -81,6 +86,7 @@ impl Containers {
                 conditions: Vec::new(),
                 is_unconditional: false,
                 is_dialog: false,
+                label: None,
                 declared,
             });
             self.all.len() - 1
@@ -155,12 +161,16 @@ impl Containers {
         elsewhere.or(drawn_in.first().copied())
     }
 
-    /// No container shows, but for those that the world needs.
-    pub(super) fn close_others(&self, world: &mut World<'_>) {
-        self.all
+    /// No dialog or window shows, but for those that the world needs. Any page may.
+    pub(super) fn close_others(&self, frame: &Frame<'_>, world: &mut World<'_>) {
+        let windows = self
+            .all
             .iter()
+            .filter(|it| it.kind(frame) != ContainerKind::Page);
+        windows
             .flat_map(|it| &it.keys)
             .for_each(|key| world.deny(key));
+        world.drop_requests();
     }
 
     fn blocks_the_rest(&self, reading: &Reading<'_>, frame: &Frame<'_>, index: usize) -> bool {
@@ -210,7 +220,7 @@ impl Container {
     }
 }
 
-fn holds_at_start(frame: &Frame<'_>, fact: &Fact) -> bool {
+pub(super) fn holds_at_start(frame: &Frame<'_>, fact: &Fact) -> bool {
     let values = fact
         .field(frame)
         .map(|field| frame.program.start_values(field));
@@ -218,7 +228,7 @@ fn holds_at_start(frame: &Frame<'_>, fact: &Fact) -> bool {
 }
 
 /// What the way to a showing asks of the state, after `start`.
-fn facts(frame: &Frame<'_>, showing: usize, start: Option<PathId>) -> Vec<Fact> {
+pub(super) fn facts(frame: &Frame<'_>, showing: usize, start: Option<PathId>) -> Vec<Fact> {
     let world = World::reaching(frame, frame.showings[showing].path);
     world.map_or(Vec::new(), |world| {
         world.facts_since(start.unwrap_or_default())
@@ -226,15 +236,16 @@ fn facts(frame: &Frame<'_>, showing: usize, start: Option<PathId>) -> Vec<Fact> 
 }
 
 /// The innermost fact that something in the container ends, or else that any event changes.
-fn key(frame: &Frame<'_>, showing: usize, facts: &[Fact]) -> Option<Fact> {
+pub(super) fn key(frame: &Frame<'_>, showing: usize, facts: &[Fact]) -> Option<Fact> {
     if frame.showings[showing].kind == ContainerKind::Page {
-        return facts
-            .last()
-            .filter(|fact| fact.variant().is_some())
-            .cloned();
+        return facts.last().filter(|fact| fact.choice().is_some()).cloned();
     }
     let mut ended = 0;
-    for firing in (0..frame.firings.len()).filter(|&it| frame.firings[it].inside == Some(showing)) {
+    let is_inside = |&firing: &usize| {
+        let mut around = frame.around(frame.firings[firing].inside);
+        around.find(|&it| frame.showings[it].kind != ContainerKind::Page) == Some(showing)
+    };
+    for firing in (0..frame.firings.len()).filter(is_inside) {
         let Some(mut world) = World::firing(frame, firing).filter(|_| ended < facts.len()) else {
             continue;
         };
@@ -253,59 +264,11 @@ fn key(frame: &Frame<'_>, showing: usize, facts: &[Fact]) -> Option<Fact> {
         .cloned()
 }
 
-/// The arms that are tabs: two or more of one `match` draw widgets, and the user chooses which.
-fn tabs(reading: &Reading<'_>, frame: &Frame<'_>) -> BTreeSet<usize> {
-    let mut pages = BTreeSet::new();
-    for firing in &frame.firings {
-        let around = frame.around(firing.inside);
-        let arms = around.take_while(|&it| frame.showings[it].kind == ContainerKind::Page);
-        if reading.sites[firing.site]
-            .event()
-            .is_some_and(|it| it.form == Form::Widget)
-        {
-            pages.extend(arms);
-        }
-    }
-    pages.retain(|&page| declared(reading, &frame.showings[page]).is_none());
-    let key = |&page: &usize| Some((page, key(frame, page, &facts(frame, page, None))?));
-    let keyed = Vec::from_iter(pages.iter().filter_map(key));
-    let name = |page: usize| {
-        (
-            frame.showings[page].function,
-            frame.showings[page].name.start(),
-        )
-    };
-    let has_sibling = |page: usize| {
-        let is_sibling = |other: usize| {
-            name(other) == name(page)
-                && Anchor::from(frame.showings[other].expr) != frame.showings[page].expr.into()
-        };
-        keyed.iter().any(|&(other, _)| is_sibling(other))
-    };
-    let mut pages = Vec::from_iter(keyed.iter().filter(|it| has_sibling(it.0)).cloned());
-    let mut unchosen = pages.clone();
-    unchosen.retain(|(_, key)| !holds_at_start(frame, key));
-    for firing in 0..frame.firings.len() {
-        if let Some(mut world) = (!unchosen.is_empty())
-            .then(|| World::firing(frame, firing))
-            .flatten()
-        {
-            unchosen.retain(|(_, key)| {
-                !(world.after(key).holds()
-                    && world.after(key).is_caused
-                    && !world.before(key).holds())
-            });
-        }
-    }
-    pages.retain(|(page, _)| {
-        unchosen
-            .iter()
-            .all(|(other, _)| name(*other) != name(*page))
-    });
-    pages.into_iter().map(|it| it.0).collect()
-}
-
-fn declared(reading: &Reading<'_>, showing: &Showing<'_>) -> Option<Declared> {
+pub(super) fn declared(
+    reading: &Reading<'_>,
+    frame: &Frame<'_>,
+    showing: &Showing<'_>,
+) -> Option<Declared> {
     let file = reading.file_of(showing.function);
     let declarations =
         (0..reading.sites.len()).filter(|&it| declared_name(&reading.sites[it]).is_some());
@@ -317,9 +280,8 @@ fn declared(reading: &Reading<'_>, showing: &Showing<'_>) -> Option<Declared> {
         DeclaredScope::of(place, true)
     };
     if showing.kind == ContainerKind::Page {
-        let mut arms = reading.spots(file).around(extent(showing.expr).start);
-        let at = arms
-            .find(|it| it.extent.start < extent(showing.expr).start)?
+        let at = holders(reading, frame, showing)
+            .first()?
             .annotation("scope")?;
         let site = { declarations }
             .find(|&it| (reading.sites[it].file, reading.sites[it].start()) == (file, at))?;

@@ -51,9 +51,14 @@ pub(super) fn propose(view: &View<'_>) -> Vec<Proposal> {
     let mut effects = effects(view);
     drop_guesses(&mut effects);
     let unprompted = unprompted(view, &effects);
+    // A page stays, since it tells that an event has several outcomes.
+    let is_message = |it: &usize| {
+        unprompted.contains(it)
+            && view.containers().all[*it].kind(view.frame) != ContainerKind::Page
+    };
     effects.values_mut().for_each(|it| {
         it.opens
-            .retain(|it, certainty| *certainty == Certainty::Always || !unprompted.contains(it))
+            .retain(|it, certainty| *certainty == Certainty::Always || !is_message(it))
     });
     let mut links = BTreeMap::from_iter(
         effects
@@ -108,12 +113,13 @@ fn effects(view: &View<'_>) -> BTreeMap<usize, Effects> {
 fn effects_of(view: &View<'_>, firing: usize) -> Option<Effects> {
     let (frame, containers) = (view.frame, view.containers());
     let mut world = World::firing(frame, firing)?;
-    containers.close_others(&mut world);
+    containers.close_others(frame, &mut world);
     let inside = containers.holding(frame, firing);
     let mut effects = Effects {
         firing,
         ..Effects::default()
     };
+    let mut unsure = Vec::new();
     let certainty = |truth: Truth, is_always: bool| match truth {
         _ if is_always => Certainty::Always,
         Truth { is_guess: true, .. } => Certainty::Guess,
@@ -128,19 +134,29 @@ fn effects_of(view: &View<'_>, firing: usize) -> Option<Effects> {
         if inside.contains(&index) {
             let needed = container.keys.iter().chain(&container.conditions);
             let held = Vec::from_iter(needed.filter(|fact| world.before(fact).holds()));
-            let ended = held.into_iter().map(|fact| world.after(fact));
+            let ended = held.iter().map(|fact| world.after(fact));
             let ended = ended.filter(|it| it.may_fail && it.is_caused && !it.is_guess);
             let closes = ended.map(|truth| certainty(truth, !truth.may_hold)).max();
             effects.closes.extend(closes.map(|it| (index, it)));
+            let is_window = !container.is_dialog && container.kind(frame) != ContainerKind::Page;
+            unsure.extend((is_window && closes == Some(Certainty::Maybe)).then_some((index, held)));
         } else if !container.keys.iter().any(|key| world.before(key).holds()) {
             let shown = container.keys.iter().map(|key| world.after(key));
-            let shown = shown.filter(|it| it.may_hold && it.is_caused);
+            let is_page = container.kind(frame) == ContainerKind::Page;
+            let shown = shown.filter(|it| it.may_hold && it.is_caused && !(is_page && it.is_guess));
             let opens = shown.map(|truth| certainty(truth, truth.holds())).max();
             effects.opens.extend(opens.map(|it| (index, it)));
         }
     }
     let quits = frame.quits.iter().filter_map(|&path| world.leads_to(path));
     effects.quits = quits.map(|truth| certainty(truth, truth.holds())).max();
+    // `closes_window` takes no `maybe`, so it says what happens when nothing fails.
+    world.succeed();
+    for (index, held) in unsure {
+        if held.into_iter().any(|fact| !world.after(fact).may_hold) {
+            effects.closes.insert(index, Certainty::Always);
+        }
+    }
     Some(Effects { inside, ..effects })
 }
 
@@ -188,7 +204,7 @@ fn drop_guesses(effects: &mut BTreeMap<usize, Effects>) {
 /// The containers that come up with no event, or as one outcome of many: messages of errors, mostly.
 fn unprompted(view: &View<'_>, effects: &BTreeMap<usize, Effects>) -> BTreeSet<usize> {
     let (all, mut restless) = (&view.containers().all, World::restless(view.frame));
-    view.containers().close_others(&mut restless);
+    view.containers().close_others(view.frame, &mut restless);
     let is_unprompted = |&index: &usize| {
         let (container, role) = (
             &all[index],
@@ -220,10 +236,16 @@ fn unprompted(view: &View<'_>, effects: &BTreeMap<usize, Effects>) -> BTreeSet<u
                     .any(|(&own, &it)| all[own].is_dialog && it == Certainty::Always)
         };
         let held = effects.iter().filter(|it| it.1.inside.contains(&index));
-        let is_message = held
-            .filter(|it| view.reading.sites[*it.0].event().is_some())
-            .count()
-            <= MESSAGE_BUTTONS;
+        let buttons = Vec::from_iter(held.filter(|it| view.reading.sites[*it.0].event().is_some()));
+        let is_message = buttons.len() <= MESSAGE_BUTTONS;
+        // The answers to a question differ in what they change.
+        let is_question = || {
+            let worlds = buttons
+                .iter()
+                .filter_map(|it| World::firing(view.frame, it.1.firing));
+            let written = worlds.map(|mut it| BTreeSet::from_iter(it.written()));
+            BTreeSet::from_iter(written.filter(|it| !it.is_empty())).len() > 1
+        };
         let comes_alone = container
             .keys
             .iter()
@@ -231,7 +253,7 @@ fn unprompted(view: &View<'_>, effects: &BTreeMap<usize, Effects>) -> BTreeSet<u
         let is_at_start = container.is_dialog
             && !container.keys.is_empty()
             && container.shows_at_start(view.frame);
-        is_message && unsure.len() > FEW_OPENERS
+        is_message && unsure.len() > FEW_OPENERS && !is_question()
             || sure.is_empty()
                 && (comes_alone && (is_message || unsure.is_empty())
                     || container.is_dialog && unsure.iter().any(is_taken)
@@ -270,7 +292,7 @@ fn link(
             let is_nested = around[1..]
                 .iter()
                 .any(|it| !effects.inside.contains(it) && effects.opens.contains_key(it));
-            is_dialog || own == dialog && !is_nested
+            is_dialog || own == dialog && !is_nested && !is_one_of_several(view, effects, container)
         };
         let opened = effects
             .opens
@@ -312,6 +334,20 @@ fn link(
     }
 }
 
+/// Whether an event may as well show another page in place of this one, which `shows` cannot say.
+fn is_one_of_several(view: &View<'_>, effects: &Effects, page: usize) -> bool {
+    let all = &view.containers().all;
+    let is_rival = |other: &Container| {
+        let mut keys = other.keys.iter();
+        keys.any(|key| all[page].keys.iter().any(|own| own.is_rival(key)))
+    };
+    all[page].kind(view.frame) == ContainerKind::Page
+        && effects
+            .opens
+            .keys()
+            .any(|&other| other != page && is_rival(&all[other]))
+}
+
 /// The button that does just what Escape or the title bar does stands for them.
 fn mark_dismissals(
     view: &View<'_>,
@@ -321,7 +357,7 @@ fn mark_dismissals(
     let sites = &view.reading.sites;
     let deeds = |site: usize| {
         World::firing(view.frame, effects[&site].firing).map(|mut world| {
-            view.containers().close_others(&mut world);
+            view.containers().close_others(view.frame, &mut world);
             world.deeds()
         })
     };
@@ -502,10 +538,17 @@ fn declaration(
     };
     let is_new = !view.before.containers.contains(scope.name());
     let is_shown = is_opened || is_declared_opened(view, container);
+    let is_unshown_page = container.kind(view.frame) == ContainerKind::Page && !is_shown;
     // What shows the window around a tab may choose the tab too.
-    let comes_along = container.kind(view.frame) == ContainerKind::Page
-        && !is_shown
-        && effects.values().any(|it| it.opens.contains_key(&index));
+    let around = view
+        .containers()
+        .around(view.frame, Some(container.showing));
+    let comes_along = is_unshown_page
+        && effects.values().any(|it| {
+            it.opens.contains_key(&index)
+                && around[1..].iter().any(|outer| it.opens.contains_key(outer))
+                && !is_one_of_several(view, it, index)
+        });
     let (option, why) = match view.reading.sites[*site].role() {
         Role::Component { unprompted: false }
         | Role::Window {
@@ -520,6 +563,11 @@ fn declaration(
                 false => ("open_at_start", "the state that it begins with shows it"),
             }
         }
+        Role::Window {
+            open_at_start: false,
+            unprompted: false,
+            ..
+        } if is_new && is_unshown_page => ("unprompted", "what chooses it may lead elsewhere too"),
         _ => return None,
     };
     let is_declared = |other: &crate::project::source::ReadSite<'_>| matches!(other.role(), Role::Window { name, open_at_start: true, .. } if name == scope.name());

@@ -4,6 +4,7 @@
 //! error. The next round reads the edited text, so it sees what the macros will see.
 
 mod choices;
+mod closures;
 mod containers;
 mod helpers;
 mod links;
@@ -13,6 +14,7 @@ mod placing;
 mod proposals;
 mod questions;
 mod scopes;
+mod tabs;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -76,6 +78,7 @@ const ROUNDS: &[Round] = &[
     helpers::single_widgets,
     helpers::unobserved,
     scopes::propose,
+    closures::propose,
     placing::name_menus,
     placing::name_menus,
     placing::name_menus,

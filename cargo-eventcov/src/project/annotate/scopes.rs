@@ -8,6 +8,7 @@ use proc_macro2::LineColumn;
 
 use super::containers::{Container, declared_name};
 use super::naming::{camel_case, unique};
+use super::tabs::holders;
 use super::{Proposal, Proposer, View};
 use crate::project::audit::DeclaredScope;
 use crate::project::simulation::{ContainerKind, Showing};
@@ -88,7 +89,7 @@ fn scope(
     let (reading, function) = (view.reading, showing.function);
     let why = match showing.kind {
         ContainerKind::Modal => "this is a `Modal`",
-        ContainerKind::Page => "the user chooses which arm of this `match` is drawn",
+        ContainerKind::Page => "the user chooses which of these pages is drawn",
         _ if container.is_dialog => "the rest takes no input while this window shows",
         _ => "the rest stays in reach while this window shows",
     };
@@ -101,10 +102,8 @@ fn scope(
         false => vec![format!("window = {name:?}")],
     };
     if showing.kind == ContainerKind::Page {
-        let start = extent(showing.expr).start;
-        let mut arms = reading.spots(reading.file_of(function)).around(start);
-        let arm = arms.find(|it| it.extent.start < start)?;
-        return proposer.attribute(function, arm, "scope", options, why);
+        let mut holders = holders(reading, view.frame, showing).into_iter();
+        return holders.try_for_each(|it| proposer.attribute(function, it, "scope", &options, why));
     }
     let call = reading.call_at(function, showing.name)?;
     if call.in_menu && !container.is_dialog {
@@ -204,6 +203,7 @@ fn names_for(view: &View<'_>, container: &Container) -> Vec<String> {
     let title = showing
         .title
         .as_ref()
+        .or(container.label.as_ref())
         .or(of_wrapper)
         .map(|title| slug(title));
     let title = title.filter(|it| {
@@ -216,6 +216,13 @@ fn names_for(view: &View<'_>, container: &Container) -> Vec<String> {
         .and_then(|owner| words(owner));
     let function = words(&view.reading.functions[showing.function].name);
     let variant = variant.map(super::naming::snake_case);
+    let field = match key
+        .and_then(|key| key.choice())
+        .filter(|_| variant.is_none() && title.is_none())
+    {
+        Some(literal) => field.map(|field| slug(&format!("{field} {literal}"))),
+        None => field,
+    };
     let best = [&variant, &title, &field, &function, &owner]
         .into_iter()
         .flatten()

@@ -17,7 +17,7 @@ use std::cell::RefCell;
 
 use proc_macro2::Span;
 use rustc_hash::FxHashMap;
-use syn::Expr;
+use syn::{Block, Expr};
 
 pub(crate) use self::graph::PathId;
 use self::graph::{Graph, Node};
@@ -37,6 +37,8 @@ pub(crate) struct Frame<'a> {
     /// The calls of functions that draw, each once.
     pub(crate) calls: Vec<DrawingCall<'a>>,
     deeds: Vec<Deed>,
+    /// The flags that are cleared as soon as they are seen, as they are when the frame begins.
+    requests: Vec<Node>,
     /// What each path asks of the state, once a world has worked that out.
     needs: RefCell<FxHashMap<PathId, Option<Needs>>>,
     /// Where something covers the whole screen and takes the pointer.
@@ -90,6 +92,8 @@ pub(crate) struct Firing<'a> {
     /// Its widget puts a value in a field that is no variant and no literal, such as a colour.
     pub(crate) sets_data: bool,
     pub(crate) turn: Option<Turn>,
+    /// The block that it is known by, as a key with modifiers of its own is.
+    pub(crate) block: Option<&'a Block>,
 }
 
 /// One turn of a loop over fixed choices.
@@ -105,9 +109,11 @@ pub(crate) struct Showing<'a> {
     pub(crate) root: usize,
     /// The function in which the contents are written.
     pub(crate) function: usize,
-    /// The call in that function which shows it, or the body of a page's arm.
+    /// The call in that function which shows it, the body of a page's arm, or its condition.
     pub(crate) expr: &'a Expr,
-    /// The name in that call, or the `match` of a page.
+    /// What that condition lets run.
+    pub(crate) branch: Option<&'a Block>,
+    /// The name in that call, or the `match` or the first `if` of a page.
     pub(crate) name: Span,
     /// The function that calls egui, if it is another.
     pub(crate) wrapper: Option<usize>,
@@ -121,7 +127,7 @@ pub(crate) enum ContainerKind {
     Modal,
     Window,
     Viewport,
-    /// An arm of a `match` on an enum, which may turn out to be a tab.
+    /// An arm of a `match`, or a branch of a chain of `if`, which may turn out to be a tab.
     Page,
 }
 

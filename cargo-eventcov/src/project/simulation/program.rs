@@ -225,6 +225,7 @@ impl<'a> Program<'a> {
     pub(super) fn default_of(&self, written: &Type) -> Option<String> {
         match type_name(written).as_str() {
             "bool" => Some(FALSE.to_owned()),
+            "u8" | "u16" | "u32" | "u64" | "usize" | "i32" => Some("0".to_owned()),
             "Option" | "Vec" | "VecDeque" | "String" => Some(NONE.to_owned()),
             name => {
                 let mut variants = self.types.get(name)?.variants.iter();

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Name, Node, PathId, TRUE, Term};
+use super::graph::{Name, Node, PathId, SOME, TRUE, Term};
 use super::{FieldId, Frame};
 
 /// What an event asks for may be done at the start of the next frame, so it shows in the one after.
@@ -61,6 +61,14 @@ pub(crate) struct Truth {
     pub(crate) is_guess: bool,
 }
 
+impl Deeds {
+    /// Without the calls, which are others in each turn of a loop.
+    pub(crate) fn writes(mut self) -> Self {
+        self.0.retain(Result::is_ok);
+        self
+    }
+}
+
 impl Truth {
     pub(crate) fn holds(self) -> bool {
         self.may_hold && !self.may_fail
@@ -79,6 +87,16 @@ impl Fact {
     /// The variant of an enum that it asks for, as `Enum::Variant`.
     pub(crate) fn variant(&self) -> Option<&str> {
         (self.holds && self.variant.contains("::")).then_some(&*self.variant)
+    }
+
+    /// The variant, number or string that it asks for, which rules out the others.
+    pub(crate) fn choice(&self) -> Option<&str> {
+        (self.holds && ![SOME, TRUE].contains(&&*self.variant)).then_some(&*self.variant)
+    }
+
+    /// Whether it asks for another choice of the same value.
+    pub(crate) fn is_rival(&self, other: &Self) -> bool {
+        self.of == other.of && self.variant != other.variant && self.holds && other.holds
     }
 
     /// It asks for something to be there or to be set, and not for it to be absent.
@@ -101,6 +119,8 @@ pub(crate) struct World<'f> {
     /// In the order in which they were assumed, each with the step that asked for it.
     facts: Vec<(PathId, Fact)>,
     keeps_background: bool,
+    /// An `Option` or a `Result` of which nothing is known is `Some` or `Ok`.
+    succeeds: bool,
     /// A copy that is asked about the next frame, and asks no further.
     lookahead: Option<Box<Self>>,
     is_lookahead: bool,
@@ -117,6 +137,7 @@ impl<'f> World<'f> {
             given: FxHashMap::default(),
             facts: Vec::new(),
             keeps_background: false,
+            succeeds: false,
             lookahead: None,
             is_lookahead: false,
             values: FxHashMap::default(),
@@ -220,6 +241,20 @@ impl<'f> World<'f> {
             &fact.variant,
             fact.holds,
         );
+    }
+
+    /// No request is left over from an earlier frame, unless the world needs it.
+    pub(crate) fn drop_requests(&mut self) {
+        for &root in &self.frame.requests {
+            let parts = Vec::new();
+            self.record(PathId::default(), Unseen { root, parts }, TRUE, false);
+        }
+    }
+
+    /// From now on, whatever may fail or be missing does not.
+    pub(crate) fn succeed(&mut self) {
+        self.succeeds = true;
+        self.forget();
     }
 
     /// Lets a fact fail, unless it is known to hold.
@@ -408,7 +443,9 @@ impl<'f> World<'f> {
 
     fn is(&self, value: &Value, variant: &str) -> Option<bool> {
         match value {
-            Value::Unseen(unseen) => self.known(unseen, variant),
+            Value::Unseen(unseen) => {
+                (self.known(unseen, variant)).or((self.succeeds && variant == SOME).then_some(true))
+            }
             Value::Made(node, _) => match self.frame.graph.term(*node) {
                 Term::Make(name, _) => Some(**name == *variant),
                 _ => None,
@@ -440,13 +477,15 @@ impl<'f> World<'f> {
     /// Code behind one that lasts runs in every frame, and is no reaction to the event.
     fn passes(&mut self, condition: Node, now: Truth, frame: u8) -> bool {
         if self.is_lookahead || matches!(self.frame.graph.term(condition), Term::Fired(_)) {
-            return !self.is_lookahead;
+            // What the event itself may write is no background, or it would seem not to last.
+            return frame == 0;
         }
         let lookahead = self.lookahead.get_or_insert_with(|| {
             Box::new(Self {
                 fired: self.fired,
                 given: self.given.clone(),
                 facts: self.facts.clone(),
+                succeeds: self.succeeds,
                 is_lookahead: true,
                 ..Self::quiet(self.frame)
             })
@@ -489,7 +528,15 @@ impl<'f> World<'f> {
             }
             &Term::Written(path, value) => {
                 let (reached, values) = (self.path(path, frame), self.values(value, frame));
-                let is_caused = reached.is_caused || values.is_caused;
+                // What is taken out of an `Option` and put back keeps its cause.
+                let is_put_back = match self.frame.graph.term(value) {
+                    Term::Make(name, parts) if &**name == SOME && !parts.is_empty() => {
+                        matches!(self.frame.graph.term(parts[0]), Term::Part(..))
+                            && self.values(parts[0], frame).is_caused
+                    }
+                    _ => false,
+                };
+                let is_caused = reached.is_caused || values.is_caused || is_put_back;
                 Values {
                     is_caused,
                     is_background: !is_caused

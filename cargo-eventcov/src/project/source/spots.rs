@@ -5,12 +5,13 @@ use std::ops::Range;
 
 use eventcov_syntax::{Spot, attributes, first_span, last_span};
 use proc_macro2::LineColumn;
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Attribute, BinOp, Block, Expr, Stmt};
 
 use super::Target;
-use crate::project::audit::last_name;
+use crate::project::audit::{last_name, words};
 
 #[derive(Default)]
 pub(crate) struct Spots {
@@ -30,6 +31,8 @@ pub(crate) struct Holder {
     pub(crate) is_if: bool,
     /// The variable of a `let`.
     pub(crate) binds: Option<String>,
+    /// Where that is called, if it holds a closure and nothing else is done with it.
+    pub(crate) calls: Vec<LineColumn>,
     is_statement: bool,
     /// Where the names of its annotations begin.
     annotations: Vec<(String, LineColumn)>,
@@ -52,6 +55,7 @@ impl Holder {
             head: None,
             is_if: false,
             binds: None,
+            calls: Vec::new(),
             is_statement,
             annotations: paths.map(|it| (last_name(it), it.span().start())).collect(),
         }
@@ -87,6 +91,14 @@ impl Spots {
         self.of_sites.get(&number)
     }
 
+    pub(crate) fn of_block(&self, block: &Block) -> impl Iterator<Item = &Holder> {
+        block.stmts.iter().filter_map(|statement| match statement {
+            Stmt::Local(local) => self.around(local.let_token.span.start()).next(),
+            Stmt::Expr(expr, _) => self.around(first_span(expr).start()).next(),
+            _ => None,
+        })
+    }
+
     /// The statements and arms that hold a place, innermost first.
     pub(crate) fn around(&self, place: LineColumn) -> impl Iterator<Item = &Holder> {
         (self.statements.iter().rev()).filter(move |it| it.extent.contains(&place))
@@ -117,7 +129,7 @@ impl Search<'_> {
 
 impl Visit<'_> for Search<'_> {
     fn visit_block(&mut self, block: &Block) {
-        for statement in &block.stmts {
+        for (index, statement) in block.stmts.iter().enumerate() {
             match statement {
                 Stmt::Local(local) => {
                     let extent = local.let_token.span.start()..local.semi_token.span.end();
@@ -126,7 +138,13 @@ impl Visit<'_> for Search<'_> {
                             syn::Pat::Ident(name) => Some(name.ident.to_string()),
                             _ => None,
                         };
+                        let closure = binds
+                            .as_ref()
+                            .filter(|_| matches!(*init.expr, Expr::Closure(_)));
                         let holder = Holder {
+                            calls: closure
+                                .and_then(|it| calls(it, &block.stmts[index + 1..]))
+                                .unwrap_or_default(),
                             binds,
                             ..Holder::new(extent, &local.attrs, true)
                         };
@@ -184,6 +202,24 @@ impl Visit<'_> for Search<'_> {
         }
         visit::visit_expr(self, expr);
     }
+}
+
+/// The calls of a variable. `None` if it has another use.
+fn calls(name: &str, code: &[Stmt]) -> Option<Vec<LineColumn>> {
+    struct Calls<'a>(&'a str, Vec<LineColumn>);
+    impl Visit<'_> for Calls<'_> {
+        fn visit_expr_call(&mut self, call: &syn::ExprCall) {
+            if matches!(&*call.func, Expr::Path(it) if it.path.is_ident(self.0)) {
+                self.1.push(first_span(&call.func).start());
+            }
+            visit::visit_expr_call(self, call);
+        }
+    }
+    let mut calls = Calls(name, Vec::new());
+    code.iter()
+        .for_each(|statement| calls.visit_stmt(statement));
+    let words = code.iter().flat_map(|it| words(it.to_token_stream()));
+    (words.filter(|word| word == name).count() == calls.1.len()).then_some(calls.1)
 }
 
 /// The end of an expression, with any `else`.

@@ -3,10 +3,11 @@
 use std::mem;
 use std::rc::Rc;
 
+use proc_macro2::Span;
 use syn::{Block, Expr, Stmt};
 
 use super::super::Turn;
-use super::super::graph::{Node, PathId, SOME};
+use super::super::graph::{Node, PathId, SOME, Term};
 use super::{Kind, Operand, State, Walk};
 
 /// The most turns of a loop over fixed choices, with those of the loops around it.
@@ -195,19 +196,28 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn if_else(&mut self, branch: &'a syn::ExprIf) -> Operand<'a> {
+    /// `chain` is the first `if`, where this one follows an `else`.
+    pub(super) fn if_else(&mut self, branch: &'a syn::ExprIf, chain: Option<Span>) -> Operand<'a> {
+        let otherwise = branch.else_branch.as_ref().map(|it| &*it.1);
+        let chain =
+            chain.or(matches!(otherwise, Some(Expr::If(_))).then_some(branch.if_token.span));
         let outer = self.at.variables.clone();
         let condition = self.expr(&branch.cond).node;
         let bound = mem::replace(&mut self.at.variables, outer);
-        let condition = self.trigger((&branch.then_branch).into(), condition);
+        let told = self.trigger((&branch.then_branch).into(), Node::TRUE);
+        if let &Term::Fired(firing) = self.frame.graph.term(told) {
+            self.frame.firings[firing].block = Some(&branch.then_branch);
+        }
+        let condition = if told == Node::TRUE { condition } else { told };
         self.branch(
             condition,
             |walk| {
                 walk.at.variables = bound;
-                walk.block(&branch.then_branch)
+                walk.then_branch(branch, chain)
             },
-            |walk| match &branch.else_branch {
-                Some((_, otherwise)) => walk.expr(otherwise),
+            |walk| match otherwise {
+                Some(Expr::If(next)) => walk.if_else(next, chain),
+                Some(otherwise) => walk.expr(otherwise),
                 None => Operand::of(Node::NONE),
             },
         )

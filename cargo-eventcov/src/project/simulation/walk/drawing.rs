@@ -121,6 +121,7 @@ impl<'a> Walk<'a> {
             label: None,
             sets_data: false,
             turn: self.at.turn.clone(),
+            block: None,
         };
         self.firings
             .insert((site, self.at.run), self.frame.firings.len());
@@ -160,26 +161,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn arm(
-        &mut self,
-        choice: &'a syn::ExprMatch,
-        arm: &'a syn::Arm,
-        value: &Operand<'a>,
-    ) -> Operand<'a> {
-        let is_page = self.at.activation.draws
-            && self.frame.program.is_enum(value.of_type.as_ref())
-            && matches!(arm.pat, Pat::Path(_) | Pat::TupleStruct(_) | Pat::Struct(_));
-        if !is_page {
-            return self.expr(&arm.body);
-        }
-        let site = CallSite {
-            expr: &arm.body,
-            name: choice.match_token.span,
-        };
-        self.showing(site, ContainerKind::Page, None, |walk| walk.expr(&arm.body))
-    }
-
-    fn showing(
+    pub(super) fn showing(
         &mut self,
         site: CallSite<'a>,
         kind: ContainerKind,
@@ -192,6 +174,7 @@ impl<'a> Walk<'a> {
             root: self.root(),
             function: self.at.activation.function,
             expr: site.expr,
+            branch: None,
             name: site.name,
             wrapper: None,
             title: title.map(str::to_owned),

@@ -64,7 +64,7 @@ impl<'a> Walk<'a> {
                 let value = self.expr(&binding.expr);
                 return Operand::of(self.pattern(&binding.pat, value));
             }
-            Expr::If(branch) => return self.if_else(branch),
+            Expr::If(branch) => return self.if_else(branch, None),
             Expr::Match(choice) => {
                 let value = self.expr(&choice.expr);
                 return self.arms(choice, &choice.arms, &value);
@@ -111,8 +111,9 @@ impl<'a> Walk<'a> {
             Expr::Macro(call) => return self.macro_call(&call.mac),
             Expr::Index(index) => {
                 let whole = self.expr(&index.expr);
-                self.expr(&index.index);
-                return whole.derived(self.graph().unknown());
+                let index = self.expr(&index.index);
+                let tab = self.chosen_tab(&whole, &index);
+                return tab.unwrap_or_else(|| whole.derived(self.graph().unknown()));
             }
             Expr::Cast(cast) => _ = self.expr(&cast.expr),
             _ => {}
@@ -168,8 +169,13 @@ impl<'a> Walk<'a> {
         if let BinOp::And(_) = binary.op {
             return self.conjunction(left.node, &binary.right);
         }
-        let right = self.expr(&binary.right).node;
-        let graph = self.graph();
+        let right = self.expr(&binary.right);
+        if let BinOp::Sub(_) = binary.op
+            && let Some(tab) = self.last_tab(&left, &right)
+        {
+            return tab.node;
+        }
+        let (graph, right) = (self.graph(), right.node);
         let value = match binary.op {
             BinOp::Or(_) | BinOp::BitOr(_) | BinOp::BitOrAssign(_) => graph.or(left.node, right),
             BinOp::BitAnd(_) | BinOp::BitAndAssign(_) => graph.and(left.node, right),
@@ -361,10 +367,17 @@ impl<'a> Walk<'a> {
                 self.frame.graph.constant(variable.value.node)?,
             );
             if let Some(text) = value.strip_prefix('"') {
-                return Some((0, name.clone(), text));
+                // An icon makes a poor name.
+                let rank = if text.contains(char::is_alphanumeric) {
+                    0
+                } else {
+                    2
+                };
+                return Some((rank, name.clone(), text));
             }
+            // `1.0` displays as `1`.
             let Some((owner, variant)) = value.split_once("::") else {
-                return Some((2, name.clone(), &**value));
+                return (!value.contains('.')).then(|| (3, name.clone(), &**value));
             };
             let derives = self.frame.program.types.get(owner).map(|own| &own.derives);
             let has = |wanted: &str| {
@@ -373,10 +386,10 @@ impl<'a> Walk<'a> {
             (has("Debug") && has("Copy"))
                 .then(|| (1, format!("format!(\"{{{name}:?}}\")"), variant))
         });
-        // `1.0` displays as `1`.
+        // Of equals, this takes the one that was bound first.
         let best = shown
-            .filter(|it| it.2 != "None" && (it.0 == 0 || !it.2.contains('.')))
-            .min();
+            .filter(|it| it.2 != "None")
+            .max_by_key(|it| std::cmp::Reverse(it.0));
         let best = best.map(|(_, expression, label)| (expression, label.to_owned()));
         if let Some(turn) = &mut self.at.turn {
             turn.shown_by = best.or(turn.shown_by.take());

@@ -57,12 +57,24 @@ impl<'a> Walk<'a> {
                 | "front" | "back" | "last_mut" | "first_mut" | "next",
                 [],
             )
-            | ("load", [_]) => own.copied(),
+            | ("load" | "ok_or" | "ok_or_else" | "map_err" | "context" | "with_context", [_]) => {
+                own.copied()
+            }
             ("unwrap", []) | ("expect", [_]) => self.unwrapped(own),
             ("is_some" | "is_ok", []) => Operand::of(is_some),
             ("is_none" | "is_err", []) => Operand::of(self.graph().not(is_some)),
             ("is_empty", []) if self.frame.graph.string(node).is_none() => {
                 Operand::of(self.graph().not(is_some))
+            }
+            ("len", []) if self.holds_tabs(receiver) => self.unknown().with(Kind::Length(node)),
+            ("saturating_sub", [less]) => self.last_tab(receiver, less)?,
+            ("get" | "get_mut", [index]) => {
+                let tab = self.chosen_tab(receiver, index)?;
+                self.branch(
+                    is_some,
+                    |walk| walk.wrapped(tab),
+                    |_| Operand::of(Node::NONE),
+                )
             }
             ("enumerate", []) => self.enumerated(receiver),
             ("then" | "then_some", [then]) => {

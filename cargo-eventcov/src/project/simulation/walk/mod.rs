@@ -5,6 +5,7 @@ mod control;
 mod drawing;
 mod expressions;
 mod methods;
+mod pages;
 mod patterns;
 
 use std::collections::BTreeSet;
@@ -143,6 +144,8 @@ enum Kind<'a> {
     Shown(Node),
     /// The rectangle or the size of the whole screen.
     Screen,
+    /// The length of this list of variants.
+    Length(Node),
 }
 
 /// A container that has not been shown yet.
@@ -214,6 +217,7 @@ impl<'a> Walk<'a> {
             showings: Vec::new(),
             calls: Vec::new(),
             deeds: Vec::new(),
+            requests: Vec::new(),
             needs: Default::default(),
             backdrops: Vec::new(),
             quits: Vec::new(),
@@ -282,6 +286,12 @@ impl<'a> Walk<'a> {
             }
             Some(Cell::Field(field)) if field < self.state.fields.len() => {
                 self.note_deed(Some((field, value)));
+                let is_seen =
+                    self.frame.graph.step(self.path).condition == self.state.fields[field];
+                if is_seen && value == Node::FALSE {
+                    let request = self.graph().add(Term::Initial(field));
+                    self.frame.requests.push(request);
+                }
                 let written = self.frame.graph.add(Term::Written(self.path, value));
                 Rc::make_mut(&mut self.state.fields)[field] = written;
             }
