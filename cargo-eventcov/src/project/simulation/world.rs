@@ -48,7 +48,9 @@ struct Values {
 
 /// The fields that an event writes with their values, and the calls of unknown code that it makes.
 #[derive(PartialEq)]
-pub(crate) struct Deeds(BTreeSet<Result<(FieldId, Rc<Vec<Value>>), usize>>);
+pub(crate) struct Deeds(BTreeSet<Result<Write, usize>>);
+
+type Write = (FieldId, Rc<Vec<Value>>);
 
 /// What a condition may come to.
 #[derive(Clone, Copy, Debug, Default)]
