@@ -63,3 +63,27 @@ export const part = (page, heading) =>
   page.locator("aside section", {
     has: page.getByRole("heading", { name: new RegExp(`^${heading}`) }),
   });
+
+/**
+ * The matrix's cell for two events, by their names.
+ * @param {Page} page
+ * @param {string} first
+ * @param {string} next
+ */
+export async function cell(page, first, next) {
+  const has = page.getByRole("rowheader", { name: first, exact: true });
+  await has.waitFor();
+  const columns = await page.locator("[scope=col]").allTextContents();
+  assert.ok(columns.includes(next), `no column ${next} in ${columns}`);
+  return page.locator("tr", { has }).locator("td").nth(columns.indexOf(next));
+}
+
+/**
+ * Whether its middle is on the screen, with nothing over it.
+ * @param {Locator} locator
+ */
+export const isInView = (locator) =>
+  locator.evaluate((element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  });

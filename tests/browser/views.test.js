@@ -16,7 +16,10 @@ test("the overview has the verdict, the criteria, the changes and the table", as
   const events = page.locator(".criteria .card").first();
   await shows(events.locator(".figure"), ["42.8%6/14"]);
   await shows(events.locator(".change span"), ["▼ 1 lost", "▲ 1 gained"]);
-  await shows(page.locator("details[open] li"), ["event Main.quit", "pair Main.file → Main.quit"]);
+  await shows(page.locator(".card details[open] li"), [
+    "event Main.quit",
+    "pair Main.file → Main.quit",
+  ]);
   const row = page
     .getByRole("row")
     .filter({ has: page.getByRole("link", { name: "Open", exact: true }) });
@@ -81,17 +84,6 @@ test("a cell shows its tests, its reason, or the steps and a skeleton to copy", 
   assert.deepEqual(code.match(/(?<=\/\/ )\w+\.\w+/g), steps);
 });
 
-test("a blocked cell says why, and a shrunk failure has its steps and its test", async (t) => {
-  const page = await open(t, "explored", { view: "pairs" });
-  await page.getByRole("gridcell", { name: "Blocked" }).click();
-  await shows(page.locator("aside h2"), ["undo → undo"]);
-  await page.locator("aside").getByText("Main.undo was disabled").waitFor();
-  await tab(page, "Findings").click();
-  await shows(page.locator("main h2"), ["Failures (1)", "Unannotated sites (2)", "Blocked (1)"]);
-  await shows(page.locator("main .trail").first().getByRole("link"), ["Main.redo", "Main.undo"]);
-  await shows(page.locator("main pre"), ["#[test]\nfn shrunk() {}\n"]);
-});
-
 test("a test shows its sequence and what it alone covers", async (t) => {
   const page = await open(t, "notes", { view: "tests" });
   await page.getByRole("link", { name: "cancels" }).click();
@@ -132,14 +124,14 @@ test("the filter hides what is excluded, and puts what was never performed first
   await page.getByRole("searchbox").fill("open.");
   await shows(page.locator("main .event"), ["Open.delete", "Open.pick", "Open.ok", "Open.cancel"]);
   await tab(page, "Pairs").click();
-  await page.getByRole("searchbox").fill("main.type");
+  await page.getByRole("searchbox").fill("main.type ->");
   await shows(page.locator("[scope=col]"), ["file", "type"]);
 });
 
 test("a large matrix and a long list come in parts", async (t) => {
   const page = await open(t, "large", { view: "pairs", event: "Main.e240", next: "Main.e249" });
   assert.equal(await page.locator("[aria-selected]").getAttribute("class"), "written");
-  await shows(page.locator(".pagers p"), ["201–250 of 250", "151–250 of 250"]);
+  await shows(page.locator(".pagers p"), ["3 of 3", "2 of 2"]);
   await page.getByRole("button", { name: "Previous rows" }).click();
   await shows(page.locator("[scope=row]").first(), ["e100"]);
   await tab(page, "Events").click();

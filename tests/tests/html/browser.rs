@@ -30,7 +30,10 @@ fn the_page_works_in_a_browser() {
     write("markup", &full_of_markup(), FROM_FILES, 0);
     write("large", &large(), FROM_FILES, 0);
     write("workspace", &Project::new("workspace"), "-p editor", 0);
-    write("explored", &explored(), "report target/eventcov/run", 0);
+    write("explored", &Project::new("stamps"), "test", 3);
+    write("menus", &menus(), FROM_FILES, 0);
+    let gated = format!("{FROM_FILES} --count-generated --fail-under-events 100");
+    write("walked", &walked(), &gated, 1);
     let broken = frozen_run();
     stored(&broken)
         .iter()
@@ -64,26 +67,13 @@ fn regressed() -> Project {
     project
 }
 
-/// The frozen run, with what a generated test leaves when it is blocked once and fails once.
-fn explored() -> Project {
-    let project = frozen_run();
-    let blocked = json!({
-        "events": ["Main.undo", "Main.undo"],
-        "cause": "disabled", "event": "Main.undo", "reason": "Main.undo was disabled",
-    });
-    let failure = json!({
-        "id": "1", "kind": "panic", "message": MARKUP, "place": "src/lib.rs:69",
-        "events": ["Main.redo", "Main.undo"], "reproducible": true, "occurrences": 1,
-        "found_at_step": 2, "tests": ["pairs"], "code": "#[test]\nfn shrunk() {}\n",
-    });
-    let findings = json!({
-        "version": 1, "application": "pictured", "test": "pairs", "length": 2, "steps": 4,
-        "out_of_time": false, "blocked": [blocked], "failures": [failure],
-    });
-    let entries = fs::read_dir(project.path("target/eventcov/run/1")).unwrap();
-    let mut entries = entries.map(|entry| entry.unwrap().path());
-    let process = entries.find(|it| it.is_dir() && !it.ends_with("pictures"));
-    project.write(process.unwrap().join("1.explored"), findings.to_string());
+/// Of the pairs that begin with typing, a planned test covers one and a random walk another.
+fn walked() -> Project {
+    let project = notes();
+    project.write("tests.jsonl", lines([
+        json!({ "test": "planned", "events": ["Main.type", "Main.type"], "origin": "generated" }),
+        json!({ "test": "walk", "events": ["Main.type", "Main.find"], "origin": "random" }),
+    ]));
     project
 }
 
@@ -117,6 +107,22 @@ fn large() -> Project {
         "tests.jsonl",
         lines([json!({ "test": "far", "events": ["Main.e240", "Main.e249"] })]),
     );
+    project
+}
+
+/// 350 events, most of which can follow only their menu.
+fn menus() -> Project {
+    let project = Project::empty("menus");
+    let mut events = Vec::new();
+    for menu in (0..10).map(|n| format!("Main.m{n}")) {
+        events.push(json!({ "id": menu, "component": "Main", "kind": "menu-open" }));
+        events.extend((0..34).map(|n| {
+            json!({ "id": format!("{menu}.i{n}"), "component": "Main", "kind": "system-interaction", "within": menu })
+        }));
+    }
+    let model = json!({ "root": "Main", "events": events });
+    project.write("model.json", model.to_string());
+    project.write("tests.jsonl", "");
     project
 }
 

@@ -41,6 +41,8 @@ pub(super) struct Application {
     pub(super) components: Vec<Component>,
     pub(super) scopes: Vec<ScopeView>,
     pub(super) events: Vec<Event>,
+    /// Why pairs are related.
+    pub(super) relations: Vec<String>,
     pub(super) tests: Vec<Test>,
     pub(super) findings: Vec<Section>,
     pub(super) images: Vec<Image>,
@@ -81,8 +83,14 @@ pub(super) struct Change {
 #[derive(Serialize)]
 pub(super) struct ChangeList {
     pub(super) title: &'static str,
-    pub(super) entries: Vec<String>,
+    pub(super) entries: Vec<ChangeEntry>,
     pub(super) total: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct ChangeEntry {
+    pub(super) text: String,
+    pub(super) subject: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +104,7 @@ pub(super) struct Gate {
 #[derive(Serialize)]
 pub(super) struct Table {
     pub(super) title: &'static str,
+    pub(super) meaning: &'static str,
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Row>,
 }
@@ -127,12 +136,14 @@ pub(super) struct GraphLink {
 pub(super) struct Gap {
     pub(super) kind: &'static str,
     pub(super) events: Vec<usize>,
+    pub(super) place: Option<String>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Component {
     pub(super) name: String,
     pub(super) events: Option<Figure>,
+    /// Those that begin in it, as in its matrix.
     pub(super) pairs: Option<Figure>,
     pub(super) scopes: Vec<usize>,
 }
@@ -242,6 +253,8 @@ pub(super) struct Test {
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Finding {
     pub(super) title: String,
+    /// The event or pair that the title leads to.
+    pub(super) subject: Vec<String>,
     pub(super) detail: Option<String>,
     pub(super) place: Option<String>,
     pub(super) events: Vec<String>,

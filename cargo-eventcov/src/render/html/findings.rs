@@ -13,6 +13,7 @@ use crate::support::wording::{counted, series};
 pub(super) fn gates(verdict: &Verdict, application: &str) -> Vec<Gate> {
     let failure = |failure: &gate::Failure| Finding {
         title: failure.message.clone(),
+        subject: failure.events.clone(),
         place: place(&failure.location),
         events: failure.route.clone(),
         help: failure.fix.clone(),
@@ -108,6 +109,7 @@ fn failures(report: &ApplicationReport) -> Vec<Finding> {
         tests: failure.tests.clone(),
         help: (failure.saved.as_ref()).map(|file| format!("Later runs replay it from {file}.")),
         code: Some(failure.code.clone()),
+        ..Finding::default()
     }))
 }
 
@@ -123,6 +125,7 @@ fn blocked(report: &ApplicationReport) -> Vec<Finding> {
     }
     Vec::from_iter(by_reason.into_iter().map(|(reason, all)| Finding {
         title: reason.clone(),
+        subject: all[0].clone(),
         events: all[0].clone(),
         help: (all.len() > 1).then(|| format!("and {}", counted(all.len() - 1, "other"))),
         ..Finding::default()
@@ -160,7 +163,7 @@ fn mismatches(report: &ApplicationReport) -> Vec<Finding> {
             "Seen {}.",
             counted(mismatch.count as usize, "time")
         )),
-        code: None,
+        ..Finding::default()
     }))
 }
 

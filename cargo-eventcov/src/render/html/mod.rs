@@ -13,6 +13,7 @@ mod overview;
 mod page;
 mod pairs;
 mod pictures;
+mod recount;
 mod sources;
 mod steps;
 mod test_list;
@@ -22,6 +23,7 @@ use eventcov_model::{ApplicationReport, Report};
 pub(crate) use self::args::HtmlArgs;
 use self::catalog::Catalog;
 use self::pictures::{LocatedEvents, ShownPictures, StoredPictures};
+use self::recount::Recount;
 use self::sources::Sources;
 use self::test_list::TestList;
 use crate::analysis::{Analyses, Analysis};
@@ -55,7 +57,7 @@ pub(crate) fn render(
         version: env!("CARGO_PKG_VERSION"),
         verdict: summarise(verdict, analyses.tests_passed()),
         counts_generated: verdict.is_some_and(|verdict| verdict.counts_generated),
-        applications: applications.collect(),
+        applications: applications.collect::<Result<_>>()?,
     }))
 }
 
@@ -75,15 +77,21 @@ fn application(
     verdict: Option<&Verdict>,
     stored: Option<&StoredPictures>,
     sources: &mut Sources<'_>,
-) -> data::Application {
-    let coverage = &analysis.coverage;
+) -> Result<data::Application> {
+    let counts_generated = verdict.is_some_and(|verdict| verdict.counts_generated);
+    let recount = counts_generated.then(|| Recount::new(&analysis.coverage));
+    let recount = recount.transpose()?;
+    let (coverage, figures) = match &recount {
+        Some(recount) => (&recount.coverage, &recount.report),
+        None => (&analysis.coverage, report),
+    };
     let (model, assembly) = (coverage.model(), analysis.declared.assembly());
     let located = stored
         .zip(assembly)
         .map(|(stored, assembly)| stored.locate(assembly, model));
     let drawn = located.as_ref().map(LocatedEvents::drawing_order);
     let catalog = Catalog::new(model, &drawn.unwrap_or_default());
-    let test_list = TestList::new(coverage, &catalog);
+    let test_list = TestList::new(&analysis.coverage, &catalog);
     let mut changes = verdict.iter().flat_map(|verdict| &verdict.changes);
     let changes = changes.find(|changes| changes.application == report.name);
 
@@ -93,23 +101,28 @@ fn application(
         None if assembly.is_some() => ShownPictures::empty("Pictures are turned off."),
         None => ShownPictures::empty("A report from a model file has no pictures."),
     };
-    data::Application {
+    let events = events::describe(coverage, report, &catalog, &test_list, sources);
+    let mut tables = overview::tables(figures, &catalog);
+    tables.push(overview::lines_beside_events(report, &catalog));
+    tables.retain(|table| !table.rows.is_empty());
+    Ok(data::Application {
         name: report.name.clone(),
         summary: overview::summary(report),
         notes: report.notes.clone(),
-        criteria: overview::criteria(report, changes),
+        criteria: overview::criteria(figures, changes),
         gates: verdict.map_or_else(Vec::new, |verdict| findings::gates(verdict, &report.name)),
         changes: changes.map_or_else(Vec::new, overview::change_lists),
-        tables: overview::tables(report, &catalog),
-        graph: overview::graph(report, &catalog),
+        tables,
+        graph: overview::graph(figures, &catalog),
         gaps: overview::gaps(report, &catalog),
-        components: overview::components(report, &catalog),
+        components: overview::components(figures, &catalog, &events),
         scopes,
-        events: events::describe(coverage, report, &catalog, &test_list, sources),
+        events,
+        relations: Vec::new(),
         tests: test_list.tests,
         findings: findings::sections(report, shown.problems),
         images: shown.images,
         pictures_note: shown.note,
         skeleton: events::skeleton(),
-    }
+    })
 }

@@ -1,11 +1,15 @@
 //! The figures of the first page: criteria, tables and the dialog graph.
 
+use std::collections::HashMap;
+use std::slice;
+
 use eventcov_model::Fraction;
 use eventcov_model::report::{self, ApplicationReport, GapKind, LengthFigure};
 
 use super::catalog::Catalog;
 use super::data::{
-    Change, ChangeList, Component, Criterion, Figure, Gap, Graph, GraphLink, Row, Share, Table,
+    Change, ChangeEntry, ChangeList, Component, Criterion, Event, Figure, Gap, Graph, GraphLink,
+    Row, Share, Table,
 };
 use crate::gate::{Changes, Item, ItemKind};
 use crate::render::graph::layout::{self, Link, Size, text_width};
@@ -95,40 +99,56 @@ pub(super) fn criteria(report: &ApplicationReport, changes: Option<&Changes>) ->
 }
 
 pub(super) fn change_lists(changes: &Changes) -> Vec<ChangeList> {
-    let list = |(title, mut entries): (_, Vec<_>)| {
-        let total = entries.len();
-        entries.truncate(MOST_CHANGES);
-        ChangeList {
-            title,
-            entries,
-            total,
-        }
+    let items = changes.lost.iter().chain(&changes.gained);
+    let items = items.map(|item| (item.to_string(), &item.events[..]));
+    let new_events = (changes.new_events.iter()).map(|id| (id.clone(), slice::from_ref(id)));
+    let subjects: HashMap<_, _> = items.chain(new_events).collect();
+    let entry = |text| ChangeEntry {
+        subject: subjects.get(&text).map_or_else(Vec::new, |it| it.to_vec()),
+        text,
+    };
+    let list = |(title, entries): (_, Vec<_>)| ChangeList {
+        title,
+        total: entries.len(),
+        entries: entries.into_iter().take(MOST_CHANGES).map(entry).collect(),
     };
     changes.lists().into_iter().map(list).collect()
 }
 
-pub(super) fn components(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Component> {
+pub(super) fn components(
+    report: &ApplicationReport,
+    catalog: &Catalog<'_>,
+    events: &[Event],
+) -> Vec<Component> {
     let component = |(index, name): (usize, &&str)| {
         // A model that is a plain graph has only the application row.
         let row = report.components.iter().find(|row| row.name == *name);
-        let only = (catalog.components.len() == 1).then_some(&report.lengths);
-        let lengths = row.map(|row| &row.lengths).or(only);
-        let at = |n| figure(&lengths?.iter().find(|cell| cell.n == n)?.figure);
-        let scopes = catalog.scopes.iter().enumerate();
-        let scopes = scopes.filter(|(_, scope)| scope.component == index);
+        let only = report.length(1).filter(|_| catalog.components.len() == 1);
+        let scopes = 0..catalog.scopes.len();
+        let scopes = Vec::from_iter(scopes.filter(|&at| catalog.scopes[at].component == index));
+        let own = scopes.iter().flat_map(|&at| &catalog.scopes[at].events);
         Component {
             name: (*name).to_owned(),
-            events: at(1),
-            pairs: at(2),
-            scopes: scopes.map(|(at, _)| at).collect(),
+            events: row.map_or(only, |row| row.length(1)).and_then(figure),
+            pairs: figure(&pairs_after(own.map(|&at| &events[at]))),
+            scopes,
         }
     };
-    catalog
-        .components
-        .iter()
-        .enumerate()
-        .map(component)
-        .collect()
+    Vec::from_iter(catalog.components.iter().enumerate().map(component))
+}
+
+fn pairs_after<'a>(events: impl Iterator<Item = &'a Event>) -> report::Figure {
+    let (mut written, mut generated, mut others) = (0, 0, 0);
+    for tally in events.map(|event| &event.pairs.tally) {
+        written += tally.written as u64;
+        generated += tally.generated as u64;
+        others += (tally.missed + tally.blocked) as u64;
+    }
+    report::Figure {
+        covered: written,
+        with_generated: (generated > 0).then_some(written + generated),
+        total: (written + generated + others).into(),
+    }
 }
 
 /// The paper's table, with a part for each kind of row.
@@ -176,31 +196,29 @@ pub(super) fn tables(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<T
             vec![figure(&it.figure)],
         )
     });
-    let tables = [
+    vec![
         Table {
             title: "Sequences by length",
+            meaning: "A component's row has only the sequences that never leave it.",
             columns: columns(&["Component"], 1),
             rows: components,
         },
         Table {
             title: "Into dialogs",
+            meaning: "Sequences that begin in one component and enter a dialog.",
             columns: columns(&["Opens", "Invocations", "Terminations"], 2),
             rows: invocations.collect(),
         },
         Table {
             title: "Back from dialogs",
+            meaning: "Pairs whose first event closes a dialog.",
             columns: vec!["Returns".to_owned(), "Pairs".to_owned()],
             rows: returns.collect(),
         },
-        lines_beside_events(report, catalog),
-    ];
-    tables
-        .into_iter()
-        .filter(|table| !table.rows.is_empty())
-        .collect()
+    ]
 }
 
-fn lines_beside_events(report: &ApplicationReport, catalog: &Catalog<'_>) -> Table {
+pub(super) fn lines_beside_events(report: &ApplicationReport, catalog: &Catalog<'_>) -> Table {
     let lengths = lines_table::lengths(report);
     let rows = lines_table::rows(report).into_iter().map(|row| {
         let events = lengths.clone().map(|n| figure(row.length(n)?));
@@ -213,6 +231,7 @@ fn lines_beside_events(report: &ApplicationReport, catalog: &Catalog<'_>) -> Tab
     let columns = &["Component", "Lines", "Events", "Pairs"][..2 + lengths.end()];
     Table {
         title: lines_table::TITLE,
+        meaning: "The lines that the same tests ran.",
         columns: columns.iter().map(|&title| title.to_owned()).collect(),
         rows: rows.collect(),
     }
@@ -265,6 +284,7 @@ pub(super) fn gaps(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Gap
                 GapKind::Interaction | GapKind::Sequence => "Never performed in a row",
             },
             events: events.collect::<Option<_>>()?,
+            place: gap.location.as_ref().map(ToString::to_string),
         })
     };
     report.gaps.iter().filter_map(gap).collect()

@@ -16,7 +16,7 @@ const STYLES: [&str; 8] = [
 ];
 
 /// Each comes after those that it imports. They share one scope in the page.
-const MODULES: [&str; 15] = [
+const MODULES: &[&str] = &[
     include_str!("script/dom.js"),
     include_str!("script/route.js"),
     include_str!("script/data.js"),
@@ -24,13 +24,16 @@ const MODULES: [&str; 15] = [
     include_str!("script/graph.js"),
     include_str!("script/findings.js"),
     include_str!("script/overview.js"),
+    include_str!("script/blocks.js"),
     include_str!("script/components.js"),
+    include_str!("script/outlines.js"),
     include_str!("script/pictures.js"),
     include_str!("script/grid.js"),
     include_str!("script/matrix.js"),
     include_str!("script/lists.js"),
     include_str!("script/details.js"),
     include_str!("script/controls.js"),
+    include_str!("script/panes.js"),
     include_str!("script/main.js"),
 ];
 
@@ -38,7 +41,7 @@ pub(super) fn assemble(page: &Page) -> String {
     let json = serde_json::to_string(page).expect("the data has only plain keys");
     // With no `<`, nothing in the data can end its element.
     let json = json.replace('<', "\\u003c");
-    let script: String = MODULES.into_iter().flat_map(without_linkage).collect();
+    let script: String = MODULES.iter().flat_map(|it| without_linkage(it)).collect();
     let scripts = format!(
         "<script id=\"data\" type=\"application/json\">{json}</script>\n\
          <script type=\"module\">\n{script}</script>"

@@ -1,38 +1,61 @@
 // The list of components beside the pictures and the matrix.
 
 /** @import { Component } from "./types.js" */
+import { hasShownPairs } from "./blocks.js";
 import { app, componentOf, eventNamed, eventsOf, isShown } from "./data.js";
 import { h, isolated } from "./dom.js";
 import { bar } from "./marks.js";
 import { href, route } from "./route.js";
 
-/** The components that pass the search and the filter. */
-export const shownComponents = () =>
-  app().components.filter((one) => !(route.q || route.gaps) || eventsOf(one).some(isShown));
+/** @typedef {"events" | "pairs"} Measure */
 
-/** The component that the route names, or else that of its event, or else the first. */
-export function chosenComponent() {
+/** Whether an event is left in the view of each measure by the search and the filters. */
+const IS_LEFT = { events: isShown, pairs: hasShownPairs };
+
+/**
+ * @param {Component} component
+ * @param {Measure} measure
+ */
+const isListed = (component, measure) =>
+  !(route.q || route.gaps || (route.related && measure === "pairs")) ||
+  eventsOf(component).some((index) => IS_LEFT[measure](index));
+
+/**
+ * The component of the selection, or else the one that the route names. A search moves on to where
+ * it finds something.
+ * @param {Measure} measure
+ */
+export function chosenComponent(measure) {
   const { components, events } = app();
+  // A pair is in the matrix of its first event, and its outline is that of its second.
+  const selected = eventNamed((measure === "events" && route.next) || route.event);
+  if (selected !== undefined && IS_LEFT[measure](selected)) return componentOf(events[selected]);
   const named = components.find(({ name }) => name === route.component);
-  const selected = eventNamed(route.event);
-  if (!named && selected !== undefined) return componentOf(events[selected]);
-  return named ?? shownComponents()[0] ?? components[0];
+  if (named && (!route.q || isListed(named, measure))) return named;
+  return components.find((one) => isListed(one, measure)) ?? named ?? components[0];
 }
 
-/** @param {"events" | "pairs"} measure */
-export function componentList(measure) {
-  const chosen = chosenComponent();
+/**
+ * @param {Measure} measure
+ * @param {Component} chosen
+ */
+export function componentList(measure, chosen) {
+  const listed = app().components.filter((one) => one === chosen || isListed(one, measure));
   /** @param {Component} component */
   const item = (component) => {
     const link = h(
       "a",
       { href: href({ component: component.name }), "aria-current": component === chosen && "page" },
       isolated(component.name),
-      h("span", { class: "hint" }, component[measure]?.percent ?? "–"),
+      h(
+        "span",
+        { class: "hint", title: component[measure]?.fraction },
+        component[measure]?.percent ?? "–",
+      ),
       bar(component[measure]),
     );
     return h("li", {}, link);
   };
   const title = h("p", {}, h("span", {}, "Component"), h("span", {}, measure));
-  return [title, h("ul", {}, shownComponents().map(item))];
+  return [title, h("ul", {}, listed.map(item))];
 }

@@ -1,6 +1,6 @@
 // Questions about the report's data. What is covered was decided by the command, not here.
 
-/** @import { Application, Component, EventState, Figure, Page, PairState, UiEvent } from "./types.js" */
+/** @import { Application, Component, EventState, Page, PairState, UiEvent } from "./types.js" */
 import { byId } from "./dom.js";
 import { matches, route } from "./route.js";
 
@@ -62,16 +62,26 @@ export function followers(event) {
   return states;
 }
 
+/**
+ * Tells whether an event uses state that this one changes.
+ * @param {UiEvent} event
+ * @returns {(next: number) => boolean}
+ */
+export function relatedTo(event) {
+  const bytes = atob(event.related ?? "");
+  return (next) =>
+    next >> 3 < bytes.length && (bytes.charCodeAt(next >> 3) >> (next & 7)) % 2 === 1;
+}
+
 /** @param {PairState | EventState} state */
 export const isGap = (state) =>
-  ["missed", "blocked", "never", "partial"].includes(state) ||
-  (state === "generated" && !page.countsGenerated);
+  ["missed", "blocked", "never", "partial", "generated"].includes(state);
 
 /** @param {UiEvent} event */
-export function pairTally({ pairs }) {
-  const covered = pairs.written + (page.countsGenerated ? pairs.generated : 0);
-  return { covered, total: pairs.written + pairs.generated + pairs.missed + pairs.blocked };
-}
+export const pairTally = ({ pairs }) => ({
+  covered: pairs.written,
+  total: pairs.written + pairs.generated + pairs.missed + pairs.blocked,
+});
 
 /**
  * @param {UiEvent} event
@@ -80,14 +90,21 @@ export function pairTally({ pairs }) {
 export function stateOf(event) {
   if (event.excluded !== undefined) return "excluded";
   if (event.count + event.generatedCount === 0) return "never";
-  if (event.count === 0 && !page.countsGenerated) return "generated";
+  if (event.count === 0) return "generated";
   const { covered, total } = pairTally(event);
   return covered < total ? "partial" : "covered";
 }
 
-/** @param {Figure | null} figure */
-export const hasGaps = (figure) =>
-  figure !== null && !((page.countsGenerated && figure.generated) || figure).full;
+/**
+ * What the search looks at.
+ * @param {UiEvent} event
+ */
+export const textsOf = (event) => [
+  event.id,
+  event.name,
+  componentOf(event).name,
+  event.source?.place,
+];
 
 /**
  * Whether an event passes the search and the filter.
@@ -95,9 +112,11 @@ export const hasGaps = (figure) =>
  */
 export function isShown(index) {
   const event = app().events[index];
-  const found = matches(event.id, event.name, componentOf(event).name, event.source?.place);
-  return found && (!route.gaps || isGap(stateOf(event)));
+  return matches(...textsOf(event)) && (!route.gaps || isGap(stateOf(event)));
 }
+
+export const findingCount = () =>
+  app().findings.reduce((sum, { entries }) => sum + entries.length, 0);
 
 /**
  * A shortest test that performs an event, and then another if one is given.
@@ -112,9 +131,10 @@ export function stepsTo(event, next) {
 }
 
 /**
- * Why a pair is blocked or excluded.
- * @param {UiEvent} event
+ * Looks into a table whose entries each hold until the next.
+ * @template T
+ * @param {Record<number, T> | undefined} table
  * @param {number} next
  */
-export const reasonFor = (event, next) =>
-  Object.entries(event.reasons ?? {}).findLast(([from]) => Number(from) <= next)?.[1];
+export const entryFor = (table, next) =>
+  Object.entries(table ?? {}).findLast(([from]) => Number(from) <= next)?.[1];

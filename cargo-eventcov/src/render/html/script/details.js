@@ -2,37 +2,42 @@
 
 /** @import { PairState, Source, Test, Tests, UiEvent } from "./types.js" */
 /** @import { Child } from "./dom.js" */
+import { hasPairs, hasShownPairs } from "./blocks.js";
 import {
   app,
-  componentOf,
+  entryFor,
   eventNamed,
   followers,
   isGap,
-  reasonFor,
+  isShown,
+  relatedTo,
   stateOf,
   stepsTo,
 } from "./data.js";
-import { counted, fillGradually, grouped, h, isolated, longList } from "./dom.js";
+import { counted, fillGradually, grouped, h, isolated, longList, prose } from "./dom.js";
 import { testResult } from "./lists.js";
 import {
+  COUNTED,
   EVENT_STATES,
   PAIR_STATES,
+  UNCOUNTED,
   badge,
   copyable,
   eventLink,
   hint,
   mark,
   sequenceLink,
+  sourcePlace,
   testLink,
 } from "./marks.js";
-import { href, route } from "./route.js";
+import { UNFILTERED, href, route } from "./route.js";
 
 /** @type {[PairState, string][]} */
 const FOLLOWER_GROUPS = [
   ["missed", "Never followed by"],
   ["blocked", "Blocked after it"],
   ["written", "Followed by"],
-  ["generated", "Followed in generated tests by"],
+  ["generated", `Followed in ${UNCOUNTED}s by`],
   ["excluded", "Excluded after it"],
 ];
 
@@ -43,7 +48,7 @@ export function details() {
   const [first, next] = [eventNamed(route.event), eventNamed(route.next)];
   if (test) return testDetails(test);
   if (first !== undefined && next !== undefined) return pairDetails(first, next);
-  if (first !== undefined && !route.next) return eventDetails(app().events[first]);
+  if (first !== undefined && !route.next) return eventDetails(first);
   return h("div", {}, h("h2", {}, "Not in this report"), hint("The link may be to an older one."));
 }
 
@@ -53,19 +58,23 @@ export function details() {
  */
 const part = (title, ...content) => h("section", {}, h("h3", {}, title), ...content);
 
-/** @param {UiEvent} event */
-function eventDetails(event) {
+/**
+ * A link to the selection in a view, unless it is on the screen there already.
+ * @param {string} view
+ * @param {string} label
+ * @param {boolean} passesFilters
+ */
+function showIn(view, label, passesFilters) {
+  const target = href({ ...UNFILTERED, view, event: route.event, next: route.next });
+  return !(route.view === view && passesFilters) && h("a", { href: target }, label);
+}
+
+/** @param {number} index */
+function eventDetails(index) {
+  const event = app().events[index];
   const state = stateOf(event);
-  const component = componentOf(event).name;
-  /**
-   * @param {string} view
-   * @param {string} label
-   */
-  const showIn = (view, label) =>
-    route.view !== view &&
-    h("a", { href: href({ view, component, event: event.id, q: "", gaps: "" }) }, label);
   const generated =
-    event.generatedCount > 0 && `, and ${counted(event.generatedCount, "time")} by generated tests`;
+    event.generatedCount > 0 && `, and ${counted(event.generatedCount, "time")} by ${UNCOUNTED}s`;
   return h(
     "div",
     {},
@@ -76,16 +85,16 @@ function eventDetails(event) {
       "p",
       { class: "state" },
       badge(state, EVENT_STATES[state]),
-      showIn("interface", "Show its picture"),
-      showIn("pairs", "Show its pairs"),
+      showIn("interface", "Show its picture", isShown(index)),
+      hasPairs(index) && showIn("pairs", "Show its pairs", hasShownPairs(index)),
     ),
     event.excluded
-      ? h("p", {}, isolated(event.excluded))
+      ? h("p", {}, prose(event.excluded))
       : hint(`Performed ${counted(event.count, "time")}`, generated),
     (state === "never" || state === "generated") && howToCover(event),
     state !== "excluded" && followerParts(event),
     testsPart(event.tests),
-    event.source && sourcePart(event.source),
+    event.source && sourcePart("Source", event.source),
   );
 }
 
@@ -120,23 +129,33 @@ function pairDetails(first, next) {
   const tests = event.pairTests?.[next];
   const why = {
     written: !tests && "This report is too large to name the tests of every pair.",
-    generated: "No written test covers it.",
+    generated: `No ${COUNTED} covers it.`,
     missed: "No test performs these two in a row.",
-    blocked: reasonFor(event, next),
-    excluded: reasonFor(event, next),
+    blocked: entryFor(event.reasons, next),
+    excluded: entryFor(event.reasons, next),
     impossible:
       "The model does not let the second follow the first directly, so no test is needed.",
   }[state];
+  const relation = app().relations[entryFor(event.relations, next) ?? -1] ?? "they share state";
   return h(
     "div",
     {},
     hint("Pair"),
     h("h2", {}, isolated(event.name), " → ", isolated(events[next].name)),
     h("ol", { class: "trail" }, h("li", {}, eventLink(first)), h("li", {}, eventLink(next))),
-    h("p", { class: "state" }, badge(state, PAIR_STATES[state])),
-    why && hint(isolated(why)),
+    h(
+      "p",
+      { class: "state" },
+      badge(state, PAIR_STATES[state]),
+      state !== "impossible" && showIn("pairs", "Show in the matrix", hasShownPairs(first)),
+    ),
+    why && hint(prose(why)),
+    relatedTo(event)(next) && h("p", { class: "relation" }, "Related: ", prose(relation)),
     tests && testsPart(tests),
-    ["generated", "missed", "blocked"].includes(state) && howToCover(event, next),
+    isGap(state) && howToCover(event, next),
+    [...new Set([event, events[next]])].map(
+      ({ name, source }) => source && sourcePart(["Source of ", isolated(name)], source),
+    ),
   );
 }
 
@@ -181,22 +200,17 @@ function testsPart([total, ...named]) {
   return total > 0 && part(`Tests (${grouped(total)})`, list, unnamed);
 }
 
-/** @param {Source} source */
-function sourcePart({ place, line, first, lines, note }) {
+/**
+ * @param {Child} title
+ * @param {Source} source
+ */
+function sourcePart(title, { place, line, first, lines, note }) {
   const listing = lines.map((text, at) =>
     h("span", { class: first + at === line && "here", "data-line": first + at }, `${text}\n`),
   );
   return part(
-    "Source",
-    h(
-      "p",
-      {},
-      h(
-        "code",
-        {},
-        place.split(/(?<=\/)/).map((folder) => [folder, h("wbr")]),
-      ),
-    ),
+    title,
+    h("p", {}, sourcePlace(place)),
     note ? hint(note) : h("pre", { class: "source", tabindex: 0 }, listing),
   );
 }

@@ -47,6 +47,19 @@ export function svg(tag, attributes = {}, ...children) {
  */
 export const isolated = (text) => h("bdi", {}, text);
 
+/**
+ * A message, in which backticks mark names.
+ * @param {string} message
+ */
+export function prose(message) {
+  const parts = message.split(/`([^`]+)`/);
+  return h(
+    "bdi",
+    {},
+    parts.map((part, at) => (at % 2 ? h("code", {}, isolated(part)) : part)),
+  );
+}
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -2,26 +2,40 @@
 
 /** @import { Finding, View } from "./types.js" */
 import { app, eventNamed } from "./data.js";
-import { h, isolated, longList } from "./dom.js";
-import { card, copyable, eventLink, heading, hint, nothing, testLink } from "./marks.js";
+import { grouped, h, isolated, longList, prose } from "./dom.js";
+import {
+  card,
+  copyable,
+  eventLink,
+  heading,
+  hint,
+  nothing,
+  sourcePlace,
+  subjectLink,
+  testLink,
+} from "./marks.js";
 import { matches, route } from "./route.js";
 
 /** @returns {View} */
 export function findingsView() {
-  const cards = app().findings.flatMap(({ title, meaning, urgent, entries }) => {
-    const found = entries.filter((entry) => matches(title, ...Object.values(entry).flat()));
-    if (found.length === 0 || (route.gaps && !urgent)) return [];
-    return card(`${title} (${found.length})`, hint(meaning), findingList(found));
-  });
+  const cards = findingCards();
   const content = cards.length > 0 ? cards : nothing("findings");
   return { element: h("div", { class: "column" }, heading("Findings"), content) };
 }
+
+/** A card for each kind of the findings that pass the search and the filter. */
+export const findingCards = () =>
+  app().findings.flatMap(({ title, meaning, urgent, entries }) => {
+    const found = entries.filter((entry) => matches(title, ...Object.values(entry).flat()));
+    if (found.length === 0 || (route.gaps && !urgent)) return [];
+    return card(`${title} (${grouped(found.length)})`, hint(meaning), findingList(found));
+  });
 
 /** @param {Finding[]} findings */
 export const findingList = (findings, first = 20) => longList("findings", findings, finding, first);
 
 /** @param {Finding} finding */
-function finding({ title, detail, place, events, tests, help, code }) {
+function finding({ title, subject, detail, place, events, tests, help, code }) {
   /** @param {string} id */
   const step = (id) => {
     const index = eventNamed(id);
@@ -29,11 +43,11 @@ function finding({ title, detail, place, events, tests, help, code }) {
   };
   const named = tests.map((name, at) => [at > 0 && ", ", testLink(name)]);
   return [
-    h("p", {}, h("strong", {}, isolated(title)), place && h("code", {}, isolated(place))),
-    detail && h("p", {}, isolated(detail)),
+    h("p", {}, h("strong", {}, subjectLink(subject, prose(title))), place && sourcePlace(place)),
+    detail && h("p", {}, prose(detail)),
     events.length > 0 && h("ol", { class: "trail" }, events.map(step)),
     named.length > 0 && hint("In ", named),
-    help && hint(isolated(help)),
+    help && hint(prose(help)),
     code && copyable(code),
   ];
 }

@@ -1,10 +1,10 @@
 // The table that shows one block of the pair matrix, grouped by menu and window.
 
 /** @import { Component } from "./types.js" */
-import { app, followers, isGap } from "./data.js";
+import { shownAfter } from "./blocks.js";
+import { app, followers, relatedTo } from "./data.js";
 import { h, isolated } from "./dom.js";
 import { PAIR_STATES } from "./marks.js";
-import { route } from "./route.js";
 
 /**
  * @param {number[]} rows
@@ -17,13 +17,15 @@ export function pairCells(rows, columns) {
   );
   return rows.map((row) => {
     const states = followers(events[row]);
+    const [shown, isRelated] = [shownAfter(row), relatedTo(events[row])];
     return columns.map((column, n) => {
       const state = states[column];
       // There are thousands, which `h` would take several times as long to build.
       const cell = document.createElement("td");
-      const faded = route.gaps && !isGap(state);
-      cell.className = `${state}${edges[n] ? " edge" : ""}${faded ? " faded" : ""}`;
-      cell.ariaLabel = PAIR_STATES[state];
+      const related = isRelated(column);
+      cell.className = `${state}${edges[n] ? " edge" : ""}${related ? " related" : ""}`;
+      if (!shown[column] && state !== "impossible") cell.classList.add("faded");
+      cell.ariaLabel = related ? `${PAIR_STATES[state]}, related` : PAIR_STATES[state];
       return cell;
     });
   });

@@ -3,6 +3,7 @@
 /** @import { Test, View } from "./types.js" */
 import { app, isShown, pairTally, stateOf } from "./data.js";
 import { counted, grouped, h, isolated } from "./dom.js";
+import { findingCards } from "./findings.js";
 import {
   EVENT_STATES,
   badge,
@@ -35,9 +36,7 @@ export function eventsView() {
     "Events",
     hint(`${grouped(events.length)} of ${grouped(app().events.length)}`),
   );
-  return {
-    element: h("div", { class: "column" }, title, h("div", { class: "card" }, eventTable(events))),
-  };
+  return tableView(title, eventTable(events));
 }
 
 /** @returns {View} */
@@ -47,20 +46,32 @@ export function testsView() {
     "Tests",
     hint(`${grouped(tests.length)} of ${grouped(app().tests.length)}`),
   );
-  return {
-    element: h("div", { class: "column" }, title, h("div", { class: "card" }, testTable(tests))),
-  };
+  return tableView(title, testTable(tests));
 }
+
+/**
+ * @param {HTMLElement} title
+ * @param {HTMLElement} table
+ * @returns {View}
+ */
+const tableView = (title, table) => ({
+  element: h("div", { class: "column" }, title, h("div", { class: "card" }, table)),
+  select: () => table.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),
+});
 
 /** @returns {View} */
 export function searchView() {
   const [events, tests] = [shownEvents(), shownTests()];
+  const cards = [
+    events.length > 0 ? card(counted(events.length, "event"), eventTable(events)) : [],
+    tests.length > 0 ? card(counted(tests.length, "test"), testTable(tests)) : [],
+    findingCards(),
+  ].flat();
   const element = h(
     "div",
     { class: "column" },
     heading("Search"),
-    card(counted(events.length, "event"), eventTable(events)),
-    card(counted(tests.length, "test"), testTable(tests)),
+    cards.length > 0 ? cards : nothing("events, tests or findings"),
   );
   return { element };
 }

@@ -2,23 +2,28 @@
 
 /** @import { EventState, Figure, PairState } from "./types.js" */
 /** @import { Child } from "./dom.js" */
-import { app, stateOf } from "./data.js";
+import { app, eventNamed, page, stateOf } from "./data.js";
 import { button, fillGradually, h, isolated } from "./dom.js";
-import { href, route } from "./route.js";
+import { UNFILTERED, href, route } from "./route.js";
+
+/** What to call the tests that the gates count, and the others. */
+export const [COUNTED, UNCOUNTED] = page.countsGenerated
+  ? ["written or planned test", "random walk"]
+  : ["written test", "generated test"];
 
 /** @type {Record<EventState, string>} */
 export const EVENT_STATES = {
   covered: "Covered",
   partial: "Pairs missing",
-  generated: "Generated tests only",
+  generated: `Only in ${UNCOUNTED}s`,
   never: "Never performed",
   excluded: "Excluded",
 };
 
 /** @type {Record<PairState, string>} */
 export const PAIR_STATES = {
-  written: "Covered by a written test",
-  generated: "Covered by a generated test",
+  written: `Covered by a ${COUNTED}`,
+  generated: `Covered by a ${UNCOUNTED}`,
   missed: "Missed",
   blocked: "Blocked",
   excluded: "Excluded",
@@ -74,13 +79,38 @@ export const testLink = (name) =>
   h("a", { class: "test", href: href({ test: name }), "data-test": name }, isolated(name));
 
 /**
+ * A link that selects an event or a pair, or only its content if the report lacks them.
+ * @param {string[]} ids
+ * @param {HTMLElement} content
+ */
+export function subjectLink(ids, content) {
+  const isKnown = ids.length > 0 && ids.every((id) => eventNamed(id) !== undefined);
+  return isKnown ? h("a", { href: href({ event: ids[0], next: ids[1] }) }, content) : content;
+}
+
+/**
+ * A place in the source, which breaks only after a folder.
+ * @param {string} place
+ */
+export const sourcePlace = (place) =>
+  h(
+    "code",
+    { class: "place" },
+    h(
+      "bdi",
+      {},
+      place.split(/(?<=\/)/).map((folder) => [folder, h("wbr")]),
+    ),
+  );
+
+/**
  * A link that selects an event, or the pair that a sequence begins with.
  * @param {number[]} indexes
  */
 export function sequenceLink(indexes) {
   const ids = indexes.map((index) => app().events[index].id);
   const parts = ids.map((id, at) => [at > 0 && " → ", isolated(id)]);
-  return h("a", { class: "sequence", href: href({ event: ids[0], next: ids[1] }) }, parts);
+  return subjectLink(ids, h("span", { class: "sequence" }, parts));
 }
 
 /**
@@ -106,9 +136,9 @@ export const hint = (...text) => h("p", { class: "hint" }, ...text);
  * @param {string} filter what the "gaps only" filter asks of them
  */
 export function nothing(things, filter = " with gaps") {
-  const filtered = route.q || route.gaps;
+  const filtered = route.q || route.gaps || (route.related && route.view === "pairs");
   const why = route.q ? " match the search" : route.gaps ? filter : "";
-  const reset = filtered && h("a", { href: href({ q: "", gaps: "" }) }, "Show everything");
+  const reset = filtered && h("a", { href: href(UNFILTERED) }, "Show everything");
   return h("p", { class: "nothing" }, `No ${things}${why}. `, reset);
 }
 

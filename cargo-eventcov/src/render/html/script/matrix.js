@@ -1,82 +1,96 @@
 // The pair matrix: a row for each first event of a component, a column for each second one.
 
 /** @import { Component, View } from "./types.js" */
+import { BLOCK, Blocks } from "./blocks.js";
 import { chosenComponent } from "./components.js";
-import { app, eventNamed, eventsOf, forEachRun, isGap, isShown } from "./data.js";
+import { app, eventNamed } from "./data.js";
 import { button, grouped, h, isolated } from "./dom.js";
-import { PAIR_STATES, heading, hint, legend, nothing } from "./marks.js";
 import { matrixTable, pairCells } from "./grid.js";
-import { adjust, href, route } from "./route.js";
+import { PAIR_STATES, heading, hint, legend, nothing } from "./marks.js";
+import { adjust, href, route, searches } from "./route.js";
 
-/** A larger matrix is shown one block of this many rows and columns at a time. */
-const BLOCK = [100, 150];
-
-/** @type {Record<string, [number, number]>} */
+/** @type {Record<string, [axis: number, step: number]>} */
 const MOVES = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-  PageUp: [-10, 0],
-  PageDown: [10, 0],
-  Home: [0, -Infinity],
-  End: [0, Infinity],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+  ArrowLeft: [1, -1],
+  ArrowRight: [1, 1],
+  PageUp: [0, -10],
+  PageDown: [0, 10],
+  Home: [1, -Infinity],
+  End: [1, Infinity],
+  Enter: [0, 0],
+  " ": [0, 0],
 };
 
 /** @returns {View} */
 export function pairsView() {
-  const component = chosenComponent();
-  const key = h("div", { class: "key" }, legend(PAIR_STATES));
-  const title = h("div", {}, heading(isolated(component.name)), key);
-  const rows = countedIn(component).filter(isShown);
-  const columns = columnsFor(component, rows);
-  if (rows.length === 0 || columns.length === 0) {
-    return { element: h("div", {}, title, nothing("pairs")) };
+  const component = chosenComponent("pairs");
+  const hasRelations = app().events.some(({ related }) => related);
+  const figure =
+    component.pairs && hint(`${component.pairs.fraction} pairs that begin here are covered`);
+  const states = hasRelations
+    ? { ...PAIR_STATES, related: "Related: they share state" }
+    : PAIR_STATES;
+  const title = h(
+    "div",
+    {},
+    heading(isolated(component.name), figure, hasRelations && relatedSwitch()),
+    h("div", { class: "key" }, legend(states)),
+    sideLinks(),
+  );
+  const blocks = new Blocks(component);
+  if (blocks.rows.length === 0) {
+    const none = nothing(route.related ? "related pairs" : "pairs");
+    return { element: h("div", { class: "pairs" }, title, none) };
   }
-  const matrix = new Matrix(component, [rows, columns]);
+  const matrix = new Matrix(component, blocks);
   const element = h("div", { class: "pairs" }, title, matrix.pagers, matrix.frame);
-  return { element, select: () => matrix.showSelection() };
+  return { element, select: () => matrix.showRoute() };
 }
 
-/** @param {Component} component */
-const countedIn = (component) => eventsOf(component).filter((at) => !app().events[at].skipped);
-
-/**
- * The component's own events, then those of other components that can follow one of the rows.
- * @param {Component} component
- * @param {number[]} rows
- */
-function columnsFor(component, rows) {
-  const { events } = app();
-  const wanted = new Uint8Array(events.length);
-  for (const row of rows) {
-    forEachRun(events[row], (state, start, end) => {
-      if (route.gaps ? isGap(state) : state !== "impossible") wanted.fill(1, start, end);
-    });
-  }
-  const own = new Set(countedIn(component));
-  const others = [...events.keys()].filter((index) => wanted[index] && !own.has(index));
-  return [...[...own].filter((index) => wanted[index] || !route.gaps), ...others];
+function relatedSwitch() {
+  const attributes = { id: "related", type: "checkbox", checked: Boolean(route.related) };
+  const box = h("input", attributes);
+  box.addEventListener("change", () => {
+    // This view is kept as it is, and the address brings another.
+    box.checked = attributes.checked;
+    adjust({ related: attributes.checked ? "" : "1" });
+  });
+  return h("label", {}, box, "Related only");
 }
 
-/** Positions are a row and a column of the whole matrix. */
+/** Moves a search to one side of the pairs, and so teaches the arrow. */
+function sideLinks() {
+  const [words, ...others] = searches().filter(Boolean);
+  if (!words || others.length > 0) return undefined;
+  const sides = {
+    "among the matches": words,
+    "after them": `${words} →`,
+    "before them": `→ ${words}`,
+  };
+  const links = Object.entries(sides).map(([label, q]) =>
+    h("a", { href: href({ q }), "aria-current": q === route.q?.trim() && "true" }, label),
+  );
+  return h("p", { class: "hint sides" }, "Show what comes", links);
+}
+
+/** Positions are a row and a column of the shown block. */
 class Matrix {
   frame = h("div", { class: "matrix" });
   pagers = h("div", { class: "pagers" });
-  /** The position of the shown block's first cell. */
-  origin = [-1, -1];
-  /** The position of the one cell that the Tab key stops at. */
-  cursor = [0, 0];
+  /** @type {ReturnType<Blocks["at"]>} */
+  block = { numbers: [], totals: [], axes: [[], []] };
   /** @type {HTMLTableCellElement[][]} */
   cells = [];
 
   /**
    * @param {Component} component
-   * @param {number[][]} axes the events of the rows, and of the columns
+   * @param {Blocks} blocks
    */
-  constructor(component, axes) {
+  constructor(component, blocks) {
     this.component = component;
-    this.axes = axes;
+    this.blocks = blocks;
     this.frame.addEventListener("click", ({ target }) => {
       const position = this.positionOf(target);
       if (position) location.hash = href(this.selectionAt(position));
@@ -85,31 +99,60 @@ class Matrix {
     this.frame.addEventListener("keydown", (event) => this.press(event));
   }
 
-  showSelection() {
-    const position = [route.event, route.next].map((id, axis) =>
-      this.axes[axis].indexOf(eventNamed(id) ?? -1),
-    );
+  /** Shows the block that the address names, unless the selection is in another. */
+  showRoute() {
+    const selected = [route.event, route.next].map((id) => eventNamed(id) ?? -1);
+    const locate = () => selected.map((event, axis) => this.block.axes[axis].indexOf(event));
+    const named = (route.block || "1-1").split("-").map((number) => Number(number) - 1);
+    const isThere = () => locate().every((at, axis) => at >= 0 || selected[axis] < 0);
+    if (selected[0] < 0 || !isThere())
+      this.showBlock(this.blocks.find(selected[0], selected[1]) ?? named);
+    // Links must keep a block that was only implied.
+    route.block = blockName(this.block.numbers);
+    this.frame.style.setProperty("--head", `${this.frame.querySelector("thead")?.offsetHeight}px`);
+
     this.frame.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
-    const cell = this.moveTo(position.map((at, axis) => (at < 0 ? this.cursor[axis] : at)));
-    if (position.every((at) => at >= 0)) {
-      cell.setAttribute("aria-selected", "true");
-      cell.scrollIntoView({ block: "nearest", inline: "nearest" });
-    }
+    this.frame.querySelector(".chosen")?.classList.remove("chosen");
+    const [row, column] = locate();
+    if (row < 0) return;
+    const cell = this.moveTo([row, Math.max(column, 0)]);
+    cell.parentElement?.classList.add("chosen");
+    if (column >= 0) cell.setAttribute("aria-selected", "true");
+    cell.scrollIntoView({ block: column < 0 ? "center" : "nearest", inline: "nearest" });
   }
 
   /** @param {KeyboardEvent} event */
   press(event) {
-    const from = this.positionOf(event.target);
-    const move = ["Enter", " "].includes(event.key) ? [0, 0] : MOVES[event.key];
+    const [from, move] = [this.positionOf(event.target), MOVES[event.key]];
     if (!from || !move || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const to = from.map((at, axis) =>
-      Math.min(Math.max(at + move[axis], 0), this.axes[axis].length - 1),
-    );
+    const to = this.step(from, ...move);
     this.moveTo(to).focus();
+    const block = blockName(this.block.numbers);
     // Once the details are open, they follow the cursor.
-    if (route.next) adjust(this.selectionAt(to));
-    else if (!MOVES[event.key]) location.hash = href(this.selectionAt(to));
+    if (route.next) adjust({ block, ...this.selectionAt(to) });
+    else if (move[1] === 0) location.hash = href({ block, ...this.selectionAt(to) });
+    else if (block !== route.block) location.replace(href({ block }));
+  }
+
+  /**
+   * The position some way along an axis. Past an edge, it shows the block that lies there.
+   * @param {number[]} from
+   * @param {number} axis
+   * @param {number} step
+   */
+  step(from, axis, step) {
+    const { numbers, axes } = this.block;
+    let at = from[axis] + step;
+    if (!(at in axes[axis])) {
+      const isFinite = Number.isFinite(step);
+      this.showBlock(numbers.with(axis, numbers[axis] + (isFinite ? Math.sign(step) : step)));
+      if (isFinite && this.block.numbers[axis] !== numbers[axis]) at = step > 0 ? 0 : Infinity;
+    }
+    const kept = from.map((was, each) => this.block.axes[each].indexOf(axes[each][was]));
+    return kept
+      .with(axis, at)
+      .map((to, each) => Math.min(Math.max(to, 0), this.block.axes[each].length - 1));
   }
 
   /** @param {EventTarget | null} target */
@@ -125,55 +168,61 @@ class Matrix {
     if (!(target instanceof HTMLTableCellElement)) return undefined;
     const row = this.cells.findIndex((cells) => cells[0].parentNode === target.parentNode);
     const column = this.cells[row]?.indexOf(target) ?? -1;
-    return column < 0 ? undefined : [this.origin[0] + row, this.origin[1] + column];
+    return column < 0 ? undefined : [row, column];
   }
 
   /** @param {number[]} position */
   selectionAt(position) {
-    const [event, next] = position.map((at, axis) => app().events[this.axes[axis][at]].id);
+    const [event, next] = position.map((at, axis) => app().events[this.block.axes[axis][at]].id);
     return { event, next };
   }
 
-  /** @param {number[]} position */
-  moveTo(position) {
-    const origin = position.map((at, axis) => at - (at % BLOCK[axis]));
-    if (origin.some((at, axis) => at !== this.origin[axis])) this.showBlock(origin);
-    const cell = this.cells[position[0] - origin[0]][position[1] - origin[1]];
-    const left = this.frame.querySelector("td[tabindex]");
+  /**
+   * Makes a cell the one that the Tab key stops at.
+   * @param {number[]} position
+   */
+  moveTo([row, column]) {
+    const [cell, left] = [this.cells[row][column], this.frame.querySelector("td[tabindex]")];
     if (left !== cell) left?.removeAttribute("tabindex");
     cell.tabIndex = 0;
-    this.cursor = position;
     return cell;
   }
 
-  /** @param {number[]} origin */
-  showBlock(origin) {
-    const [rows, columns] = origin.map((at, axis) => this.axes[axis].slice(at, at + BLOCK[axis]));
-    this.origin = origin;
+  /** @param {number[]} numbers */
+  showBlock(numbers) {
+    const block = this.blocks.at(numbers);
+    if (String(block.numbers) === String(this.block.numbers)) return;
+    const [rows, columns] = block.axes;
+    this.block = block;
     this.cells = pairCells(rows, columns);
     this.frame.replaceChildren(matrixTable(this.component, rows, columns, this.cells));
+    this.frame.scrollTo(0, 0);
     this.pagers.replaceChildren(...[0, 1].flatMap((axis) => this.pager(axis)));
+    this.moveTo([0, 0]);
   }
 
   /** @param {number} axis */
   pager(axis) {
-    const [name, total, first] = [
-      ["rows", "columns"][axis],
-      this.axes[axis].length,
-      this.origin[axis],
-    ];
-    if (total <= BLOCK[axis]) return [];
+    const { numbers, totals } = this.block;
+    const [name, count] = [["rows", "columns"][axis], Math.ceil(totals[axis] / BLOCK[axis])];
+    if (count < 2) return [];
     /**
      * @param {string} label
      * @param {number} to
      */
     const turn = (label, to) => {
-      const position = this.origin.map((at, other) => (other === axis ? to : at));
-      const disabled = to < 0 || to >= total;
-      return button(`${label} ${name}`, () => this.moveTo(position).focus(), { disabled });
+      const go = () => (location.hash = href({ block: blockName(numbers.with(axis, to)) }));
+      const id = `${label}-${name}`.toLowerCase();
+      return button(`${label} ${name}`, go, { id, disabled: to < 0 || to >= count });
     };
-    const last = Math.min(first + BLOCK[axis], total);
-    const range = hint(`${grouped(first + 1)}–${grouped(last)} of ${grouped(total)}`);
-    return h("div", {}, turn("Previous", first - BLOCK[axis]), range, turn("Next", last));
+    const at = numbers[axis];
+    const range = hint(`${grouped(at + 1)} of ${grouped(count)}`);
+    return h("div", {}, turn("Previous", at - 1), range, turn("Next", at + 1));
   }
 }
+
+/**
+ * How the address names a block. The first needs no name.
+ * @param {number[]} numbers
+ */
+const blockName = (numbers) => (numbers.some(Boolean) ? numbers.map((at) => at + 1).join("-") : "");

@@ -1,11 +1,24 @@
 // The first page: the verdict, the figures and the dialog graph.
 
-/** @import { Criterion, Figure, Gate, Row, Table, View } from "./types.js" */
-import { app, hasGaps, page } from "./data.js";
-import { counted, grouped, h, isolated, longList } from "./dom.js";
+/** @import { Criterion, Figure, Gap, Gate, Row, Table, View } from "./types.js" */
+import { app, findingCount, page } from "./data.js";
+import { counted, grouped, h, isolated, longList, prose } from "./dom.js";
 import { findingList } from "./findings.js";
 import { dialogGraph } from "./graph.js";
-import { bar, card, heading, hint, longTable, mark, nothing, sequenceLink } from "./marks.js";
+import {
+  COUNTED,
+  UNCOUNTED,
+  bar,
+  card,
+  heading,
+  hint,
+  longTable,
+  mark,
+  nothing,
+  sequenceLink,
+  sourcePlace,
+  subjectLink,
+} from "./marks.js";
 import { href, route } from "./route.js";
 
 const VERDICT_MARKS = { passed: "covered", failed: "never", skipped: "excluded", none: "excluded" };
@@ -23,7 +36,13 @@ export function overviewView() {
     { class: "column" },
     heading(isolated(name), hint(summary)),
     verdict(),
-    notes.map((note) => h("p", { class: "note" }, note)),
+    notes.map((note) => h("p", { class: "note" }, prose(note))),
+    page.countsGenerated &&
+      h(
+        "p",
+        { class: "note" },
+        `As in the gates, every ${COUNTED} counts here, and no ${UNCOUNTED} does.`,
+      ),
     h("div", { class: "criteria" }, criteria.map(criterion)),
     baselineChanges(),
     h("div", { class: "beside" }, graph, topGaps()),
@@ -36,9 +55,9 @@ export function overviewView() {
 function verdict() {
   const { state, headline } = page.verdict;
   const title = { passed: "Passed", failed: "Failed", none: "No gates" }[state];
-  const urgent = app().findings.filter((section) => section.urgent);
-  const count = urgent.reduce((sum, { entries }) => sum + entries.length, 0);
-  const link = count > 0 && h("a", { href: href({ view: "findings" }) }, counted(count, "finding"));
+  const count = findingCount();
+  const link =
+    count > 0 && h("a", { href: href({ view: "findings", gaps: "" }) }, counted(count, "finding"));
   const gates = app().gates.filter(({ status }) => !route.gaps || status === "failed");
   return h(
     "section",
@@ -50,13 +69,13 @@ function verdict() {
 
 /** @param {Gate} gate */
 function gate({ title, status, summary, failures }) {
-  const line = [
-    mark(VERDICT_MARKS[status], status),
-    h("b", {}, isolated(title)),
-    isolated(summary),
-  ];
+  const line = [mark(VERDICT_MARKS[status], status), h("b", {}, isolated(title)), prose(summary)];
   if (failures.length === 0) return h("li", {}, h("div", {}, line));
-  return h("li", {}, h("details", {}, h("summary", {}, line), findingList(failures, 10)));
+  return h(
+    "li",
+    {},
+    h("details", { open: true }, h("summary", {}, line), findingList(failures, 3)),
+  );
 }
 
 /** @param {Criterion} criterion */
@@ -69,7 +88,7 @@ function criterion({ title, meaning, figure, change }) {
     h("p", { class: "figure" }, h("b", {}, figure.percent), figure.fraction),
     bar(figure),
     hint(meaning),
-    figure.generated && hint(`${figure.generated.percent} with generated tests`),
+    figure.generated && hint(`${figure.generated.percent} with ${UNCOUNTED}s`),
     change &&
       h(
         "p",
@@ -87,7 +106,7 @@ function baselineChanges() {
       "details",
       { open: title === "Lost" },
       h("summary", {}, `${title} (${grouped(total)})`),
-      longList("plain", entries, isolated, 10),
+      longList("plain", entries, ({ text, subject }) => subjectLink(subject, prose(text)), 10),
       total > entries.length && hint(`The first ${grouped(entries.length)} are listed.`),
     ),
   );
@@ -96,13 +115,18 @@ function baselineChanges() {
 
 function topGaps() {
   const { gaps } = app();
-  const list = longList("gaps", gaps, (gap) => [sequenceLink(gap.events), hint(gap.kind)], 8);
-  return gaps.length > 0 && card("Test next", list);
+  /** @param {Gap} gap */
+  const item = ({ events, kind, place }) => [
+    sequenceLink(events),
+    hint(prose(kind)),
+    place && sourcePlace(place),
+  ];
+  return gaps.length > 0 && card("Test next", longList("gaps", gaps, item, 8));
 }
 
 /** @param {Table} table */
-function rowsByLength({ title, columns, rows }) {
-  const shown = rows.filter(({ cells }) => !route.gaps || cells.some(hasGaps));
+function rowsByLength({ title, meaning, columns, rows }) {
+  const shown = rows.filter(({ cells }) => !route.gaps || cells.some((cell) => cell && !cell.full));
   /** @param {Row} row */
   const cells = ({ name, component, cells }) => {
     const target = component !== null && app().components[component].name;
@@ -110,13 +134,17 @@ function rowsByLength({ title, columns, rows }) {
     if (link) link.append(isolated(name));
     return [link || name, ...cells.map(figureCell)];
   };
-  return card(title, shown.length ? longTable("figures", columns, shown, cells) : nothing("rows"));
+  return card(
+    title,
+    hint(meaning),
+    shown.length ? longTable("figures", columns, shown, cells) : nothing("rows"),
+  );
 }
 
 /** @param {Figure | null} figure */
 function figureCell(figure) {
   if (!figure) return "–";
   const { percent, fraction, generated } = figure;
-  const title = generated && `${generated.fraction} (${generated.percent}) with generated tests`;
+  const title = generated && `${generated.fraction} (${generated.percent}) with ${UNCOUNTED}s`;
   return h("div", { title }, h("b", {}, percent), h("span", {}, fraction), bar(figure));
 }

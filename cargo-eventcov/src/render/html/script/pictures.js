@@ -1,10 +1,11 @@
 // The pictures of a component, its menus and its windows, with their events outlined.
 
-/** @import { PairState, Rect, ScopeView, View } from "./types.js" */
+/** @import { PairState, ScopeView, View } from "./types.js" */
 import { chosenComponent } from "./components.js";
 import { app, eventNamed, followers, isShown, stateOf } from "./data.js";
 import { h, isolated } from "./dom.js";
 import { EVENT_STATES, heading, hint, legend, mark, nothing } from "./marks.js";
+import { arrange } from "./outlines.js";
 import { href, route } from "./route.js";
 
 const SCOPE_KINDS = { root: "main window", dialog: "dialog", menu: "menu", window: "window" };
@@ -12,7 +13,7 @@ const SCOPE_KINDS = { root: "main window", dialog: "dialog", menu: "menu", windo
 /** @type {Record<PairState, string>} */
 const FOLLOWER_STATES = {
   written: "Followed",
-  generated: "Generated tests only",
+  generated: EVENT_STATES.generated,
   missed: "Never followed",
   blocked: "Blocked",
   excluded: "Excluded",
@@ -21,7 +22,7 @@ const FOLLOWER_STATES = {
 
 /** @returns {View} */
 export function interfaceView() {
-  const component = chosenComponent();
+  const component = chosenComponent("events");
   const scopes = component.scopes.map((index) => app().scopes[index]);
   const shown = scopes.filter(({ events }) => events.some(isShown));
   const [caption, key] = [hint(), h("div", { class: "key" })];
@@ -33,7 +34,14 @@ export function interfaceView() {
     app().picturesNote && hint(app().picturesNote),
     shown.length > 0 ? h("div", { class: "scopes" }, shown.map(scopeCard)) : nothing("events"),
   );
-  return { element, select: () => showFollowers(element, caption, key) };
+  const select = () => {
+    showFollowers(element, caption, key);
+    // The one that was clicked may be a later row of a list.
+    const selected =
+      element.querySelector("[aria-current]:focus") ?? element.querySelector("[aria-current]");
+    selected?.scrollIntoView({ block: "nearest" });
+  };
+  return { element, select };
 }
 
 /**
@@ -51,6 +59,7 @@ function showFollowers(view, caption, key) {
     const own = stateOf(events[index]);
     const pair = index === selected ? undefined : states?.[index];
     const label = pair ? FOLLOWER_STATES[pair] : EVENT_STATES[own];
+    spot.ariaCurrent = events[index].id === (route.next || route.event) ? "true" : null;
     spot.className = `spot ${pair ?? own}`;
     spot.setAttribute("title", `${events[index].id}\n${label}`);
     spot.setAttribute("aria-label", `${events[index].name}: ${label}`);
@@ -96,13 +105,12 @@ function scopeCard(scope) {
 function picture(scope, { image, outlines }) {
   const { url, size } = app().images[image];
   const seen = new Set();
-  /** @param {[number, Rect]} outline */
-  const outline = ([event, rect]) => {
+  /** @param {ReturnType<typeof arrange>[number]} outline */
+  const outline = ({ event, rect, layer, surrounds }) => {
     const [left, top, width, height] = rect.map((length, at) => (100 * length) / size[at % 2]);
     const link = spot(event, false);
-    // Small widgets lie on top of large ones.
-    const zIndex = Math.round(100 - Math.sqrt(width * height));
-    link.style.cssText = `left:${left}%;top:${top}%;width:${width}%;height:${height}%;z-index:${zIndex}`;
+    link.toggleAttribute("data-surrounds", surrounds);
+    link.style.cssText = `left:${left}%;top:${top}%;width:${width}%;height:${height}%;z-index:${layer}`;
     // The rows of a list are one event, and one stop for the keyboard.
     if (seen.has(event)) link.tabIndex = -1;
     seen.add(event);
@@ -113,7 +121,7 @@ function picture(scope, { image, outlines }) {
     "div",
     { class: "picture" },
     h("img", { src: url, alt, width: size[0], height: size[1] }),
-    outlines.filter(([event]) => isShown(event)).map(outline),
+    arrange(outlines.filter(([event]) => isShown(event))).map(outline),
   );
 }
 

@@ -1,18 +1,20 @@
 // The view, the filters and the selection live in the address, so a link brings them all back.
 
-/** @typedef {"app" | "view" | "component" | "q" | "gaps" | "event" | "next" | "test"} Key */
-/** @typedef {Partial<Record<Key, string>>} Route */
+/** @typedef {Partial<Record<(typeof KEYS)[number], string>>} Route */
 
 /** @type {Route} */
 export const route = {};
 
 const UNSELECTED = { event: "", next: "", test: "" };
+export const UNFILTERED = { q: "", gaps: "", related: "" };
 const KEYS = /** @type {const} */ ([
   "app",
   "view",
   "component",
   "q",
   "gaps",
+  "related",
+  "block",
   "event",
   "next",
   "test",
@@ -28,7 +30,9 @@ export function readRoute() {
  * @param {Route} changes
  */
 export function href(changes) {
-  const entries = Object.entries({ ...route, ...UNSELECTED, ...changes });
+  // Any other change makes another matrix, with other blocks.
+  const block = Object.keys(changes).every((key) => key in UNSELECTED) ? route.block : "";
+  const entries = Object.entries({ ...route, ...UNSELECTED, block: block ?? "", ...changes });
   return `#${new URLSearchParams(entries.filter(([, value]) => value))}`;
 }
 
@@ -37,16 +41,30 @@ export function href(changes) {
  * @param {Route} changes
  */
 export function adjust(changes) {
-  location.replace(href({ ...route, ...changes }));
+  const { event, next, test } = route;
+  location.replace(href({ event, next, test, ...changes }));
+}
+
+/** The search, or its two sides if it has an arrow, as `cut → paste` does. */
+export const searches = () => (route.q ?? "").split(/→|->/, 2).map((side) => side.trim());
+
+/**
+ * Whether every word of a search is in one of the texts.
+ * @param {string} search
+ * @param {(string | null | undefined)[]} texts
+ */
+export function hasWords(search, texts) {
+  if (!search) return true;
+  const haystack = texts.join("\n").toLowerCase();
+  const words = search.toLowerCase().split(/\s+/);
+  return words.every((word) => haystack.includes(word));
 }
 
 /**
- * Whether every word of the search is in one of the texts.
+ * Whether the texts match the search, or either side of it.
  * @param {(string | null | undefined)[]} texts
  */
 export function matches(...texts) {
-  if (!route.q) return true;
-  const haystack = texts.join("\n").toLowerCase();
-  const words = route.q.toLowerCase().split(/\s+/);
-  return words.every((word) => haystack.includes(word));
+  const sides = route.q ? searches().filter(Boolean) : [];
+  return sides.length === 0 || sides.some((side) => hasWords(side, texts));
 }

@@ -5,7 +5,8 @@
  * @typedef {object} Page
  * @property {string} version of the command
  * @property {{ state: "passed" | "failed" | "none", headline: string }} verdict
- * @property {boolean} countsGenerated the gates count generated tests, so what those cover is no gap
+ * @property {boolean} countsGenerated the gates count planned tests, so "written" includes those, and
+ *   "generated" is only random walks
  * @property {Application[]} applications
  */
 
@@ -16,13 +17,14 @@
  * @property {string[]} notes
  * @property {Criterion[]} criteria
  * @property {Gate[]} gates
- * @property {{ title: string, entries: string[], total: number }[]} changes
+ * @property {{ title: string, entries: { text: string, subject: string[] }[], total: number }[]} changes
  * @property {Table[]} tables
  * @property {Graph} graph
  * @property {Gap[]} gaps
  * @property {Component[]} components
  * @property {ScopeView[]} scopes
  * @property {UiEvent[]} events
+ * @property {string[]} relations why pairs are related
  * @property {Test[]} tests
  * @property {Section[]} findings
  * @property {Image[]} images
@@ -43,8 +45,8 @@
 
 /** @typedef {{ title: string, status: "passed" | "failed" | "skipped", summary: string, failures: Finding[] }} Gate */
 /** @typedef {{ name: string, component: number | null, cells: (Figure | null)[] }} Row */
-/** @typedef {{ title: string, columns: string[], rows: Row[] }} Table */
-/** @typedef {{ kind: string, events: number[] }} Gap */
+/** @typedef {{ title: string, meaning: string, columns: string[], rows: Row[] }} Table */
+/** @typedef {{ kind: string, events: number[], place: string | null }} Gap */
 
 /**
  * @typedef {object} Graph
@@ -81,6 +83,8 @@
  * @property {Record<"written" | "generated" | "missed" | "blocked", number>} pairs
  * @property {Record<number, Tests>} [pairTests] by the second event
  * @property {Record<number, string>} [reasons] why pairs are blocked or excluded, from a second event on
+ * @property {string} [related] a bit for each event that uses state which this one changes, in base 64
+ * @property {Record<number, number>} [relations] why, from a second event on, as a place in `relations`
  * @property {string} [excluded] the reason
  * @property {boolean} skipped it opens a menu, and menus are skipped
  * @property {number[]} menus the skipped ones that have to be opened for it
@@ -115,6 +119,7 @@
 /**
  * @typedef {object} Finding
  * @property {string} title
+ * @property {string[]} subject the ids of the event or pair that the title leads to
  * @property {string | null} detail
  * @property {string | null} place
  * @property {string[]} events ids

@@ -1,0 +1,116 @@
+// Which pairs the matrix shows, and how they are cut into blocks with no blank row or column.
+
+/** @import { Component } from "./types.js" */
+import { app, eventsOf, forEachRun, isGap, relatedTo, textsOf } from "./data.js";
+import { hasWords, route, searches } from "./route.js";
+
+/** The most rows and columns of a block. */
+export const BLOCK = [100, 150];
+
+/** @param {number} first */
+export const hasPairs = (first) => /[^i\d]/.test(app().events[first].followers);
+
+/** @param {number} first */
+export const hasShownPairs = (first) => shownAfter(first).includes(1);
+
+/**
+ * Has a 1 for each event whose pair with `first` passes the search and the filters.
+ * @param {number} first
+ */
+export function shownAfter(first) {
+  const { events } = app();
+  const [rows, columns] = searched();
+  const shown = new Uint8Array(events.length);
+  if (!rows[first]) return shown;
+  forEachRun(events[first], (state, start, end) => {
+    if (route.gaps ? isGap(state) : state !== "impossible")
+      shown.set(columns.subarray(start, end), start);
+  });
+  if (!route.related) return shown;
+  const isRelated = relatedTo(events[first]);
+  return shown.map((passes, next) => passes && Number(isRelated(next)));
+}
+
+/** @type {{ key: string, axes: Uint8Array[] }} */
+let lastSearch = { key: "", axes: [] };
+
+/** For the rows and for the columns, a 1 for each event that the search leaves there. */
+function searched() {
+  const key = JSON.stringify([app().name, route.q]);
+  if (key === lastSearch.key) return lastSearch.axes;
+  const { events } = app();
+  const [first, second] = searches();
+  const [rows, columns] = [first, second ?? first].map((search) =>
+    Uint8Array.from(events, (event) => Number(hasWords(search, textsOf(event)))),
+  );
+  /** @param {number} row */
+  const leadsToMatch = (row) => {
+    let leads = false;
+    forEachRun(events[row], (state, start, end) => {
+      leads ||= state !== "impossible" && columns.subarray(start, end).includes(1);
+    });
+    return leads;
+  };
+  // Matches that never follow each other, such as a menu's items, would leave nothing.
+  if (second === undefined && !rows.some((found, row) => found && leadsToMatch(row)))
+    columns.fill(1);
+  lastSearch = { key, axes: [rows, columns] };
+  return lastSearch.axes;
+}
+
+/** A block is named by two numbers: its band of rows, and its part of that band's columns. */
+export class Blocks {
+  /** @param {Component} component */
+  constructor(component) {
+    this.own = new Set(eventsOf(component));
+    this.rows = [...this.own].filter(hasShownPairs);
+  }
+
+  /**
+   * The rows of a band, and all columns that they need. The component's own come first.
+   * @param {number} number
+   */
+  band(number) {
+    const rows = this.rows.slice(number * BLOCK[0], (number + 1) * BLOCK[0]);
+    const shown = rows.map(shownAfter);
+    const needed = [...app().events.keys()].filter((next) => shown.some((row) => row[next]));
+    const columns = needed.sort((a, b) => Number(this.own.has(b)) - Number(this.own.has(a)));
+    return { rows, shown, columns };
+  }
+
+  /**
+   * The block with these numbers, or else the nearest.
+   * @param {number[]} wanted
+   */
+  at(wanted) {
+    /**
+     * @param {number} axis
+     * @param {number} total
+     */
+    const nearest = (axis, total) =>
+      Math.max(Math.min(Math.trunc(wanted[axis] || 0), Math.ceil(total / BLOCK[axis]) - 1), 0);
+    const band = nearest(0, this.rows.length);
+    const { rows, shown, columns } = this.band(band);
+    const part = nearest(1, columns.length);
+    const own = columns.slice(part * BLOCK[1], (part + 1) * BLOCK[1]);
+    return {
+      numbers: [band, part],
+      totals: [this.rows.length, columns.length],
+      /** The events of its rows, and of its columns. */
+      axes: [rows.filter((_, at) => own.some((next) => shown[at][next])), own],
+    };
+  }
+
+  /**
+   * The numbers of the block that has a pair, or else the first pairs of its first event.
+   * @param {number} first
+   * @param {number} next
+   */
+  find(first, next) {
+    if (!this.rows.includes(first)) return undefined;
+    const band = Math.floor(this.rows.indexOf(first) / BLOCK[0]);
+    const [{ columns }, shown] = [this.band(band), shownAfter(first)];
+    const at = shown[next] ? columns.indexOf(next) : columns.findIndex((other) => shown[other]);
+    return [band, Math.floor(at / BLOCK[1])];
+  }
+}

@@ -1,0 +1,32 @@
+// What a real run of the explorer leaves in the report.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cell, open, part, shows } from "./support.js";
+
+test("a blocked pair says why, in the matrix, in its event and in the findings", async (t) => {
+  const page = await open(t, "explored", { view: "pairs", gaps: "1" });
+  const blocked = await cell(page, "wipe", "Undo");
+  assert.match((await blocked.getAttribute("aria-label")) ?? "", /^Blocked/);
+  await blocked.click();
+  await shows(page.locator("aside h2"), ["wipe → Undo"]);
+  await page.locator("aside").getByText("Main.undo was disabled").waitFor();
+  await page.locator("aside .trail").getByRole("link", { name: "Main.wipe" }).click();
+  await shows(part(page, "Blocked after it").getByRole("link"), ["Undo"]);
+
+  await page.goto(page.url().replace(/#.*/, "#view=findings"));
+  await page.getByRole("link", { name: "Main.undo was disabled" }).click();
+  await shows(page.locator("aside .state .badge"), ["Blocked"]);
+});
+
+test("a shrunk failure has its message, its place, its steps and its test", async (t) => {
+  const page = await open(t, "explored", { view: "findings" });
+  const failure = page.locator("section", { hasText: "Failures (1)" });
+  await shows(failure.locator("strong"), ["panic: grid is no <img src=x>"]);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.match(await failure.locator(".place").innerText(), /^src\/lib\.rs:39/);
+  await shows(failure.locator(".trail a"), ["Main.grid", "Main.print"]);
+  assert.match(await failure.locator("pre").innerText(), /#\[test\][^]*Grid[^]*Print/i);
+  await failure.getByRole("link", { name: "Main.print" }).click();
+  await shows(page.locator("aside h2"), ["Print"]);
+});

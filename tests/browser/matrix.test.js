@@ -1,0 +1,54 @@
+// The blocks, the headings and the filters of the pair matrix.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, isInView, open, shows } from "./support.js";
+
+test("no block has a blank row or column, and the address names the block", async (t) => {
+  const page = await open(t, "menus", { view: "pairs" });
+  const blanks = () =>
+    page.locator("tbody tr:has(td)").evaluateAll((all) => {
+      const rows = all.map((row) =>
+        [...row.querySelectorAll("td")].map((cell) => cell.matches(".missed")),
+      );
+      const columns = rows[0].map((_, at) => rows.map((row) => row[at]));
+      return [...rows, ...columns].filter((line) => !line.includes(true)).length;
+    });
+  assert.equal(await blanks(), 0);
+  await page.getByRole("button", { name: "Next columns" }).click();
+  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
+  await shows(page.locator("[scope=row]"), ["m4", "m5", "m6", "m7", "m8"]);
+  assert.equal(await blanks(), 0);
+  await page.reload();
+  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
+
+  // Only the menus can follow an item.
+  await page.getByRole("button", { name: "Next rows" }).click();
+  await eventually(() => page.locator("[scope=col]").count(), 10);
+  assert.equal(await blanks(), 0);
+  await page.goBack();
+  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
+});
+
+test("the headings stay in view, and the search narrows either side or both", async (t) => {
+  const page = await open(t, "large", { view: "pairs", event: "Main.e90", next: "Main.e140" });
+  const headings = [
+    "[scope=colgroup] bdi",
+    "[scope=rowgroup] bdi",
+    ".chosen th",
+    '[scope=col][title="Main.e140"]',
+  ];
+  for (const selector of [...headings, "[aria-selected]"]) {
+    assert.ok(await isInView(page.locator(selector)), selector);
+  }
+
+  const size = () =>
+    Promise.all(["row", "col"].map((scope) => page.locator(`[scope=${scope}]`).count()));
+  await page.getByRole("searchbox").fill("e24");
+  await eventually(size, [11, 11]);
+  await page.getByRole("link", { name: "before them" }).click();
+  await eventually(size, [100, 11]);
+  await page.getByRole("searchbox").fill("Main.e240 → Main.e249");
+  await eventually(size, [1, 1]);
+  assert.equal(await page.locator("td").getAttribute("class"), "written edge");
+});
