@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use eventcov_model::annotations::EventTable;
+use eventcov_model::annotations::{EventTable, Gesture};
 use eventcov_model::exploration::{ApplicationInput, ExploreSettings, ExplorerModel};
 use eventcov_model::{
     ComponentId, Criteria, EventEntry, EventId, Excluded, Exclusion, Flow, Kind, Model, Scope,
@@ -28,6 +28,8 @@ pub(crate) struct Application {
     /// The steps that may be taken: menus included, and forbidden events left out.
     pub(crate) permitted: Flow,
     pub(crate) table: EventTable,
+    /// One of its events is a drop, whose target may be any text.
+    pub(crate) has_drops: bool,
     facts: Vec<Facts>,
     unprompted_events: Vec<EventId>,
 }
@@ -89,6 +91,7 @@ impl Application {
         let is_unprompted =
             |&event: &EventId| model.component(model.event(event).component).unprompted;
         Ok(Self {
+            has_drops: (model.events()).any(|it| model.event(it).entry.on == Some(Gesture::Drop)),
             facts: facts.collect(),
             unprompted_events: model.events().filter(is_unprompted).collect(),
             counted: flow(&criteria)?,
@@ -144,6 +147,11 @@ impl Application {
 
     pub(crate) fn quits(&self, event: EventId) -> bool {
         self.entry(event).kind == Kind::Termination && self.is_in_root(event)
+    }
+
+    pub(crate) fn closes_dialog(&self, event: EventId) -> bool {
+        let entry = self.entry(event);
+        (entry.kind == Kind::Termination || entry.closes_dialog) && !self.is_in_root(event)
     }
 
     /// It is excluded, or never to be performed.
@@ -217,6 +225,11 @@ impl Application {
     /// Whether the settings say what to type for the event.
     pub(crate) fn has_values(&self, event: EventId) -> bool {
         self.facts[event.index()].values.is_some()
+    }
+
+    pub(crate) fn is_value(&self, event: EventId, text: &str) -> bool {
+        let mut values = self.facts[event.index()].values.iter().flatten();
+        values.any(|value| value == text)
     }
 
     /// One of the texts to type for the event, chosen by any number.

@@ -6,6 +6,7 @@ use eventcov_model::{ComponentId, EventId};
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::drops::Drops;
 use super::inputs;
 use crate::application::Application;
 use crate::input::{Action, Control, Input, SeenControl, Shape, common_keys};
@@ -40,11 +41,14 @@ pub(crate) struct Bindings<'a> {
     /// The silent gesture that brought a control on screen.
     shown_by: FxHashMap<Located, (u64, Action)>,
     common_keys: Vec<String>,
+    drops: Drops,
 }
 
 impl<'a> Bindings<'a> {
     pub(crate) fn new(app: &'a Application) -> Self {
-        let events = app.events().count();
+        let (events, mut keys) = (app.events().count(), common_keys());
+        // Escape stays first, since it is what most dialogs are dismissed by.
+        keys.splice(1..1, app.settings.keys.iter().cloned());
         Self {
             app,
             learned: vec![Vec::new(); events],
@@ -52,7 +56,8 @@ impl<'a> Bindings<'a> {
             guesses_left: vec![MOST_GUESSES; events],
             guessed: FxHashSet::default(),
             shown_by: FxHashMap::default(),
-            common_keys: common_keys(),
+            common_keys: keys,
+            drops: Drops::default(),
         }
     }
 
@@ -131,16 +136,18 @@ impl<'a> Bindings<'a> {
             }
         }
         let enabled = self.enabled(event, screen);
+        let is_drop = self.app.entry(event).on == Some(Gesture::Drop);
         if enabled != Some(false) {
             actions.extend(self.keys(event));
         }
-        let on = self.app.entry(event).on;
+        if is_drop {
+            actions.extend(self.drops.towards(self.app, event, screen, rng));
+        }
         match enabled {
             _ if !actions.is_empty() => Offer::Ready(actions),
-            _ if matches!(on, Some(Gesture::Drop | Gesture::DropFiles)) => {
-                Offer::Nothing(BlockCause::Unsupported)
-            }
-            Some(_) => Offer::Nothing(BlockCause::Disabled),
+            Some(false) => Offer::Nothing(BlockCause::Disabled),
+            _ if is_drop => Offer::Nothing(BlockCause::Unsupported),
+            Some(true) => Offer::Nothing(BlockCause::Disabled),
             None => self.search(event, screen),
         }
     }
@@ -155,6 +162,9 @@ impl<'a> Bindings<'a> {
     ) {
         for event in after.iter().filter_map(|seen| seen.event) {
             self.is_drawn[event.index()] = true;
+        }
+        if let (Input::DragTo(_), Some(&event)) = (&action.input, fired.last()) {
+            return self.drops.learn(event, action);
         }
         let layer = layer_of(action, before);
         match (fired.last(), &action.control) {
@@ -173,7 +183,7 @@ impl<'a> Bindings<'a> {
                         .iter()
                         .any(|old| (old.layer, &old.control) == (new.layer, &new.control))
                 };
-                for new in after.iter().filter(|new| !was_there(new)) {
+                for new in after.iter().filter(|new| new.is_own() && !was_there(new)) {
                     self.shown_by
                         .entry((new.layer, new.control.clone()))
                         .or_insert_with(|| (layer, action.clone()));
@@ -230,7 +240,7 @@ impl<'a> Bindings<'a> {
             screen
                 .iter()
                 .rev()
-                .filter(|seen| seen.enabled && seen.event.is_none())
+                .filter(|seen| seen.enabled && seen.event.is_none() && seen.is_own())
         };
         let control = |inputs: &dyn Fn(Shape) -> Vec<Input>| {
             unknown().find_map(|seen| {
