@@ -6,10 +6,10 @@ import { cell, open, part, shows } from "./support.js";
 
 test("a blocked pair says why, in the matrix, in its event and in the findings", async (t) => {
   const page = await open(t, "explored", { view: "pairs", gaps: "1" });
-  const blocked = await cell(page, "wipe", "Undo");
+  const blocked = await cell(page, "Pad (wipe)", "Undo");
   assert.match((await blocked.getAttribute("aria-label")) ?? "", /^Blocked/);
   await blocked.click();
-  await shows(page.locator("aside h2"), ["wipe → Undo"]);
+  await shows(page.locator("aside h2"), ["Pad (wipe) → Undo"]);
   await page.locator("aside").getByText("Main.undo was disabled").waitFor();
   await page.locator("aside .trail").getByRole("link", { name: "Main.wipe" }).click();
   await shows(part(page, "Blocked after it").getByRole("link"), ["Undo"]);

@@ -9,13 +9,13 @@ test("each event of a widget has an outline of its own that can be clicked", asy
   const [stamp, wipe] = ["stamp", "wipe"].map((name) =>
     page.locator(`.picture [data-event="Main.${name}"]`),
   );
-  assert.equal(await stamp.getAttribute("aria-label"), "stamp: Pairs missing");
-  assert.equal(await wipe.getAttribute("aria-label"), "wipe: Only in generated tests");
+  assert.equal(await stamp.getAttribute("aria-label"), "Pad (stamp): Pairs missing");
+  assert.equal(await wipe.getAttribute("aria-label"), "Pad (wipe): Only in generated tests");
   const [left, right] = [await stamp.boundingBox(), await wipe.boundingBox()];
   assert.ok(left && right && left.x + left.width <= right.x && left.y === right.y);
   for (const [name, outline] of Object.entries({ stamp, wipe })) {
     await outline.click();
-    await shows(page.locator("aside h2"), [name]);
+    await shows(page.locator("aside h2"), [`Pad (${name})`]);
   }
 });
 
@@ -99,7 +99,7 @@ test("a failed gate shows what to perform, and what was lost is a link", async (
   assert.ok(await isInView(steps));
   await page.locator(".verdict strong a").first().click();
   await shows(page.locator("aside h2"), ["quit"]);
-  await page.getByRole("link", { name: "pair Main.file → Main.quit" }).click();
+  await page.getByRole("link", { name: "pair Main.file → Main.quit", exact: true }).click();
   await shows(page.locator("aside h2"), ["file → quit"]);
 });
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, isInView, open, shows } from "./support.js";
+import { cell, eventually, isInView, open, part, shows } from "./support.js";
 
 test("no block has a blank row or column, and the address names the block", async (t) => {
   const page = await open(t, "menus", { view: "pairs" });
@@ -51,4 +51,43 @@ test("the headings stay in view, and the search narrows either side or both", as
   await page.getByRole("searchbox").fill("Main.e240 → Main.e249");
   await eventually(size, [1, 1]);
   assert.equal(await page.locator("td").getAttribute("class"), "written edge");
+});
+
+test("related pairs are marked and can be shown alone, with those across a menu", async (t) => {
+  const page = await open(t, "explored", { view: "pairs" });
+  const kind = async (/** @type {string} */ next) =>
+    (await cell(page, "Pad (stamp)", next)).getAttribute("class");
+  assert.equal(await kind("Undo"), "generated related");
+  assert.equal(await kind("Zoom"), "generated");
+  assert.equal(await kind("Double"), "impossible edge");
+
+  await page.getByLabel("Related only").click();
+  await page
+    .getByRole("columnheader", { name: "Edit", exact: true })
+    .nth(1)
+    .waitFor({ state: "detached" });
+  assert.ok(await page.locator("#related:checked:focus").isVisible());
+  assert.equal(await kind("Zoom"), "impossible");
+  assert.equal(await kind("Double"), "written edge");
+  await (await cell(page, "Pad (wipe)", "Double")).click();
+  await shows(page.locator(".relation"), ["Related: both change stamps"]);
+  await shows(part(page, "Steps").getByRole("link"), [
+    "Main.wipe",
+    "Main.edit",
+    "Main.edit.double",
+  ]);
+});
+
+test("a related pair in Test next gives its reason, and leads to its steps", async (t) => {
+  const page = await open(t, "explored");
+  await page
+    .getByRole("button", { name: /^Show more/ })
+    .first()
+    .click();
+  const gap = page.locator(".gaps li", { hasText: /→ Main\.edit → Main\.edit\.double/ }).first();
+  await shows(gap.locator(".hint code"), ["stamps"]);
+  await gap.getByRole("link").click();
+  await shows(part(page, "Steps").getByRole("link").last(), ["Main.edit.double"]);
+  await page.getByRole("link", { name: "Show in the matrix" }).click();
+  await eventually(() => page.locator("[aria-selected]:not(.impossible)").count(), 1);
 });

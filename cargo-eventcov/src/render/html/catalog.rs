@@ -101,6 +101,20 @@ impl<'a> Catalog<'a> {
         self.components.iter().position(|&other| other == name)
     }
 
+    /// The name of each event. Those of one widget have one label, so their ids tell them apart.
+    pub(super) fn distinct_names(&self) -> Vec<String> {
+        let names = self.events.iter().map(|&event| name(self.model, event));
+        let keys = Vec::from_iter(names.zip(&self.scope_of));
+        let mut counts = BTreeMap::<_, usize>::new();
+        keys.iter()
+            .for_each(|key| *counts.entry(key).or_default() += 1);
+        let distinct = |(key @ (name, _), &event): (&(&str, _), _)| match counts[key] {
+            1 => (*name).to_owned(),
+            _ => format!("{name} ({})", short_id(self.model, event)),
+        };
+        keys.iter().zip(&self.events).map(distinct).collect()
+    }
+
     pub(super) fn scope_of(&self, position: usize) -> usize {
         self.scope_of[position]
     }
@@ -111,7 +125,11 @@ pub(super) fn name(model: &Model, event: EventId) -> &str {
     let entry = &model.event(event).entry;
     let label = entry.label.as_deref().filter(|it| !it.trim().is_empty());
     let label = label.or(entry.shortcut.as_deref());
-    label.unwrap_or_else(|| within(model, model.id(event), model.scopes_around(event)))
+    label.unwrap_or_else(|| short_id(model, event))
+}
+
+fn short_id(model: &Model, event: EventId) -> &str {
+    within(model, model.id(event), model.scopes_around(event))
 }
 
 fn title(model: &Model, scope: Scope) -> &str {

@@ -38,6 +38,7 @@ pub(super) struct Application {
     pub(super) tables: Vec<Table>,
     pub(super) graph: Graph,
     pub(super) gaps: Vec<Gap>,
+    pub(super) related_gaps: Vec<Gap>,
     pub(super) components: Vec<Component>,
     pub(super) scopes: Vec<ScopeView>,
     pub(super) events: Vec<Event>,
@@ -134,8 +135,11 @@ pub(super) struct GraphLink {
 
 #[derive(Serialize)]
 pub(super) struct Gap {
-    pub(super) kind: &'static str,
     pub(super) events: Vec<usize>,
+    /// The events without the menus between them.
+    pub(super) subject: Vec<usize>,
+    pub(super) reason: String,
+    pub(super) route: Option<Vec<usize>>,
     pub(super) place: Option<String>,
 }
 
@@ -182,6 +186,8 @@ pub(super) struct Event {
     pub(super) tests: Tests,
     #[serde(flatten)]
     pub(super) pairs: Pairs,
+    #[serde(flatten)]
+    pub(super) related: Related,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) excluded: Option<String>,
     pub(super) skipped: bool,
@@ -203,6 +209,19 @@ pub(super) struct Pairs {
     pub(super) pair_tests: BTreeMap<usize, Tests>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) reasons: BTreeMap<usize, String>,
+}
+
+/// The related pairs that begin with one event. Those that [`Pairs`] lacks reach across menus.
+#[derive(Default, Serialize)]
+pub(super) struct Related {
+    #[serde(rename = "related", skip_serializing_if = "String::is_empty")]
+    pub(super) bits: String,
+    #[serde(rename = "relations", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) reasons: BTreeMap<usize, Option<usize>>,
+    #[serde(rename = "performedAcross", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) performed: BTreeMap<usize, &'static str>,
+    #[serde(rename = "stepsAcross", skip_serializing_if = "Option::is_none")]
+    pub(super) steps: Option<Steps>,
 }
 
 #[derive(Default, Serialize)]

@@ -2,8 +2,8 @@
 
 use eventcov_model::{ApplicationReport, Coverage, Origins};
 
-use super::catalog::{self, Catalog};
-use super::data::{Event, Pairs, Skeleton};
+use super::catalog::Catalog;
+use super::data::{Event, Pairs, Related, Skeleton};
 use super::sources::Sources;
 use super::test_list::TestList;
 use super::{pairs, steps};
@@ -18,7 +18,7 @@ pub(super) fn describe(
     test_list: &TestList,
     sources: &mut Sources<'_>,
 ) -> Vec<Event> {
-    let flow = coverage.flow();
+    let (flow, names) = (coverage.flow(), catalog.distinct_names());
     let event = |(position, pairs): (usize, Pairs)| {
         let id = catalog.events[position];
         let event = flow.model().event(id);
@@ -29,13 +29,14 @@ pub(super) fn describe(
         };
         Event {
             id: event.id().to_owned(),
-            name: catalog::name(flow.model(), id).to_owned(),
+            name: names[position].clone(),
             kind: event.kind(),
             scope: catalog.scope_of(position),
             count: performed.count(Origins::WRITTEN),
             generated_count: performed.count(Origins::GENERATED | Origins::RANDOM),
             tests: test_list.naming(&performed, MOST_TESTS_OF_AN_EVENT),
             pairs,
+            related: Related::default(),
             excluded,
             skipped: flow.skips(id),
             steps: steps::to(id, flow, catalog),

@@ -14,6 +14,7 @@ mod page;
 mod pairs;
 mod pictures;
 mod recount;
+mod related;
 mod sources;
 mod steps;
 mod test_list;
@@ -79,7 +80,7 @@ fn application(
     sources: &mut Sources<'_>,
 ) -> Result<data::Application> {
     let counts_generated = verdict.is_some_and(|verdict| verdict.counts_generated);
-    let recount = counts_generated.then(|| Recount::new(&analysis.coverage));
+    let recount = counts_generated.then(|| Recount::new(analysis));
     let recount = recount.transpose()?;
     let (coverage, figures) = match &recount {
         Some(recount) => (&recount.coverage, &recount.report),
@@ -101,7 +102,14 @@ fn application(
         None if assembly.is_some() => ShownPictures::empty("Pictures are turned off."),
         None => ShownPictures::empty("A report from a model file has no pictures."),
     };
-    let events = events::describe(coverage, report, &catalog, &test_list, sources);
+    let mut events = events::describe(coverage, report, &catalog, &test_list, sources);
+    let relations = related::mark(
+        &mut events,
+        &analysis.relations,
+        coverage,
+        &catalog,
+        &test_list,
+    )?;
     let mut tables = overview::tables(figures, &catalog);
     tables.push(overview::lines_beside_events(report, &catalog));
     tables.retain(|table| !table.rows.is_empty());
@@ -114,11 +122,12 @@ fn application(
         changes: changes.map_or_else(Vec::new, overview::change_lists),
         tables,
         graph: overview::graph(figures, &catalog),
-        gaps: overview::gaps(report, &catalog),
+        gaps: overview::gaps(&figures.gaps, &catalog),
+        related_gaps: overview::gaps(&figures.related, &catalog),
         components: overview::components(figures, &catalog, &events),
         scopes,
         events,
-        relations: Vec::new(),
+        relations,
         tests: test_list.tests,
         findings: findings::sections(report, shown.problems),
         images: shown.images,

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::slice;
 
-use eventcov_model::Fraction;
-use eventcov_model::report::{self, ApplicationReport, GapKind, LengthFigure};
+use eventcov_model::report::{self, ApplicationReport, LengthFigure};
+use eventcov_model::{Fraction, Kind};
 
 use super::catalog::Catalog;
 use super::data::{
@@ -273,21 +273,25 @@ pub(super) fn graph(report: &ApplicationReport, catalog: &Catalog<'_>) -> Graph 
     }
 }
 
-pub(super) fn gaps(report: &ApplicationReport, catalog: &Catalog<'_>) -> Vec<Gap> {
+pub(super) fn gaps(gaps: &[report::Gap], catalog: &Catalog<'_>) -> Vec<Gap> {
+    let find = |ids: &[String]| {
+        ids.iter()
+            .map(|id| catalog.find(id))
+            .collect::<Option<Vec<_>>>()
+    };
+    let is_menu = |&at: &usize| catalog.model.event(catalog.events[at]).kind() == Kind::MenuOpen;
     let gap = |gap: &report::Gap| {
-        let events = gap.events.iter().map(|id| catalog.find(id));
+        let events = find(&gap.events)?;
         Some(Gap {
-            kind: match gap.kind {
-                GapKind::Invocation => "Never opened its dialog",
-                GapKind::Event => "Never performed",
-                GapKind::InvocationTermination => "Never closed this way right after it opened",
-                GapKind::Interaction | GapKind::Sequence | GapKind::BehindDialog => {
-                    "Never performed in a row"
-                }
+            subject: match &events[..] {
+                [first, between @ .., last] if between.iter().all(is_menu) => vec![*first, *last],
+                _ => events.clone(),
             },
-            events: events.collect::<Option<_>>()?,
+            events,
+            reason: gap.reason.clone(),
+            route: gap.route.as_deref().and_then(find),
             place: gap.location.as_ref().map(ToString::to_string),
         })
     };
-    report.gaps.iter().filter_map(gap).collect()
+    gaps.iter().filter_map(gap).collect()
 }

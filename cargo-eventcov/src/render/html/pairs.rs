@@ -8,7 +8,7 @@ use super::catalog::Catalog;
 use super::data::{Pairs, Tally};
 use super::test_list::TestList;
 
-const MOST_TESTS_OF_A_PAIR: usize = 20;
+pub(super) const MOST_TESTS_OF_A_PAIR: usize = 20;
 /// How many numbers go into naming the tests of pairs. Pairs that written tests cover come first.
 const ROOM_FOR_TESTS: usize = 450_000;
 

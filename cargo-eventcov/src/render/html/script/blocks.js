@@ -1,11 +1,14 @@
 // Which pairs the matrix shows, and how they are cut into blocks with no blank row or column.
 
-/** @import { Component } from "./types.js" */
-import { app, eventsOf, forEachRun, isGap, relatedTo, textsOf } from "./data.js";
+/** @import { Component, PairState, UiEvent } from "./types.js" */
+import { app, eventsOf, followers, forEachRun, isGap, relatedFollowers, textsOf } from "./data.js";
 import { hasWords, route, searches } from "./route.js";
 
 /** The most rows and columns of a block. */
 export const BLOCK = [100, 150];
+
+/** @param {UiEvent} event */
+export const shownFollowers = (event) => (route.related ? relatedFollowers : followers)(event);
 
 /** @param {number} first */
 export const hasPairs = (first) => /[^i\d]/.test(app().events[first].followers);
@@ -22,13 +25,18 @@ export function shownAfter(first) {
   const [rows, columns] = searched();
   const shown = new Uint8Array(events.length);
   if (!rows[first]) return shown;
-  forEachRun(events[first], (state, start, end) => {
-    if (route.gaps ? isGap(state) : state !== "impossible")
-      shown.set(columns.subarray(start, end), start);
-  });
-  if (!route.related) return shown;
-  const isRelated = relatedTo(events[first]);
-  return shown.map((passes, next) => passes && Number(isRelated(next)));
+  /** @param {PairState} state */
+  const passes = (state) => (route.gaps ? isGap(state) : state !== "impossible");
+  if (!route.related) {
+    forEachRun(events[first], (state, start, end) => {
+      if (passes(state)) shown.set(columns.subarray(start, end), start);
+    });
+  } else if (events[first].related) {
+    shown.set(
+      relatedFollowers(events[first]).map((state, next) => columns[next] && Number(passes(state))),
+    );
+  }
+  return shown;
 }
 
 /** @type {{ key: string, axes: Uint8Array[] }} */
@@ -36,7 +44,7 @@ let lastSearch = { key: "", axes: [] };
 
 /** For the rows and for the columns, a 1 for each event that the search leaves there. */
 function searched() {
-  const key = JSON.stringify([app().name, route.q]);
+  const key = JSON.stringify([app().name, route.q, route.related]);
   if (key === lastSearch.key) return lastSearch.axes;
   const { events } = app();
   const [first, second] = searches();
@@ -44,15 +52,10 @@ function searched() {
     Uint8Array.from(events, (event) => Number(hasWords(search, textsOf(event)))),
   );
   /** @param {number} row */
-  const leadsToMatch = (row) => {
-    let leads = false;
-    forEachRun(events[row], (state, start, end) => {
-      leads ||= state !== "impossible" && columns.subarray(start, end).includes(1);
-    });
-    return leads;
-  };
+  const leadsToMatch = (row) =>
+    shownFollowers(events[row]).some((state, next) => columns[next] && state !== "impossible");
   // Matches that never follow each other, such as a menu's items, would leave nothing.
-  if (second === undefined && !rows.some((found, row) => found && leadsToMatch(row)))
+  if (first && second === undefined && !rows.some((found, row) => found && leadsToMatch(row)))
     columns.fill(1);
   lastSearch = { key, axes: [rows, columns] };
   return lastSearch.axes;

@@ -73,6 +73,26 @@ export function relatedTo(event) {
     next >> 3 < bytes.length && (bytes.charCodeAt(next >> 3) >> (next & 7)) % 2 === 1;
 }
 
+/**
+ * As `followers`, but only for related pairs, and with those that reach across menus.
+ * @param {UiEvent} event
+ * @returns {PairState[]}
+ */
+export function relatedFollowers(event) {
+  const isRelated = relatedTo(event);
+  return followers(event).map((state, next) => {
+    if (!isRelated(next)) return "impossible";
+    return state === "impossible" ? (event.performedAcross?.[next] ?? "missed") : state;
+  });
+}
+
+/**
+ * The ranked gap of an event or a pair, if it is among the best.
+ * @param {number[]} subject
+ */
+export const gapOf = (subject) =>
+  [...app().gaps, ...app().relatedGaps].find((gap) => String(gap.subject) === String(subject));
+
 /** @param {PairState | EventState} state */
 export const isGap = (state) =>
   ["missed", "blocked", "never", "partial", "generated"].includes(state);
@@ -119,15 +139,20 @@ export const findingCount = () =>
   app().findings.reduce((sum, { entries }) => sum + entries.length, 0);
 
 /**
- * A shortest test that performs an event, and then another if one is given.
- * @param {UiEvent} event
- * @param {number} [next]
+ * A short test that performs an event, and then another if one is given.
+ * @param {number[]} subject
  */
-export function stepsTo(event, next) {
-  if (next === undefined) return event.route;
-  const detour = event.detours.find((detour) => detour.next.includes(next));
-  const before = detour ? detour.before : event.route;
-  return before && [...before, ...app().events[next].menus, next];
+export function stepsTo(subject) {
+  // The ranking knows more than the model: it adds the steps that enable a widget.
+  const gap = gapOf(subject);
+  if (gap) return gap.route;
+  const [[event, second], next] = [subject.map((index) => app().events[index]), subject[1]];
+  if (!second) return event.route;
+  const isAcross = followers(event)[next] === "impossible";
+  const [from, to] = [event, second].map((one) => (isAcross && one.stepsAcross) || one);
+  const detour = from.detours.find((detour) => detour.next.includes(next));
+  const before = detour ? detour.before : from.route;
+  return before && [...before, ...to.menus, next];
 }
 
 /**

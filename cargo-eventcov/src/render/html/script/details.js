@@ -1,16 +1,18 @@
 // The panel that tells all about the selected event, pair or test.
 
 /** @import { PairState, Source, Test, Tests, UiEvent } from "./types.js" */
+/** @import { Route } from "./route.js" */
 /** @import { Child } from "./dom.js" */
-import { hasPairs, hasShownPairs } from "./blocks.js";
+import { hasPairs, hasShownPairs, shownAfter } from "./blocks.js";
 import {
   app,
   entryFor,
   eventNamed,
   followers,
+  gapOf,
   isGap,
   isShown,
-  relatedTo,
+  relatedFollowers,
   stateOf,
   stepsTo,
 } from "./data.js";
@@ -60,13 +62,13 @@ const part = (title, ...content) => h("section", {}, h("h3", {}, title), ...cont
 
 /**
  * A link to the selection in a view, unless it is on the screen there already.
- * @param {string} view
  * @param {string} label
+ * @param {Route} where
  * @param {boolean} passesFilters
  */
-function showIn(view, label, passesFilters) {
-  const target = href({ ...UNFILTERED, view, event: route.event, next: route.next });
-  return !(route.view === view && passesFilters) && h("a", { href: target }, label);
+function showIn(label, where, passesFilters) {
+  const target = href({ ...UNFILTERED, ...where, event: route.event, next: route.next });
+  return !(route.view === where.view && passesFilters) && h("a", { href: target }, label);
 }
 
 /** @param {number} index */
@@ -85,13 +87,13 @@ function eventDetails(index) {
       "p",
       { class: "state" },
       badge(state, EVENT_STATES[state]),
-      showIn("interface", "Show its picture", isShown(index)),
-      hasPairs(index) && showIn("pairs", "Show its pairs", hasShownPairs(index)),
+      showIn("Show its picture", { view: "interface" }, isShown(index)),
+      hasPairs(index) && showIn("Show its pairs", { view: "pairs" }, hasShownPairs(index)),
     ),
     event.excluded
       ? h("p", {}, prose(event.excluded))
       : hint(`Performed ${counted(event.count, "time")}`, generated),
-    (state === "never" || state === "generated") && howToCover(event),
+    (state === "never" || state === "generated" || gapOf([index])) && howToCover([index]),
     state !== "excluded" && followerParts(event),
     testsPart(event.tests),
     event.source && sourcePart("Source", event.source),
@@ -101,21 +103,29 @@ function eventDetails(index) {
 /** @param {UiEvent} event */
 function followerParts(event) {
   const { events } = app();
-  const states = followers(event);
-  /** @param {number} index */
-  const chip = (index) => {
-    const { id, name, scope } = events[index];
-    const where = scope !== event.scope && h("small", {}, isolated(app().scopes[scope].title));
-    const link = { href: href({ event: event.id, next: id }), title: id };
-    return h("a", link, mark(states[index]), where, isolated(name));
+  /**
+   * @param {string} title
+   * @param {PairState[]} states
+   * @param {(state: PairState) => boolean} belongs
+   */
+  const group = (title, states, belongs) => {
+    /** @param {number} index */
+    const chip = (index) => {
+      const { id, name, scope } = events[index];
+      const where = scope !== event.scope && h("small", {}, isolated(app().scopes[scope].title));
+      const link = { href: href({ event: event.id, next: id }), title: id };
+      return h("a", link, mark(states[index]), where, isolated(name));
+    };
+    const members = [...states.keys()].filter((index) => belongs(states[index]));
+    const heading = `${title} (${grouped(members.length)})`;
+    return members.length > 0 && part(heading, longList("chips", members, chip, 24));
   };
-  return FOLLOWER_GROUPS.map(([state, title]) => {
-    const members = [...states.keys()].filter((index) => states[index] === state);
-    const shown = members.length > 0 && (!route.gaps || isGap(state));
-    return (
-      shown && part(`${title} (${grouped(members.length)})`, longList("chips", members, chip, 24))
-    );
-  });
+  const states = followers(event);
+  const groups = FOLLOWER_GROUPS.filter(([state]) => !route.gaps || isGap(state));
+  return [
+    group("Related pairs to test", relatedFollowers(event), isGap),
+    ...groups.map(([state, title]) => group(title, states, (other) => other === state)),
+  ];
 }
 
 /**
@@ -123,9 +133,11 @@ function followerParts(event) {
  * @param {number} next
  */
 function pairDetails(first, next) {
-  const { events } = app();
-  const event = events[first];
-  const state = followers(event)[next];
+  const { events, relations } = app();
+  const [event, gap] = [events[first], gapOf([first, next])];
+  const [direct, related] = [followers(event)[next], relatedFollowers(event)[next]];
+  const isAcross = direct === "impossible" && related !== "impossible";
+  const state = isAcross ? related : direct;
   const tests = event.pairTests?.[next];
   const why = {
     written: !tests && "This report is too large to name the tests of every pair.",
@@ -133,10 +145,14 @@ function pairDetails(first, next) {
     missed: "No test performs these two in a row.",
     blocked: entryFor(event.reasons, next),
     excluded: entryFor(event.reasons, next),
-    impossible:
-      "The model does not let the second follow the first directly, so no test is needed.",
+    impossible: gap
+      ? "The model has no such pair, so it is in no figure."
+      : "The model does not let the second follow the first directly, so no test is needed.",
   }[state];
-  const relation = app().relations[entryFor(event.relations, next) ?? -1] ?? "they share state";
+  const relation = relations[entryFor(event.relations, next) ?? -1] ?? "they share state";
+  const reason =
+    related === "impossible" ? gap && `Recommended: ${gap.reason}` : `Related: ${relation}`;
+  const inMatrix = { view: "pairs", related: isAcross ? "1" : "" };
   return h(
     "div",
     {},
@@ -146,30 +162,29 @@ function pairDetails(first, next) {
     h(
       "p",
       { class: "state" },
-      badge(state, PAIR_STATES[state]),
-      state !== "impossible" && showIn("pairs", "Show in the matrix", hasShownPairs(first)),
+      !(gap && state === "impossible") && badge(state, PAIR_STATES[state]),
+      state !== "impossible" &&
+        showIn("Show in the matrix", inMatrix, shownAfter(first)[next] === 1),
     ),
+    reason && h("p", { class: "relation" }, prose(reason)),
     why && hint(prose(why)),
-    relatedTo(event)(next) && h("p", { class: "relation" }, "Related: ", prose(relation)),
+    isAcross && hint("A menu lies between the two, so the pair is in no figure."),
     tests && testsPart(tests),
-    isGap(state) && howToCover(event, next),
+    (isGap(state) || gap) && howToCover([first, next]),
     [...new Set([event, events[next]])].map(
       ({ name, source }) => source && sourcePart(["Source of ", isolated(name)], source),
     ),
   );
 }
 
-/**
- * @param {UiEvent} event
- * @param {number} [next]
- */
-function howToCover(event, next) {
-  const steps = stepsTo(event, next);
-  if (!steps) return part("Steps", hint("No sequence of events leads here from the start."));
+/** @param {number[]} subject an event or a pair */
+function howToCover(subject) {
+  const steps = stepsTo(subject);
+  const why = gapOf(subject)?.reason ?? "nothing leads here from the start";
+  if (!steps) return part("Steps", hint("None are known: ", prose(why), "."));
   const { events, skeleton } = app();
-  const goal = next === undefined ? [event] : [event, events[next]];
-  const words = goal
-    .map(({ id }) => id)
+  const words = subject
+    .map((index) => events[index].id)
     .join(" then ")
     .toLowerCase()
     .match(/[a-z0-9]+/g);
@@ -235,7 +250,7 @@ function testDetails(test) {
       hint(`${counted(steps - listed, "step")} left out, to keep the report small.`),
     part(
       `Only this test covers (${grouped(aloneTotal)})`,
-      aloneTotal > 0 ? longList("plain", alone, sequenceLink) : hint(none),
+      aloneTotal > 0 ? longList("plain", alone, (events) => sequenceLink(events)) : hint(none),
       alone.length < aloneTotal && hint(`and ${grouped(aloneTotal - alone.length)} more`),
     ),
   );

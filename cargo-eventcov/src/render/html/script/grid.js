@@ -1,10 +1,11 @@
 // The table that shows one block of the pair matrix, grouped by menu and window.
 
 /** @import { Component } from "./types.js" */
-import { shownAfter } from "./blocks.js";
-import { app, followers, relatedTo } from "./data.js";
+import { shownAfter, shownFollowers } from "./blocks.js";
+import { app, relatedTo } from "./data.js";
 import { h, isolated } from "./dom.js";
 import { PAIR_STATES } from "./marks.js";
+import { route } from "./route.js";
 
 /**
  * @param {number[]} rows
@@ -16,13 +17,14 @@ export function pairCells(rows, columns) {
     (at, n) => n === 0 || events[at].scope !== events[columns[n - 1]].scope,
   );
   return rows.map((row) => {
-    const states = followers(events[row]);
+    const states = shownFollowers(events[row]);
     const [shown, isRelated] = [shownAfter(row), relatedTo(events[row])];
     return columns.map((column, n) => {
       const state = states[column];
       // There are thousands, which `h` would take several times as long to build.
       const cell = document.createElement("td");
-      const related = isRelated(column);
+      // Where all are related, a ring on each would say nothing.
+      const related = !route.related && state !== "impossible" && isRelated(column);
       cell.className = `${state}${edges[n] ? " edge" : ""}${related ? " related" : ""}`;
       if (!shown[column] && state !== "impossible") cell.classList.add("faded");
       cell.ariaLabel = related ? `${PAIR_STATES[state]}, related` : PAIR_STATES[state];

@@ -106,10 +106,11 @@ export const sourcePlace = (place) =>
 /**
  * A link that selects an event, or the pair that a sequence begins with.
  * @param {number[]} indexes
+ * @param {number[]} subject what to select, if not that
  */
-export function sequenceLink(indexes) {
-  const ids = indexes.map((index) => app().events[index].id);
-  const parts = ids.map((id, at) => [at > 0 && " → ", isolated(id)]);
+export function sequenceLink(indexes, subject = indexes) {
+  const [shown, ids] = [indexes, subject].map((list) => list.map((at) => app().events[at].id));
+  const parts = shown.map((id, at) => [at > 0 && " → ", isolated(id)]);
   return subjectLink(ids, h("span", { class: "sequence" }, parts));
 }
 

@@ -27,16 +27,15 @@ const MOVES = {
 export function pairsView() {
   const component = chosenComponent("pairs");
   const hasRelations = app().events.some(({ related }) => related);
-  const figure =
-    component.pairs && hint(`${component.pairs.fraction} pairs that begin here are covered`);
-  const states = hasRelations
-    ? { ...PAIR_STATES, related: "Related: they share state" }
-    : PAIR_STATES;
+  const figure = route.related
+    ? hint("Pairs whose events share state, even with a menu between them")
+    : component.pairs && hint(`${component.pairs.fraction} pairs that begin here are covered`);
+  const ring = hasRelations && !route.related && { related: "Related: they share state" };
   const title = h(
     "div",
     {},
     heading(isolated(component.name), figure, hasRelations && relatedSwitch()),
-    h("div", { class: "key" }, legend(states)),
+    h("div", { class: "key" }, legend({ ...PAIR_STATES, ...ring })),
     sideLinks(),
   );
   const blocks = new Blocks(component);

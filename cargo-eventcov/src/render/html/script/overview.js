@@ -116,9 +116,9 @@ function baselineChanges() {
 function topGaps() {
   const { gaps } = app();
   /** @param {Gap} gap */
-  const item = ({ events, kind, place }) => [
-    sequenceLink(events),
-    hint(prose(kind)),
+  const item = ({ events, subject, reason, place }) => [
+    sequenceLink(events, subject),
+    hint(prose(reason)),
     place && sourcePlace(place),
   ];
   return gaps.length > 0 && card("Test next", longList("gaps", gaps, item, 8));

@@ -21,6 +21,7 @@
  * @property {Table[]} tables
  * @property {Graph} graph
  * @property {Gap[]} gaps
+ * @property {Gap[]} relatedGaps
  * @property {Component[]} components
  * @property {ScopeView[]} scopes
  * @property {UiEvent[]} events
@@ -46,7 +47,15 @@
 /** @typedef {{ title: string, status: "passed" | "failed" | "skipped", summary: string, failures: Finding[] }} Gate */
 /** @typedef {{ name: string, component: number | null, cells: (Figure | null)[] }} Row */
 /** @typedef {{ title: string, meaning: string, columns: string[], rows: Row[] }} Table */
-/** @typedef {{ kind: string, events: number[], place: string | null }} Gap */
+
+/**
+ * @typedef {object} Gap
+ * @property {number[]} events
+ * @property {number[]} subject the events without the menus between them
+ * @property {string} reason
+ * @property {number[] | null} route a test that closes it, with the steps that enable it
+ * @property {string | null} place
+ */
 
 /**
  * @typedef {object} Graph
@@ -84,7 +93,9 @@
  * @property {Record<number, Tests>} [pairTests] by the second event
  * @property {Record<number, string>} [reasons] why pairs are blocked or excluded, from a second event on
  * @property {string} [related] a bit for each event that uses state which this one changes, in base 64
- * @property {Record<number, number>} [relations] why, from a second event on, as a place in `relations`
+ * @property {Record<number, number | null>} [relations] why, from a second event on, as a place in `relations`
+ * @property {Record<number, PairState>} [performedAcross] the related pairs across menus that are not missed
+ * @property {Steps} [stepsAcross] as if menus were skipped
  * @property {string} [excluded] the reason
  * @property {boolean} skipped it opens a menu, and menus are skipped
  * @property {number[]} menus the skipped ones that have to be opened for it
@@ -94,6 +105,7 @@
  * @property {Source} [source]
  */
 
+/** @typedef {Pick<UiEvent, "menus" | "route" | "detours">} Steps */
 /** @typedef {[total: number, ...tests: number[]]} Tests */
 
 /**
