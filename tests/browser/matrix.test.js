@@ -62,11 +62,7 @@ test("related pairs are marked and can be shown alone, with those across a menu"
   assert.equal(await kind("Double"), "impossible edge");
 
   await page.getByLabel("Related only").click();
-  await page
-    .getByRole("columnheader", { name: "Edit", exact: true })
-    .nth(1)
-    .waitFor({ state: "detached" });
-  assert.ok(await page.locator("#related:checked:focus").isVisible());
+  await page.locator("#related:checked:focus").waitFor();
   assert.equal(await kind("Zoom"), "impossible");
   assert.equal(await kind("Double"), "written edge");
   await (await cell(page, "Pad (wipe)", "Double")).click();

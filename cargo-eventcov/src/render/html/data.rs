@@ -219,7 +219,7 @@ pub(super) struct Related {
     #[serde(rename = "relations", skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) reasons: BTreeMap<usize, Option<usize>>,
     #[serde(rename = "performedAcross", skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) performed: BTreeMap<usize, &'static str>,
+    pub(super) performed: BTreeMap<usize, char>,
     #[serde(rename = "stepsAcross", skip_serializing_if = "Option::is_none")]
     pub(super) steps: Option<Steps>,
 }

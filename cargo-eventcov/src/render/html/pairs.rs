@@ -15,7 +15,7 @@ const ROOM_FOR_TESTS: usize = 450_000;
 /// `script/data.js` reads these letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-enum State {
+pub(super) enum State {
     Written = b'w',
     Generated = b'g',
     Missed = b'm',

@@ -8,13 +8,13 @@ use eventcov_model::{Coverage, Criteria, EventId, Flow, Kind, Origins};
 
 use super::catalog::Catalog;
 use super::data::Event;
-use super::pairs::MOST_TESTS_OF_A_PAIR;
+use super::pairs::{MOST_TESTS_OF_A_PAIR, State};
 use super::steps;
 use super::test_list::TestList;
 use crate::support::error::Result;
 
-/// About how many bytes go into saying why pairs are related.
-const ROOM_FOR_REASONS: usize = 1_500_000;
+/// About how many bytes go into reasons, and into naming the tests of pairs across menus.
+const ROOM: usize = 1_500_000;
 const BYTES_OF_AN_ENTRY: usize = 11;
 
 /// Marks the related pairs of each event, and gives the reasons that those refer to.
@@ -49,12 +49,18 @@ pub(super) fn mark(
             let performed = across.sequence(&[first, next]);
             if performed.by(Origins::PASSED) {
                 let state = match performed.by(Origins::WRITTEN) {
-                    true => "written",
-                    false => "generated",
+                    true => State::Written,
+                    false => State::Generated,
                 };
-                event.related.performed.insert(position, state);
-                let tests = test_list.naming(&performed, MOST_TESTS_OF_A_PAIR);
-                event.pairs.pair_tests.insert(position, tests);
+                event
+                    .related
+                    .performed
+                    .insert(position, char::from(state as u8));
+                if reasons.used < ROOM {
+                    let tests = test_list.naming(&performed, MOST_TESTS_OF_A_PAIR);
+                    reasons.used += BYTES_OF_AN_ENTRY * tests.len();
+                    event.pairs.pair_tests.insert(position, tests);
+                }
             }
         }
         event.related.steps = (across.as_ref()).map(|it| steps::to(first, it.flow(), catalog));
@@ -95,6 +101,7 @@ fn bits(positions: &[usize]) -> String {
 #[derive(Default)]
 struct Reasons {
     numbers: HashMap<String, usize>,
+    /// Of the room.
     used: usize,
 }
 
@@ -103,7 +110,7 @@ impl Reasons {
     fn number(&mut self, relations: &Relations, first: EventId, next: EventId) -> Option<usize> {
         // Each pair costs something, which also bounds the time.
         self.used += 1;
-        let reason = (self.used < ROOM_FOR_REASONS).then(|| relations.reason(first, next))??;
+        let reason = (self.used < ROOM).then(|| relations.reason(first, next))??;
         let fresh = self.numbers.len();
         Some(*self.numbers.entry(reason).or_insert_with_key(|reason| {
             self.used += reason.len();

@@ -82,7 +82,7 @@ export function relatedFollowers(event) {
   const isRelated = relatedTo(event);
   return followers(event).map((state, next) => {
     if (!isRelated(next)) return "impossible";
-    return state === "impossible" ? (event.performedAcross?.[next] ?? "missed") : state;
+    return state === "impossible" ? PAIR_LETTERS[event.performedAcross?.[next] ?? "m"] : state;
   });
 }
 

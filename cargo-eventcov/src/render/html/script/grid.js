@@ -7,6 +7,9 @@ import { h, isolated } from "./dom.js";
 import { PAIR_STATES } from "./marks.js";
 import { route } from "./route.js";
 
+export const cellLabels = () =>
+  route.related ? { ...PAIR_STATES, impossible: "Unrelated or impossible" } : PAIR_STATES;
+
 /**
  * @param {number[]} rows
  * @param {number[]} columns
@@ -16,6 +19,7 @@ export function pairCells(rows, columns) {
   const edges = columns.map(
     (at, n) => n === 0 || events[at].scope !== events[columns[n - 1]].scope,
   );
+  const labels = cellLabels();
   return rows.map((row) => {
     const states = shownFollowers(events[row]);
     const [shown, isRelated] = [shownAfter(row), relatedTo(events[row])];
@@ -23,11 +27,11 @@ export function pairCells(rows, columns) {
       const state = states[column];
       // There are thousands, which `h` would take several times as long to build.
       const cell = document.createElement("td");
-      // Where all are related, a ring on each would say nothing.
+      // Where all are related, a mark on each would say nothing.
       const related = !route.related && state !== "impossible" && isRelated(column);
       cell.className = `${state}${edges[n] ? " edge" : ""}${related ? " related" : ""}`;
       if (!shown[column] && state !== "impossible") cell.classList.add("faded");
-      cell.ariaLabel = related ? `${PAIR_STATES[state]}, related` : PAIR_STATES[state];
+      cell.ariaLabel = related ? `${labels[state]}, related` : labels[state];
       return cell;
     });
   });

@@ -5,8 +5,8 @@ import { BLOCK, Blocks } from "./blocks.js";
 import { chosenComponent } from "./components.js";
 import { app, eventNamed } from "./data.js";
 import { button, grouped, h, isolated } from "./dom.js";
-import { matrixTable, pairCells } from "./grid.js";
-import { PAIR_STATES, heading, hint, legend, nothing } from "./marks.js";
+import { cellLabels, matrixTable, pairCells } from "./grid.js";
+import { heading, hint, legend, nothing } from "./marks.js";
 import { adjust, href, route, searches } from "./route.js";
 
 /** @type {Record<string, [axis: number, step: number]>} */
@@ -30,12 +30,12 @@ export function pairsView() {
   const figure = route.related
     ? hint("Pairs whose events share state, even with a menu between them")
     : component.pairs && hint(`${component.pairs.fraction} pairs that begin here are covered`);
-  const ring = hasRelations && !route.related && { related: "Related: they share state" };
+  const corner = hasRelations && !route.related && { related: "Related: they share state" };
   const title = h(
     "div",
     {},
     heading(isolated(component.name), figure, hasRelations && relatedSwitch()),
-    h("div", { class: "key" }, legend({ ...PAIR_STATES, ...ring })),
+    h("div", { class: "key" }, legend({ ...cellLabels(), ...corner })),
     sideLinks(),
   );
   const blocks = new Blocks(component);
@@ -114,7 +114,8 @@ class Matrix {
     this.frame.querySelector(".chosen")?.classList.remove("chosen");
     const [row, column] = locate();
     if (row < 0) return;
-    const cell = this.moveTo([row, Math.max(column, 0)]);
+    const isPair = (/** @type {Element} */ cell) => !cell.matches(".impossible, .faded");
+    const cell = this.moveTo([row, column < 0 ? this.cells[row].findIndex(isPair) : column]);
     cell.parentElement?.classList.add("chosen");
     if (column >= 0) cell.setAttribute("aria-selected", "true");
     cell.scrollIntoView({ block: column < 0 ? "center" : "nearest", inline: "nearest" });

@@ -94,7 +94,7 @@
  * @property {Record<number, string>} [reasons] why pairs are blocked or excluded, from a second event on
  * @property {string} [related] a bit for each event that uses state which this one changes, in base 64
  * @property {Record<number, number | null>} [relations] why, from a second event on, as a place in `relations`
- * @property {Record<number, PairState>} [performedAcross] the related pairs across menus that are not missed
+ * @property {Record<number, string>} [performedAcross] the letters of related pairs across menus that are not missed
  * @property {Steps} [stepsAcross] as if menus were skipped
  * @property {string} [excluded] the reason
  * @property {boolean} skipped it opens a menu, and menus are skipped
