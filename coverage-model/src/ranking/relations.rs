@@ -171,7 +171,8 @@ impl Relations {
         }
         let (cost, state) = best?;
         let looseness = 16 * (changed * self.used[second.index()]).isqrt() / shared;
-        let cost = (u64::from(cost) * looseness) << (2 * u32::from(first == second));
+        // Doing the same twice says little that doing it once does not.
+        let cost = (u64::from(cost) * looseness) << (4 * u32::from(first == second));
         Some(Link { state, cost })
     }
 

@@ -69,12 +69,10 @@ impl Sightings {
             *fewest = length;
             let seen = self.after.entry(last).or_default();
             let way = std::cell::LazyCell::new(|| Arc::<[_]>::from(&steps[..]));
-            // A screen does not say which copy of a part it shows.
-            let front = model.event(event).opens.unwrap_or(model.event(event).component);
+            // A screen also shows what lies behind a dialog, and does not say which copy of a part.
+            let may_follow = |&it: &EventId| model.relation().crossing(event, it).is_some();
             for site in screen.iter() {
-                let is_only = table.copies(*site).nth(1).is_none();
-                let copies = table.copies(*site);
-                for shown in copies.filter(|&it| is_only || model.event(it).component == front) {
+                for shown in table.copies(*site).filter(may_follow) {
                     if step.after.disabled.contains(site) {
                         seen.disabled.grow_and_insert(shown.index());
                         self.disabled.grow_and_insert(shown.index());

@@ -19,7 +19,7 @@ pub(super) fn mismatches(coverage: &Coverage, cap: usize) -> (Vec<Mismatch>, boo
         .iter()
         .filter(|recording| !recording.unordered)
     {
-        for &[first, second] in recording.events.array_windows() {
+        for (first, second) in recording.events.windows(2).map(|it| (it[0], it[1])) {
             // A recording whose menus are skipped need not hold them.
             if model.allows(first, second)
                 || flow.follows(first, second)

@@ -121,3 +121,15 @@ fn an_application_and_its_libraries_share_their_components() {
         .stdout_has("shelf: 3 events");
     project.run("list").exits(0).stdout_has("Main.help.credits");
 }
+
+/// Its call draws nothing, so an annotation there would fire, or end, too early.
+#[test]
+fn a_function_that_returns_a_widget_is_annotated_inside_only() {
+    let project = Project::new("unannotated");
+    let draw = "pub fn draw(ui: &mut egui::Ui) {\n    ui.add(help(\"Pens\"));\n    ui.add(help(\"Units\"));\n}\n";
+    let help = "fn help(topic: &str) -> impl egui::Widget {\n    move |ui: &mut egui::Ui| ui.hyperlink_to(topic, \"help\")\n}\n";
+    project.write("src/lib.rs", format!("{draw}{help}"));
+    fs::remove_dir_all(project.path("tests")).unwrap();
+    let diff = project.run("init").exits(0).stderr_has("the model has 1 event").stdout;
+    assert!(!diff.contains("uses") && !diff.contains("forwards"), "{diff}");
+}

@@ -54,6 +54,7 @@ fn one_widget(view: &View<'_>, function: usize) -> Option<Proposal> {
     let event = reading.sites[site].event()?;
     let calls = Vec::from_iter(frame.calls.iter().filter(|call| call.callee == function));
     let is_simple = event.form == Form::Widget
+        && !reading.functions[function].position.returns_widget
         && !(event.opens_menu || event.header || reading.functions[function].is_handler)
         && reading.site(site).annotation.is_none()
         && frame.calls.iter().all(|call| call.caller != function)

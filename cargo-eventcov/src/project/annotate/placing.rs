@@ -71,11 +71,13 @@ impl<'v> Placing<'v> {
         let outer = Vec::from_iter(calls.iter().map(|call| self.scope_at(call)));
         let agree = outer.iter().all(|scope| scope.is_same_place(&outer[0]));
         let is_free = function.scope.is_default() && !function.is_handler && !function.is_helper;
-        let is_new = !view.before.components.contains(&index);
+        // A `uses` around its call would have ended before the widget is drawn.
+        let may_be_part = !function.position.returns_widget;
+        let is_new = may_be_part && !view.before.components.contains(&index);
         let scope = match outer.first() {
             _ if !is_free || !has_loose_sites(view, index) => function.scope.clone(),
             Some(first) if agree && !(is_new && differ(view, &calls)) => first.clone(),
-            Some(_) if is_new || !agree => {
+            Some(_) if may_be_part && (is_new || !agree) => {
                 let owner = view
                     .frame
                     .program

@@ -27,6 +27,8 @@ pub(crate) struct Surroundings {
     pub(crate) is_container: bool,
     pub(crate) is_const: bool,
     pub(crate) returns_response: bool,
+    /// It draws nothing until its caller adds what it returns.
+    pub(crate) returns_widget: bool,
     /// It is a `#[handler]` that leaves its component and menu to the defaults.
     pub(crate) is_unplaced_handler: bool,
     pub(crate) takes_closure: bool,
@@ -87,6 +89,7 @@ impl Outline {
             is_container,
             is_const: signature.constness.is_some(),
             returns_response: mentions(signature.output.to_token_stream(), &["Response"]),
+            returns_widget: mentions(signature.output.to_token_stream(), &["Widget", "Fn", "FnMut", "FnOnce"]),
             is_unplaced_handler: attributes
                 .iter()
                 .any(|it| last_name(it.path()) == "handler" && !places_event(it)),

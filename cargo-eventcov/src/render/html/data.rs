@@ -38,9 +38,12 @@ pub(super) struct Application {
     pub(super) tables: Vec<Table>,
     pub(super) graph: Graph,
     pub(super) gaps: Vec<Gap>,
+    pub(super) related_gaps: Vec<Gap>,
     pub(super) components: Vec<Component>,
     pub(super) scopes: Vec<ScopeView>,
     pub(super) events: Vec<Event>,
+    /// Why pairs are related.
+    pub(super) relations: Vec<String>,
     pub(super) tests: Vec<Test>,
     pub(super) findings: Vec<Section>,
     pub(super) images: Vec<Image>,
@@ -81,8 +84,14 @@ pub(super) struct Change {
 #[derive(Serialize)]
 pub(super) struct ChangeList {
     pub(super) title: &'static str,
-    pub(super) entries: Vec<String>,
+    pub(super) entries: Vec<ChangeEntry>,
     pub(super) total: usize,
+}
+
+#[derive(Serialize)]
+pub(super) struct ChangeEntry {
+    pub(super) text: String,
+    pub(super) subject: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -96,6 +105,7 @@ pub(super) struct Gate {
 #[derive(Serialize)]
 pub(super) struct Table {
     pub(super) title: &'static str,
+    pub(super) meaning: &'static str,
     pub(super) columns: Vec<String>,
     pub(super) rows: Vec<Row>,
 }
@@ -125,14 +135,19 @@ pub(super) struct GraphLink {
 
 #[derive(Serialize)]
 pub(super) struct Gap {
-    pub(super) kind: &'static str,
     pub(super) events: Vec<usize>,
+    /// The events without the menus between them.
+    pub(super) subject: Vec<usize>,
+    pub(super) reason: String,
+    pub(super) route: Option<Vec<usize>>,
+    pub(super) place: Option<String>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Component {
     pub(super) name: String,
     pub(super) events: Option<Figure>,
+    /// Those that begin in it, as in its matrix.
     pub(super) pairs: Option<Figure>,
     pub(super) scopes: Vec<usize>,
 }
@@ -171,6 +186,8 @@ pub(super) struct Event {
     pub(super) tests: Tests,
     #[serde(flatten)]
     pub(super) pairs: Pairs,
+    #[serde(flatten)]
+    pub(super) related: Related,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) excluded: Option<String>,
     pub(super) skipped: bool,
@@ -192,6 +209,19 @@ pub(super) struct Pairs {
     pub(super) pair_tests: BTreeMap<usize, Tests>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) reasons: BTreeMap<usize, String>,
+}
+
+/// The related pairs that begin with one event. Those that [`Pairs`] lacks reach across menus.
+#[derive(Default, Serialize)]
+pub(super) struct Related {
+    #[serde(rename = "related", skip_serializing_if = "String::is_empty")]
+    pub(super) bits: String,
+    #[serde(rename = "relations", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) reasons: BTreeMap<usize, Option<usize>>,
+    #[serde(rename = "performedAcross", skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) performed: BTreeMap<usize, char>,
+    #[serde(rename = "stepsAcross", skip_serializing_if = "Option::is_none")]
+    pub(super) steps: Option<Steps>,
 }
 
 #[derive(Default, Serialize)]
@@ -242,6 +272,8 @@ pub(super) struct Test {
 #[derive(Clone, Default, Serialize)]
 pub(super) struct Finding {
     pub(super) title: String,
+    /// The event or pair that the title leads to.
+    pub(super) subject: Vec<String>,
     pub(super) detail: Option<String>,
     pub(super) place: Option<String>,
     pub(super) events: Vec<String>,

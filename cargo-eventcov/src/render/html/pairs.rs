@@ -8,14 +8,14 @@ use super::catalog::Catalog;
 use super::data::{Pairs, Tally};
 use super::test_list::TestList;
 
-const MOST_TESTS_OF_A_PAIR: usize = 20;
+pub(super) const MOST_TESTS_OF_A_PAIR: usize = 20;
 /// How many numbers go into naming the tests of pairs. Pairs that written tests cover come first.
 const ROOM_FOR_TESTS: usize = 450_000;
 
 /// `script/data.js` reads these letters.
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
-enum State {
+pub(super) enum State {
     Written = b'w',
     Generated = b'g',
     Missed = b'm',

@@ -1,10 +1,14 @@
 // The table that shows one block of the pair matrix, grouped by menu and window.
 
 /** @import { Component } from "./types.js" */
-import { app, followers, isGap } from "./data.js";
+import { shownAfter, shownFollowers } from "./blocks.js";
+import { app, relatedTo } from "./data.js";
 import { h, isolated } from "./dom.js";
 import { PAIR_STATES } from "./marks.js";
 import { route } from "./route.js";
+
+export const cellLabels = () =>
+  route.related ? { ...PAIR_STATES, impossible: "Unrelated or impossible" } : PAIR_STATES;
 
 /**
  * @param {number[]} rows
@@ -15,15 +19,19 @@ export function pairCells(rows, columns) {
   const edges = columns.map(
     (at, n) => n === 0 || events[at].scope !== events[columns[n - 1]].scope,
   );
+  const labels = cellLabels();
   return rows.map((row) => {
-    const states = followers(events[row]);
+    const states = shownFollowers(events[row]);
+    const [shown, isRelated] = [shownAfter(row), relatedTo(events[row])];
     return columns.map((column, n) => {
       const state = states[column];
       // There are thousands, which `h` would take several times as long to build.
       const cell = document.createElement("td");
-      const faded = route.gaps && !isGap(state);
-      cell.className = `${state}${edges[n] ? " edge" : ""}${faded ? " faded" : ""}`;
-      cell.ariaLabel = PAIR_STATES[state];
+      // Where all are related, a mark on each would say nothing.
+      const related = !route.related && state !== "impossible" && isRelated(column);
+      cell.className = `${state}${edges[n] ? " edge" : ""}${related ? " related" : ""}`;
+      if (!shown[column] && state !== "impossible") cell.classList.add("faded");
+      cell.ariaLabel = related ? `${labels[state]}, related` : labels[state];
       return cell;
     });
   });

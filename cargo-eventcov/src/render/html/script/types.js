@@ -5,7 +5,8 @@
  * @typedef {object} Page
  * @property {string} version of the command
  * @property {{ state: "passed" | "failed" | "none", headline: string }} verdict
- * @property {boolean} countsGenerated the gates count generated tests, so what those cover is no gap
+ * @property {boolean} countsGenerated the gates count planned tests, so "written" includes those, and
+ *   "generated" is only random walks
  * @property {Application[]} applications
  */
 
@@ -16,13 +17,15 @@
  * @property {string[]} notes
  * @property {Criterion[]} criteria
  * @property {Gate[]} gates
- * @property {{ title: string, entries: string[], total: number }[]} changes
+ * @property {{ title: string, entries: { text: string, subject: string[] }[], total: number }[]} changes
  * @property {Table[]} tables
  * @property {Graph} graph
  * @property {Gap[]} gaps
+ * @property {Gap[]} relatedGaps
  * @property {Component[]} components
  * @property {ScopeView[]} scopes
  * @property {UiEvent[]} events
+ * @property {string[]} relations why pairs are related
  * @property {Test[]} tests
  * @property {Section[]} findings
  * @property {Image[]} images
@@ -43,8 +46,16 @@
 
 /** @typedef {{ title: string, status: "passed" | "failed" | "skipped", summary: string, failures: Finding[] }} Gate */
 /** @typedef {{ name: string, component: number | null, cells: (Figure | null)[] }} Row */
-/** @typedef {{ title: string, columns: string[], rows: Row[] }} Table */
-/** @typedef {{ kind: string, events: number[] }} Gap */
+/** @typedef {{ title: string, meaning: string, columns: string[], rows: Row[] }} Table */
+
+/**
+ * @typedef {object} Gap
+ * @property {number[]} events
+ * @property {number[]} subject the events without the menus between them
+ * @property {string} reason
+ * @property {number[] | null} route a test that closes it, with the steps that enable it
+ * @property {string | null} place
+ */
 
 /**
  * @typedef {object} Graph
@@ -81,6 +92,10 @@
  * @property {Record<"written" | "generated" | "missed" | "blocked", number>} pairs
  * @property {Record<number, Tests>} [pairTests] by the second event
  * @property {Record<number, string>} [reasons] why pairs are blocked or excluded, from a second event on
+ * @property {string} [related] a bit for each event that uses state which this one changes, in base 64
+ * @property {Record<number, number | null>} [relations] why, from a second event on, as a place in `relations`
+ * @property {Record<number, string>} [performedAcross] the letters of related pairs across menus that are not missed
+ * @property {Steps} [stepsAcross] as if menus were skipped
  * @property {string} [excluded] the reason
  * @property {boolean} skipped it opens a menu, and menus are skipped
  * @property {number[]} menus the skipped ones that have to be opened for it
@@ -90,6 +105,7 @@
  * @property {Source} [source]
  */
 
+/** @typedef {Pick<UiEvent, "menus" | "route" | "detours">} Steps */
 /** @typedef {[total: number, ...tests: number[]]} Tests */
 
 /**
@@ -115,6 +131,7 @@
 /**
  * @typedef {object} Finding
  * @property {string} title
+ * @property {string[]} subject the ids of the event or pair that the title leads to
  * @property {string | null} detail
  * @property {string | null} place
  * @property {string[]} events ids
