@@ -8,10 +8,12 @@
 //! project.eventcov(["--length", "2"]).exits(0).stdout_has("Main.store");
 //! ```
 
+mod demo;
 mod exploring;
 mod figures;
 mod frozen;
 mod outcome;
+mod planned;
 mod project;
 mod recorded;
 mod snapshot;
@@ -20,10 +22,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+pub use demo::Demo;
 pub use exploring::{Example, Find, SMALL_BUGS, hunt, items, spelled};
 pub use figures::Figures;
 pub use frozen::assert_kept;
 pub use outcome::Outcome;
+pub use planned::PrintedTest;
 pub use project::Project;
 pub use recorded::{Recorded, assert_same_events};
 pub use snapshot::assert_snapshot;

@@ -22,7 +22,9 @@ pub struct PrintedTest {
 impl PrintedTest {
     /// The code before the first test, and the tests.
     pub fn read(code: &str) -> (&str, Vec<Self>) {
-        let headers = code.match_indices("\n#[test]\n").map(|(at, _)| code[..at].rfind("\n/// ").unwrap());
+        let headers = code
+            .match_indices("\n#[test]\n")
+            .map(|(at, _)| code[..at].rfind("\n/// ").unwrap());
         let starts = Vec::from_iter(headers.chain([code.len()]));
         let tests = starts.windows(2).map(|it| Self::new(&code[it[0]..it[1]]));
         (&code[..starts[0]], tests.collect())
@@ -34,13 +36,22 @@ impl PrintedTest {
         let mut parts = body.split("    // ");
         let start = parts.next().unwrap().to_owned();
         let steps = parts.map(|it| it.split_once('\n').unwrap());
-        let steps = steps.take_while(|it| !it.0.starts_with("The last step") && !it.0.starts_with("TODO"));
+        let steps =
+            steps.take_while(|it| !it.0.starts_with("The last step") && !it.0.starts_with("TODO"));
         Self {
             name: name.to_owned(),
-            gap: purpose.split(": ").next().unwrap().split(" → ").map(str::to_owned).collect(),
+            gap: purpose
+                .split(": ")
+                .next()
+                .unwrap()
+                .split(" → ")
+                .map(str::to_owned)
+                .collect(),
             is_invocation: purpose.contains("never opened its dialog"),
             start,
-            steps: steps.map(|(event, code)| (event.to_owned(), code.to_owned())).collect(),
+            steps: steps
+                .map(|(event, code)| (event.to_owned(), code.to_owned()))
+                .collect(),
         }
     }
 
@@ -54,7 +65,8 @@ impl PrintedTest {
         match &self.gap[..] {
             [opener] if self.is_invocation => {
                 sequences.any(|it| it[0] == *opener && component(&it[0]) != component(&it[1]))
-                    || self.steps.last().is_some_and(|it| it.0 == *opener) && events.any(|it| it["id"] == *opener)
+                    || self.steps.last().is_some_and(|it| it.0 == *opener)
+                        && events.any(|it| it["id"] == *opener)
             }
             [event] => events.any(|it| it["id"] == *event),
             gap => sequences.any(|it| it == gap),

@@ -43,6 +43,26 @@ impl Project {
         project
     }
 
+    /// wordpad's library and its written tests, as a project of its own.
+    pub fn wordpad() -> Self {
+        let project = Self::new("unannotated");
+        for folder in ["src", "tests"] {
+            fs::remove_dir_all(project.path(folder)).unwrap();
+        }
+        for folder in ["src", "samples", "tests/wordpad"] {
+            project.copy(
+                &repository().join("examples/wordpad").join(folder),
+                folder.as_ref(),
+            );
+        }
+        fs::remove_file(project.path("src/main.rs")).unwrap();
+        project.replace("Cargo.toml", "shelf", "wordpad");
+        let ours = "[dependencies]\neventcov = { path = \"@REPOSITORY@/coverage-runtime\" }";
+        project.replace("Cargo.toml", "[dependencies]", ours);
+        project.append("Cargo.toml", "tempfile = \"3\"\n");
+        project
+    }
+
     /// An empty folder of the given name.
     pub fn empty(folder: &str) -> Self {
         let scratch = tempfile::Builder::new()

@@ -67,7 +67,10 @@ fn the_pairs_of_thirty_dialogs_that_open_each_other_are_planned() {
     folder.run(plan).exits(0);
     let report = folder.run("report --model m.json --sequences s.jsonl --length 2 --format json");
     assert_eq!(report.figures().length(2), (54_000, 54_000));
-    refused(&folder, "plan", "2,376,900 gaps of length 3");
+    let best = folder.run("plan --model m.json --format jsonl").exits(0);
+    assert_eq!(best.stdout.lines().count(), 20);
+    best.stderr_has("2,376,900 gaps of length 3")
+        .stderr_has("here are the best 20");
 }
 
 #[test]

@@ -27,8 +27,8 @@ use crate::project::applications::Application;
 use crate::project::{Context, DeclaredApplication};
 use crate::record::runs::{Run, RunSelection};
 use crate::support::error::{Error, Result};
-use crate::support::terminal;
 use crate::support::wording::series;
+use crate::support::{logging, terminal};
 
 /// Everything that is known of one application.
 #[derive(Debug)]
@@ -261,7 +261,9 @@ impl Analysis {
     }
 
     pub(crate) fn report(&self, options: ReportOptions) -> ApplicationReport {
-        let mut report = ApplicationReport::ranked(self.ranking(), options);
+        let mut report = logging::timed("ranked the gaps, and made the report", || {
+            ApplicationReport::ranked(self.ranking(), options)
+        });
         report.notes.extend_from_slice(&self.notes);
         report.lines =
             (self.lines.as_ref()).map(|lines| lines.report(self.coverage.model().file(), &report));

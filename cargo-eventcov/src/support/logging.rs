@@ -53,3 +53,11 @@ impl io::Write for StandardError {
         Ok(())
     }
 }
+
+/// Logs how long some work took, for the benchmarks too.
+pub(crate) fn timed<T>(work: &str, run: impl FnOnce() -> T) -> T {
+    let began = std::time::Instant::now();
+    let value = run();
+    tracing::trace!(microseconds = began.elapsed().as_micros(), "{work}");
+    value
+}

@@ -135,7 +135,10 @@ impl<'a> Ranking<'a> {
         // Only an event of its dialog shows that a `maybe` has opened it.
         if kind == GapKind::Invocation && flow.model().event(events[0]).entry.maybe {
             let entered = flow.entered(events[0]);
-            performed.extend(entered.min_by_key(|&it| self.way(&[events[0], it]).map_or(usize::MAX, |it| it.len())));
+            performed
+                .extend(entered.min_by_key(|&it| {
+                    self.way(&[events[0], it]).map_or(usize::MAX, |it| it.len())
+                }));
         }
         let way = self.way(&performed);
         let lack = match kind {

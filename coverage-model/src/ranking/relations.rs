@@ -102,13 +102,23 @@ impl Relations {
         for (index, state) in states.iter_mut().enumerate() {
             state.commonness = commonness(state.users.count_ones(..));
             state.weight = u64::from(commonness(count) - state.commonness) + 1;
-            state.writers.ones().for_each(|event| writes[event].push(index));
-            state.users.ones().for_each(|event| used[event] += state.weight);
+            state
+                .writers
+                .ones()
+                .for_each(|event| writes[event].push(index));
+            state
+                .users
+                .ones()
+                .for_each(|event| used[event] += state.weight);
         }
         for changed in &mut writes {
             changed.sort_by_key(|&it| (states[it].commonness, states[it].name.len()));
         }
-        Self { states, writes, used }
+        Self {
+            states,
+            writes,
+            used,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -142,7 +142,8 @@ fn the_first_gaps_are_at_the_edge_of_what_was_tested() {
             .position(|gap| gap.events == events)
             .unwrap()
     };
-    assert!(rank(&["Main.type", "Main.type"]) < rank(&["Open.pick"]));
+    assert!(rank(&["Main.find"]) < rank(&["Open.pick"]));
+    assert!(rank(&["Open.pick"]) < rank(&["Main.type", "Main.type"]));
 }
 
 #[test]

@@ -72,7 +72,12 @@ pub(crate) fn counts(subject: &Subject<'_>) -> [usize; 2] {
         plan.args(pairs.iter().map(|it| format!("--gap={}", it.join(","))));
         let printed = Outcome::of(&mut plan).exits(0).stdout;
         let (preamble, performed) = PrintedTest::read(&printed);
-        println!("{}: {} of {} {group} pairs could be performed", subject.name, performed.len(), pairs.len());
+        println!(
+            "{}: {} of {} {group} pairs could be performed",
+            subject.name,
+            performed.len(),
+            pairs.len()
+        );
         code = format!("#![allow(warnings)]\n{preamble}{OBSERVER}");
         for test in &performed {
             let Some(without) = without_first(test, &report) else {
@@ -80,32 +85,47 @@ pub(crate) fn counts(subject: &Subject<'_>) -> [usize; 2] {
             };
             let [with, without] = [&test.steps, &without].map(|it| effect(&test.start, it));
             let pair = format!("{group} {}", test.gap.join(" "));
-            let _ = writeln!(tests, "#[test]\nfn {group}_{}() {{ compare({pair:?}, {with}, {without}) }}", test.name);
+            let _ = writeln!(
+                tests,
+                "#[test]\nfn {group}_{}() {{ compare({pair:?}, {with}, {without}) }}",
+                test.name
+            );
         }
     }
-    let output = subject.run_file(&(code + &tests), "--no-report -- --show-output").exits(0).stdout;
+    let output = subject
+        .run_file(&(code + &tests), "--no-report -- --show-output")
+        .exits(0)
+        .stdout;
     let verdicts = Vec::from_iter(output.lines().filter_map(|it| it.strip_prefix("VERDICT ")));
     if std::env::args().any(|it| it == "--verbose") {
         println!("{}", verdicts.join("\n"));
     }
-    ["true ranked", "true random"].map(|start| verdicts.iter().filter(|it| it.starts_with(start)).count())
+    ["true ranked", "true random"]
+        .map(|start| verdicts.iter().filter(|it| it.starts_with(start)).count())
 }
 
 /// A closure that gives what the last step brings onto the screen.
 fn effect(start: &str, steps: &[(String, String)]) -> String {
     let ((_, last), earlier) = steps.split_last().unwrap();
     let earlier = String::from_iter(earlier.iter().map(|it| &*it.1));
-    format!("|| {{\n{start}{earlier}let before = screen(&harness);\n{last}&screen(&harness) - &before }}")
+    format!(
+        "|| {{\n{start}{earlier}let before = screen(&harness);\n{last}&screen(&harness) - &before }}"
+    )
 }
 
 /// The same steps without the first event of the gap, its menus, and the dialog that it closes.
 fn without_first(test: &PrintedTest, report: &Value) -> Option<Vec<(String, String)>> {
     let field = |id: &str, name: &str| {
         let event = items(&report["events"]).iter().find(|it| it["id"] == id);
-        event.and_then(|it| it[name].as_str()).unwrap_or_default().to_owned()
+        event
+            .and_then(|it| it[name].as_str())
+            .unwrap_or_default()
+            .to_owned()
     };
     let (first, second, steps) = (&test.gap[0], test.gap.last()?, &test.steps);
-    let end = steps[..steps.len() - 1].iter().rposition(|it| it.0.contains(&**first))?;
+    let end = steps[..steps.len() - 1]
+        .iter()
+        .rposition(|it| it.0.contains(&**first))?;
     let (component, mut start) = (field(second, "component"), end);
     let is_closer = field(first, "kind") == "termination";
     let leads_there = match &*field(first, "kind") {

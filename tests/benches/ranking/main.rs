@@ -35,14 +35,21 @@ impl Subject<'_> {
 
     /// `tests` makes the run that the ranking starts from.
     fn measure(&self, tests: &str, least_pasted: usize) -> bool {
-        self.run(&format!("-p {} --no-report {tests}", self.name)).exits(0);
+        self.run(&format!("-p {} --no-report {tests}", self.name))
+            .exits(0);
         let top = self.run("plan --top 20 --format rust").exits(0).stdout;
         let [ranked, random] = interaction::counts(self);
         let report = self.run_file(&top, "--length 4 --format json").figures().0;
         let tests = PrintedTest::read(&top).1;
         let pasted = tests.iter().filter(|it| it.closes_its_gap(&report)).count();
-        println!("{}: {pasted} of the top 20 tests pass and close their gap (target {least_pasted})", self.name);
-        println!("{}: {ranked} of the first 100 ranked pairs interact, and {random} of 100 random ones (target 70, and twice as many)", self.name);
+        println!(
+            "{}: {pasted} of the top 20 tests pass and close their gap (target {least_pasted})",
+            self.name
+        );
+        println!(
+            "{}: {ranked} of the first 100 ranked pairs interact, and {random} of 100 random ones (target 70, and twice as many)",
+            self.name
+        );
         pasted >= least_pasted && ranked >= 70 && ranked >= 2 * random
     }
 }

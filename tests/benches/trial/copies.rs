@@ -152,27 +152,6 @@ impl Copies {
                 .arg(repository()),
         )
         .exits(0);
-
-        // Every demo is a window of its own, which the list of demos shows and hides.
-        for file in self.sources("demo") {
-            let name = file.file_stem().unwrap().to_string_lossy().into_owned();
-            let scope = format!("component(\"Main\", window = \"{name}\", open_at_start)");
-            self.edit(&file, |text| {
-                let nested = ["menu", "window"].iter().fold(text, |text, option| {
-                    let inner = format!("component(\"Main\", {option} = \"");
-                    text.replace(&inner, &format!("{inner}{name}."))
-                });
-                nested.replace("component(\"Main\")", &scope)
-            });
-        }
-        for (modal, name) in [("Modal A", "User"), ("Modal B", "Save")] {
-            let statement = format!("let modal = Modal::new(Id::unique(\"{modal}\"))");
-            self.replace(
-                "demo/src/demo/modals.rs",
-                &statement,
-                &format!("#[scope(component = \"{name}\", unprompted)]\n{statement}"),
-            );
-        }
         [self.lines("demo") - before[0], self.lines("fd") - before[1]]
     }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use eventcov_tests::{Project, repository};
+use eventcov_tests::Project;
 use serde_json::Value;
 
 use super::{assert_restored, quiet_report, strip};
@@ -42,29 +42,9 @@ fn a_wrapper_that_is_called_without_a_scope_is_named() {
     project.run("check --deny-warnings").exits(0);
 }
 
-/// wordpad's library and its written tests, as a project of its own.
-fn wordpad() -> Project {
-    let project = Project::new("unannotated");
-    for folder in ["src", "tests"] {
-        fs::remove_dir_all(project.path(folder)).unwrap();
-    }
-    for folder in ["src", "samples", "tests/wordpad"] {
-        project.copy(
-            &repository().join("examples/wordpad").join(folder),
-            folder.as_ref(),
-        );
-    }
-    fs::remove_file(project.path("src/main.rs")).unwrap();
-    project.replace("Cargo.toml", "shelf", "wordpad");
-    project.append("Cargo.toml", "tempfile = \"3\"\n");
-    project
-}
-
 #[test]
 fn wordpad_without_its_annotations_gets_the_same_model() {
-    let project = wordpad();
-    let ours = "[dependencies]\neventcov = { path = \"@REPOSITORY@/coverage-runtime\" }";
-    project.replace("Cargo.toml", "[dependencies]", ours);
+    let project = Project::wordpad();
     let committed = quiet_report(&project);
     strip(&project);
     project.run("init --write").exits(0);
@@ -130,6 +110,13 @@ fn a_function_that_returns_a_widget_is_annotated_inside_only() {
     let help = "fn help(topic: &str) -> impl egui::Widget {\n    move |ui: &mut egui::Ui| ui.hyperlink_to(topic, \"help\")\n}\n";
     project.write("src/lib.rs", format!("{draw}{help}"));
     fs::remove_dir_all(project.path("tests")).unwrap();
-    let diff = project.run("init").exits(0).stderr_has("the model has 1 event").stdout;
-    assert!(!diff.contains("uses") && !diff.contains("forwards"), "{diff}");
+    let diff = project
+        .run("init")
+        .exits(0)
+        .stderr_has("the model has 1 event")
+        .stdout;
+    assert!(
+        !diff.contains("uses") && !diff.contains("forwards"),
+        "{diff}"
+    );
 }

@@ -2,6 +2,7 @@
 
 mod minimize;
 mod plan;
+mod ranking;
 mod study;
 mod tools;
 

@@ -80,7 +80,7 @@ fn steps_and_skeletons_say_what_to_do() {
         .run(&format!("plan {FILES} --length 1 --format rust"))
         .exits(0);
     code.stdout_has("fn planned_1() {")
-        .stdout_has("    // save\n    harness.get_by_label(\"Save\").click();\n");
+        .stdout_has("    // save\n    control(&harness, \"Save\").click();\n");
     project
         .run(&format!("plan {FILES} --length 1 --from-scratch"))
         .stderr_has("for 6 gaps");

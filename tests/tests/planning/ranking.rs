@@ -7,13 +7,19 @@ const EXPLORER: &str = "eventcov-explore = { path = \"@REPOSITORY@/coverage-expl
                         [[test]]\nname = \"explore\"\nharness = false\n";
 
 fn find<'a>(gaps: &'a Value, events: &str) -> &'a Value {
-    let found = items(gaps).iter().find(|it| spelled(&it["events"]) == events);
+    let found = items(gaps)
+        .iter()
+        .find(|it| spelled(&it["events"]) == events);
     found.unwrap_or_else(|| panic!("no {events} in {gaps:#}"))
 }
 
 fn assert_each_closes_its_gap(project: &Project, code: &str, count: usize) {
     project.write("tests/planned.rs", format!("#![deny(warnings)]\n{code}"));
-    let report = project.run("--test planned --length 4 --format json").exits(0).figures().0;
+    let report = project
+        .run("--test planned --length 4 --format json")
+        .exits(0)
+        .figures()
+        .0;
     let tests = PrintedTest::read(code).1;
     assert_eq!(tests.len(), count);
     for test in tests {
@@ -35,13 +41,29 @@ fn events_come_first_then_pairs_that_share_state_with_the_steps_that_enable_them
     let across = find(related, "Main.add Main.edit Main.edit.undo");
     assert_eq!(across["reason"], "both change `entries`");
     let behind = find(related, "Main.ctrl_j Ask.clear");
-    assert_eq!(behind["reason"], "behind the dialog, one changes `page`, and the next uses it");
-    assert_eq!(spelled(&behind["route"]), "Main.clear Ask.sure Main.ctrl_j Ask.clear");
-    assert!(!related.to_string().contains("[\"Main.wide\",\"Main.dark\"]"));
+    assert_eq!(
+        behind["reason"],
+        "behind the dialog, one changes `page`, and the next uses it"
+    );
+    assert_eq!(
+        spelled(&behind["route"]),
+        "Main.clear Ask.sure Main.ctrl_j Ask.clear"
+    );
+    assert!(
+        !related
+            .to_string()
+            .contains("[\"Main.wide\",\"Main.dark\"]")
+    );
 
-    let all = project.run("report --show-missing --format json").figures().0;
+    let all = project
+        .run("report --show-missing --format json")
+        .figures()
+        .0;
     let disabled = find(&all["gaps"], "Main.clear Ask.clear");
-    assert_eq!(disabled["reason"], "never closed this way at once, and `Ask.clear` was disabled");
+    assert_eq!(
+        disabled["reason"],
+        "never closed this way at once, and `Ask.clear` was disabled"
+    );
     assert!(disabled["route"].is_null());
     (project.run("report --format markdown").exits(0)).stdout_has("both change `entries`");
     let gate = project.run("report --fail-under-events 100").exits(1);
@@ -52,10 +74,18 @@ fn events_come_first_then_pairs_that_share_state_with_the_steps_that_enable_them
 fn what_a_diff_touches_comes_first() {
     let project = Project::new("ledger");
     let source = project.read("src/lib.rs");
-    let (line, wide) = (1..).zip(source.lines()).find(|it| it.1.contains("\"Wide\"")).unwrap();
-    let diff = format!("--- a/src/lib.rs\n+++ b/src/lib.rs\n@@ -{line} +{line} @@\n-old\n+{wide}\n");
+    let (line, wide) = (1..)
+        .zip(source.lines())
+        .find(|it| it.1.contains("\"Wide\""))
+        .unwrap();
+    let diff =
+        format!("--- a/src/lib.rs\n+++ b/src/lib.rs\n@@ -{line} +{line} @@\n-old\n+{wide}\n");
     project.write("change.diff", diff);
-    let report = project.run("--in-diff change.diff --format json").exits(0).figures().0;
+    let report = project
+        .run("--in-diff change.diff --format json")
+        .exits(0)
+        .figures()
+        .0;
     for gap in &items(&report["gaps"])[..4] {
         assert!(spelled(&gap["events"]).contains("Main.wide"), "{gap}");
     }
@@ -66,7 +96,10 @@ fn without_an_explorer_the_tests_need_only_the_way_to_start() {
     let project = Project::new("ledger");
     project.run("--no-report").exits(0);
     let gaps = "--gap Main.edit.undo --gap Ask.sure,Ask.clear --gap Main.add→Main.edit.undo --gap Main.ctrl_j";
-    let code = project.run(&format!("plan {gaps} --format rust")).exits(0).stdout;
+    let code = project
+        .run(&format!("plan {gaps} --format rust"))
+        .exits(0)
+        .stdout;
     (project.run("plan --gap Main.ad").exits(2)).stderr_has("did you mean `Main.add`?");
     (project.run("plan --gap Main.add,Ask.sure").exits(2)).stderr_has("no test can perform");
     project.run("plan --top 0").exits(2);
@@ -84,7 +117,10 @@ fn the_explorer_performs_a_global_event_behind_a_dialog_and_passes_over_the_impo
     project.run("init --explore --write").exits(0);
     let manifest = project.read("Cargo.toml");
     // The other fixtures' egui is not optimised, and this one is to share it.
-    project.write("Cargo.toml", manifest.split("# The explorer spends").next().unwrap());
+    project.write(
+        "Cargo.toml",
+        manifest.split("# The explorer spends").next().unwrap(),
+    );
     project.run("--test written --no-report").exits(0);
     let before = project.run("report --format json").stdout;
     let plan = project.run("plan --top 9 --format jsonl").exits(0);
@@ -92,7 +128,8 @@ fn the_explorer_performs_a_global_event_behind_a_dialog_and_passes_over_the_impo
     assert!(plan.stdout.contains(behind), "{}", plan.stdout);
     plan.stderr_has("of which the explorer performed 9");
     (project.run("plan --gap Main.clear,Ask.clear").exits(0)).stderr_has("Ask.clear was disabled");
-    (project.run("plan --gap Main.dark").exits(0)).stdout_has("The last step showed: \"Dark [on]\"");
+    (project.run("plan --gap Main.dark").exits(0))
+        .stdout_has("The last step showed: \"Dark [on]\"");
     assert_eq!(project.run("report --format json").stdout, before);
 }
 
@@ -102,8 +139,14 @@ fn the_top_twenty_of_wordpad_pass_as_printed_and_close_their_gaps() {
     let explorer = repository().join("examples/wordpad/tests/explore.rs");
     project.write("tests/explore.rs", std::fs::read(explorer).unwrap());
     project.append("Cargo.toml", EXPLORER);
-    let report = project.run("--test wordpad --format json").exits(0).figures().0;
-    let missed = items(&report["events"]).iter().filter(|it| it["count"] == 0);
+    let report = project
+        .run("--test wordpad --format json")
+        .exits(0)
+        .figures()
+        .0;
+    let missed = items(&report["events"])
+        .iter()
+        .filter(|it| it["count"] == 0);
     for event in missed {
         find(&report["gaps"], event["id"].as_str().unwrap());
     }

@@ -14,7 +14,7 @@ use super::modules::{Module, Reader, Unread};
 use super::outline::{self, Surroundings};
 use super::scope::DeclaredScope;
 use super::state::Facts;
-use crate::support::files;
+use crate::support::{files, logging};
 
 /// The parser recurses, and a main thread on Windows has only 1 MiB.
 const STACK_SIZE: usize = 256 << 20;
@@ -155,7 +155,9 @@ impl Code {
                         let file = files::portable(&module.file, root);
                         code.commands.read(&module.syntax, &file);
                         code.functions.extend(functions(&mut module, name, root));
-                        code.facts.read(&module.syntax, &file);
+                        logging::timed("read the uses of state", || {
+                            code.facts.read(&module.syntax, &file)
+                        });
                         (code.sure_calls).extend(super::pieces::sure_calls(&module.syntax, &file));
                         (code.definitions).extend(definitions::find(&module.syntax, &file));
                     }

@@ -40,6 +40,7 @@ pub(crate) use self::modules::{Module, Reader};
 pub(crate) use self::outline::type_name;
 pub(crate) use self::scope::DeclaredScope;
 use crate::project::cargo::{Workspace, is_library};
+use crate::support::logging;
 
 /// What an application's source holds beside its events. It is stored with each run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,7 +139,9 @@ impl<'a> Auditor<'a> {
         let code = self.code(targets);
         (audit.unannotated).extend(not_built::sites(&code, sites));
         audit.toolkit = own.iter().chain(packages).find_map(|it| Toolkit::of(it));
-        audit.state = state::uses(&code.facts, &state::places(sites));
+        audit.state = logging::timed("followed the uses of state", || {
+            state::uses(&code.facts, &state::places(sites))
+        });
         audit
             .unannotated
             .sort_by(|a, b| a.location.cmp(&b.location));

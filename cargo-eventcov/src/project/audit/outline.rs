@@ -89,7 +89,10 @@ impl Outline {
             is_container,
             is_const: signature.constness.is_some(),
             returns_response: mentions(signature.output.to_token_stream(), &["Response"]),
-            returns_widget: mentions(signature.output.to_token_stream(), &["Widget", "Fn", "FnMut", "FnOnce"]),
+            returns_widget: mentions(
+                signature.output.to_token_stream(),
+                &["Widget", "Fn", "FnMut", "FnOnce"],
+            ),
             is_unplaced_handler: attributes
                 .iter()
                 .any(|it| last_name(it.path()) == "handler" && !places_event(it)),

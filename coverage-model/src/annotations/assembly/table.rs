@@ -100,7 +100,10 @@ impl EventTable {
     /// The same for every copy of the part that holds the site.
     pub(crate) fn copies(&self, site: SiteKey) -> impl Iterator<Item = EventId> + use<'_> {
         let row = self.by_key.get(&site).map(|&it| &self.rows[it]);
-        let fires = row.into_iter().flat_map(|it| &it.placements).flat_map(|it| &it.1);
+        let fires = row
+            .into_iter()
+            .flat_map(|it| &it.placements)
+            .flat_map(|it| &it.1);
         fires.map(|&(index, _)| EventId::from_index(index))
     }
 

@@ -130,7 +130,10 @@ impl<'a> Program<'a> {
         }
     }
 
-    pub(super) fn variants(&self, (body, branch): Block) -> impl Iterator<Item = Variant<'a>> + use<'a, '_> {
+    pub(super) fn variants(
+        &self,
+        (body, branch): Block,
+    ) -> impl Iterator<Item = Variant<'a>> + use<'a, '_> {
         let all = branch.map(|it| &self.bodies[body].branches[it].variants);
         let all = all
             .into_iter()
@@ -197,9 +200,14 @@ impl<'a> Program<'a> {
 
     /// The blocks that call a body, then those that call theirs, and so on.
     pub(super) fn callers_of(&self, body: usize) -> Vec<Block> {
-        let (mut found, mut seen, mut next) = (self.callers[body].clone(), FxHashSet::from_iter([body]), 0);
+        let (mut found, mut seen, mut next) =
+            (self.callers[body].clone(), FxHashSet::from_iter([body]), 0);
         while let Some(&(caller, _)) = found.get(next) {
-            found.extend(self.callers[caller].iter().filter(|_| !seen.contains(&caller)));
+            found.extend(
+                self.callers[caller]
+                    .iter()
+                    .filter(|_| !seen.contains(&caller)),
+            );
             seen.insert(caller);
             next += 1;
         }

@@ -81,7 +81,9 @@ impl<'a> Reach<'_, 'a> {
             }
             let arms = std::mem::take(&mut self.arms).into_iter();
             let taken = arms.filter(|it| self.may_run(it.0));
-            self.due = taken.map(|(block, mode)| Work::Block(block, mode)).collect();
+            self.due = taken
+                .map(|(block, mode)| Work::Block(block, mode))
+                .collect();
         }
     }
 
@@ -153,14 +155,24 @@ impl<'a> Reach<'_, 'a> {
     }
 
     fn ask(&mut self, request: Request<'a>) {
-        let mut servers = self.program.servers.get(&request).cloned().unwrap_or_default();
+        let mut servers = self
+            .program
+            .servers
+            .get(&request)
+            .cloned()
+            .unwrap_or_default();
         // An answer that is returned goes to the nearest caller that looks at it.
         if let Request::Command((owner, _)) = request
-            && self.program.bodies[self.home].returns.iter().any(|it| it == owner)
-            && let Some(nearest) = (self.callers.iter()).find(|it| self.program.looks_at(it.0, owner))
+            && self.program.bodies[self.home]
+                .returns
+                .iter()
+                .any(|it| it == owner)
+            && let Some(nearest) =
+                (self.callers.iter()).find(|it| self.program.looks_at(it.0, owner))
         {
             servers.retain(|it| it.0 == nearest.0);
         }
-        self.arms.extend(servers.into_iter().map(|it| (it, Mode::Runs)));
+        self.arms
+            .extend(servers.into_iter().map(|it| (it, Mode::Runs)));
     }
 }
