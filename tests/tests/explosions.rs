@@ -74,9 +74,10 @@ fn the_pairs_of_thirty_dialogs_that_open_each_other_are_planned() {
 }
 
 #[test]
-fn plans_and_pages_that_would_take_minutes_are_refused() {
+fn plans_that_would_take_minutes_are_cut_short_and_such_pages_refused() {
     let (flat, clique) = (flat(5_001), clique(90));
-    refused(&flat, "plan --length 1", "would take too long");
+    (flat.run("plan --model m.json --length 1").exits(0))
+        .stderr_has("would take too long, so here are the best 20");
     refused(&flat, "report --format html", "25,000,000 pairs");
     refused(&clique, "report --format html", "too many ways back");
 }

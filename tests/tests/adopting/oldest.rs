@@ -67,17 +67,26 @@ fn the_oldest_rust_records_with_the_oldest_crates() {
 }
 
 #[test]
+#[ignore = "needs another Rust"]
+fn the_oldest_rust_compiles_the_explorer_with_the_oldest_crates() {
+    let explorer = "eventcov-explore = { path = '@REPOSITORY@/coverage-explore' }\n";
+    // sharded-slab asks for an older one than it compiles with.
+    let project = with_oldest_crates(&format!("{OURS}{explorer}lazy_static = '1.4'\n"));
+    check_on_oldest_rust(&project, "eventcov-explore/record");
+}
+
+fn check_on_oldest_rust(project: &Project, feature: &str) {
+    let mut cargo = project.prepare(isolated(oldest_rust().join("cargo")));
+    cargo.env("RUSTC", oldest_rust().join("rustc"));
+    Outcome::of(cargo.args(["check", "--features", feature])).exits(0);
+}
+
+#[test]
 #[ignore = "needs another Rust, and builds another egui"]
 fn the_oldest_rust_compiles_what_the_macros_make_of_egui() {
     let project = Project::new("annotations");
     let manifest = project.read("Cargo.toml").replace("0.38.1", "0.33.3");
     let features = "[features]\ndefault = ['before-0-34']";
     project.write("Cargo.toml", manifest.replace("[features]", features));
-    let mut cargo = project.prepare(isolated(oldest_rust().join("cargo")));
-    cargo.env("RUSTC", oldest_rust().join("rustc")).args([
-        "check",
-        "--features",
-        "eventcov/pictures",
-    ]);
-    Outcome::of(&mut cargo).exits(0);
+    check_on_oldest_rust(&project, "eventcov/pictures");
 }

@@ -104,7 +104,7 @@ fn an_application_and_its_libraries_share_their_components() {
 
 /// Its call draws nothing, so an annotation there would fire, or end, too early.
 #[test]
-fn a_function_that_returns_a_widget_is_annotated_inside_only() {
+fn a_function_that_returns_a_widget_has_its_events_where_that_is_added() {
     let project = Project::new("unannotated");
     let draw = "pub fn draw(ui: &mut egui::Ui) {\n    ui.add(help(\"Pens\"));\n    ui.add(help(\"Units\"));\n}\n";
     let help = "fn help(topic: &str) -> impl egui::Widget {\n    move |ui: &mut egui::Ui| ui.hyperlink_to(topic, \"help\")\n}\n";
@@ -113,10 +113,10 @@ fn a_function_that_returns_a_widget_is_annotated_inside_only() {
     let diff = project
         .run("init")
         .exits(0)
-        .stderr_has("the model has 1 event")
+        .stderr_has("the model has 2 events")
         .stdout;
     assert!(
-        !diff.contains("uses") && !diff.contains("forwards"),
+        !diff.contains("uses") && !diff.contains("#[event]"),
         "{diff}"
     );
 }

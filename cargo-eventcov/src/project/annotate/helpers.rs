@@ -54,7 +54,6 @@ fn one_widget(view: &View<'_>, function: usize) -> Option<Proposal> {
     let event = reading.sites[site].event()?;
     let calls = Vec::from_iter(frame.calls.iter().filter(|call| call.callee == function));
     let is_simple = event.form == Form::Widget
-        && !reading.functions[function].position.returns_widget
         && !(event.opens_menu || event.header || reading.functions[function].is_handler)
         && reading.site(site).annotation.is_none()
         && frame.calls.iter().all(|call| call.caller != function)
@@ -67,7 +66,9 @@ fn one_widget(view: &View<'_>, function: usize) -> Option<Proposal> {
     }
     Proposer::one(reading, |proposer| {
         proposer.forwards(function, "its one widget is another at each call")?;
-        for call in &calls {
+        // A widget that is returned has its event where it is added.
+        let draws = !reading.functions[function].position.returns_widget;
+        for call in calls.iter().filter(|_| draws) {
             let is_of_call = |it: &&crate::project::simulation::Firing<'_>| {
                 it.site == site && it.call.map(Anchor::from) == Some(call.expr.into())
             };
