@@ -68,7 +68,7 @@ enum Command {
     Init(commands::init::Args),
     /// Add the annotations that the source and the tests call for
     Fix(commands::fix::Args),
-    /// Print the shortest tests that close the gaps
+    /// Print the tests to write next, or tests that close all gaps
     Plan(commands::plan::Args),
     /// Print the fewest tests that keep the coverage
     Minimize(commands::minimize::Args),

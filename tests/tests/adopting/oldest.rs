@@ -70,8 +70,9 @@ fn the_oldest_rust_records_with_the_oldest_crates() {
 #[ignore = "needs another Rust"]
 fn the_oldest_rust_compiles_the_explorer_with_the_oldest_crates() {
     let explorer = "eventcov-explore = { path = '@REPOSITORY@/coverage-explore' }\n";
-    // sharded-slab asks for an older one than it compiles with.
-    let project = with_oldest_crates(&format!("{OURS}{explorer}lazy_static = '1.4'\n"));
+    // sharded-slab and landlock ask for older ones than they compile with.
+    let indirect = "lazy_static = '1.4'\nenumflags2 = '0.7.10'\n";
+    let project = with_oldest_crates(&format!("{OURS}{explorer}{indirect}"));
     check_on_oldest_rust(&project, "eventcov-explore/record");
 }
 

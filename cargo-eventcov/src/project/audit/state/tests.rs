@@ -90,7 +90,7 @@ fn a_request_counts_with_the_code_that_serves_it() {
             fn ui(&mut self, ui: &mut Ui, queue: &mut Queue) {
                 let mut closes = false;
                 if ui.button("Cut").clicked() { queue.push(Command::Cut) } // text /
-                if ui.button("Zoom").clicked() { self.run(Command::Zoom(2)) } // zoom /
+                if ui.button("Zoom").clicked() { self.run(Command::Zoom(2)) } // zoom / Zoom
                 if ui.button("Close").clicked() { closes = true } // tabs /
                 if ui.button("Save").clicked() { self.wants_save = true } // saved wants_save / text
                 if closes { self.tabs.pop(); }
@@ -111,7 +111,7 @@ fn a_dialog_applies_only_its_own_draft_and_opening_it_applies_none() {
         impl Font {
             fn show(&mut self, ui: &mut Ui) -> Option<Answer> {
                 let mut answer = None;
-                if ui.button("OK").clicked() { answer = Some(Answer::Ok) } // size / Font draft
+                if ui.button("OK").clicked() { answer = Some(Answer::Ok) } // size / draft
                 if ui.button("No").clicked() { answer = Some(Answer::Cancel) } // /
                 answer
             }
