@@ -66,6 +66,10 @@ fn advance(
     mut done: usize,
     only_looks: bool,
 ) -> Result<Option<Miss>, Halt> {
+    // A global event in between hides a sequence from the goals, and not from the streak.
+    if done == sequence.len() {
+        return Ok(None);
+    }
     let (mut steps, mut reopenings) = (0, 0);
     let mut last_obstacle = Obstacle::new(sequence[0], BlockCause::Unreachable);
     while steps < MOST_STEPS {

@@ -43,7 +43,7 @@ fn only_touched_events_and_what_holds_them_are_measured() {
     let verdict = editor.verdict(&format!("{FLAGS} {more}"), 1);
     assert_eq!(measured(&verdict), ["1/1", "2/5", "0/0", "0/1", "2/19"]);
     let missed = each(&gate(&verdict, "interactions")["failures"], "events");
-    assert_eq!(missed, ["ok undo", "ok file", "print ok"]);
+    assert_eq!(missed, ["print ok", "ok undo", "ok file"]);
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn lines_stand_beside_events_and_mutants_make_a_matrix() {
     for data in [
         r#""columns":["Component","Lines","Events","Pairs"]"#,
         r#"{"name":"Main","component":0,"cells":[{"fraction":"12/15""#,
-        r#""title":"Main.beep","detail":null,"place":"src/lib.rs:25""#,
+        r#""title":"Main.beep","subject":[],"detail":null,"place":"src/lib.rs:25""#,
     ] {
         assert!(page.contains(data), "the page lacks {data}");
     }

@@ -61,6 +61,10 @@ impl Session<'_> {
                     let fired = self
                         .act(&action)?
                         .map_or(Vec::new(), |response| response.fired);
+                    // The record may break at a key that no event takes.
+                    if fired.is_empty() && matches!(action.input, Input::Press(_)) {
+                        self.run.streak.clear();
+                    }
                     // A silent guess may have opened a menu, which any other step would close.
                     if !fired.is_empty() || !self.run.is_live {
                         self.leave_interruption()?;
