@@ -164,3 +164,12 @@ fn tests_can_be_left_out_by_a_pattern() {
     let report = project.run("report").exits(0);
     report.stdout_has("Events         5/13");
 }
+
+#[test]
+fn an_answer_names_the_component_that_its_function_lacks() {
+    let project = Project::new("unannotated");
+    let held = "pub fn is_held(ui: &egui::Ui) -> u8 {\n    u8::from(ui.input(|it| it.pointer.primary_down()))\n}\n";
+    project.append("src/lib.rs", held);
+    project.run("init --write").exits(0);
+    (project.run("fix").exits(0)).stderr_has("with `#[eventcov::component]` on `is_held`");
+}

@@ -58,12 +58,21 @@ impl Question {
 }
 
 pub(crate) fn questions(reading: &Reading<'_>) -> Vec<Question> {
-    let listed = reading
-        .functions
-        .iter()
-        .flat_map(|function| &function.sites);
-    let listed =
-        listed.map(|site| Question::is_event(site.location.clone(), &format!("`{}`", site.name)));
+    let listed = reading.functions.iter().flat_map(|function| {
+        function.sites.iter().map(|site| {
+            let mut question =
+                Question::is_event(site.location.clone(), &format!("`{}`", site.name));
+            // `#[event]` means nothing elsewhere.
+            for (_, answer) in question
+                .answers
+                .iter_mut()
+                .filter(|_| !function.is_component)
+            {
+                *answer += &format!(", with `#[eventcov::component]` on `{}`", function.name);
+            }
+            question
+        })
+    });
     let mut all = Vec::from_iter(
         listed.chain(
             reading
