@@ -33,6 +33,10 @@ const REPEATS: [u16; 4] = [2, 9, 39, 299];
 const FIRST_REPEATS: [(usize, f32); 4] = [(0, 12.0), (1, 8.0), (2, 3.0), (3, 0.3)];
 /// A walk makes so many other steps for each repeat.
 const STEPS_PER_REPEAT: u64 = 4;
+/// A frame takes about twice as long with so many more controls.
+const CONTROLS_PER_FRAME: usize = 20;
+/// A repeat may cost as many steps as the walk has made, or else so many.
+const CHEAP_REPEAT: u64 = 300;
 const MOST_PROVEN: usize = 100;
 /// The focus is checked only early in a run, since that takes the whole run twice more.
 const MOST_STEPS_BEFORE_FOCUS: usize = 30;
@@ -290,7 +294,13 @@ impl Walk<'_, '_> {
         else {
             return Ok(());
         };
+        let (controls, mut made) = (self.session.run.screen.len(), 0);
         for repeats in REPEATS.into_iter().skip(first.unwrap_or(0)) {
+            let added = self.session.run.screen.len().saturating_sub(controls);
+            if cost_of_repeating(repeats, added, made) > self.session.steps.max(CHEAP_REPEAT) {
+                break;
+            }
+            made += 1 + usize::from(repeats);
             let action = Action {
                 repeats,
                 ..action.clone()
@@ -382,5 +392,26 @@ impl Walk<'_, '_> {
                 .drain(..self.proven.len().saturating_sub(MOST_PROVEN));
         }
         Ok(effect)
+    }
+}
+
+/// In steps. A gesture that has `added` controls in the times that it was `made` will add more, and
+/// each of them slows every later frame down.
+fn cost_of_repeating(repeats: u16, added: usize, made: usize) -> u64 {
+    let times = 1 + usize::from(repeats);
+    let halfway = added + added * times / (2 * made).max(1);
+    (times + times * halfway / CONTROLS_PER_FRAME) as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_repeat_costs_its_steps_and_far_more_if_each_adds_a_row() {
+        assert_eq!(cost_of_repeating(299, 0, 0), CHEAP_REPEAT);
+        assert_eq!(cost_of_repeating(299, 0, 53), CHEAP_REPEAT);
+        assert_eq!(cost_of_repeating(39, 13, 13), 106);
+        assert_eq!(cost_of_repeating(299, 53, 53), 3345);
     }
 }
