@@ -11,6 +11,7 @@ test("a blocked pair says why, in the matrix, in its event and in the findings",
   await blocked.click();
   await shows(page.locator("aside h2"), ["Pad (wipe) → Undo"]);
   await page.locator("aside").getByText("Main.undo was disabled").waitFor();
+  await shows(page.locator("aside h3"), ["Source of Pad (wipe)", "Source of Undo"]);
   await page.locator("aside .trail").getByRole("link", { name: "Main.wipe" }).click();
   await shows(part(page, "Blocked after it").getByRole("link"), ["Undo"]);
 
@@ -26,7 +27,30 @@ test("a shrunk failure has its message, its place, its steps and its test", asyn
   assert.equal(await page.locator("img").count(), 0);
   assert.match(await failure.locator(".place").innerText(), /^src\/lib\.rs:39/);
   await shows(failure.locator(".trail a"), ["Main.grid", "Main.print"]);
+  await shows(failure.locator(".steps li"), []);
   assert.match(await failure.locator("pre").innerText(), /#\[test\][^]*Grid[^]*Print/i);
   await failure.getByRole("link", { name: "Main.print" }).click();
   await shows(page.locator("aside h2"), ["Print"]);
+});
+
+test("a failure shows its gestures where one of them is no event", async (t) => {
+  const page = await open(t, "dragged", { q: "drag by" });
+  const steps = ["click Main.grid", "drag `<img src=x>` by 5, 0", "click Main.print"];
+  await shows(page.locator(".findings .steps li"), steps);
+  await shows(page.locator(".findings .trail a"), ["Main.grid", "Main.print"]);
+});
+
+test("a skeleton has the explorer's start, and opens at its steps", async (t) => {
+  const page = await open(t, "explored", { event: "Main.wipe", next: "Main.zoom" });
+  const listing = part(page, "Test skeleton").locator("pre");
+  const code = await listing.innerText();
+  assert.match(code, /^fn start\([^]*^fn main_wipe_then_main_zoom\(\) \{\n.*\n.* = start\(/m);
+  assert.doesNotMatch(code, /todo!/);
+  const [above, below] = await listing.evaluate((element) => {
+    const text = document.createRange();
+    text.selectNodeContents(element);
+    const [all, shown] = [text, element].map((it) => it.getBoundingClientRect());
+    return [all.top < shown.top, all.bottom > shown.bottom];
+  });
+  assert.deepEqual({ above, below }, { above: true, below: false });
 });

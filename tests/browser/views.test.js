@@ -80,7 +80,7 @@ test("a cell shows its tests, its reason, or the steps and a skeleton to copy", 
   await page.getByRole("button", { name: "Copy" }).click();
   await page.getByRole("button", { name: "Copied" }).waitFor();
   const code = await page.evaluate(() => navigator.clipboard.readText());
-  assert.match(code, /^#\[test\]\nfn confirm_yes_then_open_cancel\(\) \{/);
+  assert.match(code, /^fn start\([^]*\n#\[test\]\nfn confirm_yes_then_open_cancel\(\) \{/);
   assert.deepEqual(code.match(/(?<=\/\/ )\w+\.\w+/g), steps);
 });
 

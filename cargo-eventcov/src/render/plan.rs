@@ -3,7 +3,7 @@
 use eventcov_model::exploration::Demonstration;
 use eventcov_model::{Criteria, Crossing, EventId, Flow, Kind, Model};
 
-use super::skeleton::{self, Dialect};
+use super::skeleton::{self, Dialect, Frame};
 use super::text::style::{FAINT, place};
 use super::text::{Line, Page};
 use crate::project::ExplorerTest;
@@ -101,17 +101,11 @@ pub(crate) fn rust(
     if tests.is_empty() {
         return String::new();
     }
-    let (mut code, start) = match explorer {
-        Some(explorer) => (
-            explorer.preamble.clone(),
-            "let folder = TempDir::new().unwrap();\n    let mut harness = start(folder.path());",
-        ),
-        None => {
-            let new = skeleton::NEW_HARNESS;
-            let start = format!("fn start() -> egui_kittest::Harness<'static> {{\n    {new}\n}}\n");
-            (start, "let mut harness = start();")
-        }
-    };
+    let Frame {
+        preamble: mut code,
+        start,
+        check,
+    } = Frame::new(explorer);
     if tests.iter().any(|it| it.shown.is_none()) {
         code += &format!("\n{}", dialect.helpers());
     }
@@ -122,7 +116,7 @@ pub(crate) fn rust(
                 .iter()
                 .map(|it| format!("/{}", skeleton::comment(it))),
         );
-        code += &format!("#[test]\nfn {}() {{\n    {start}\n", test.name);
+        code += &format!("#[test]\nfn {}() {{\n{start}", test.name);
         match &test.shown {
             None => code.extend(
                 test.events
@@ -141,15 +135,13 @@ pub(crate) fn rust(
                 }
             }
         }
-        if explorer.is_some_and(|it| it.has_invariant) {
-            code += "    invariant(harness.state()).unwrap();\n";
-        }
+        code += check;
         code.extend(
             test.changes()
                 .iter()
                 .map(|it| format!("    {}", skeleton::comment(it))),
         );
-        code += skeleton::TAIL;
+        code += Frame::TAIL;
     }
     code
 }

@@ -1,6 +1,6 @@
 //! The steps of a test, for people to follow and as Rust for `egui_kittest`.
 //!
-//! A skeleton is a head, a step for each event, and the [`TAIL`]. It compiles where `egui`
+//! A skeleton is a step for each event, inside a [`Frame`]. It compiles where `egui`
 //! and `egui_kittest` are dependencies. What the model does not know is marked `TODO`, and fails
 //! until it is filled in.
 
@@ -8,8 +8,8 @@ use eventcov_model::{EventEntry, Kind};
 use eventcov_protocol::version::EXPLORED_EGUI;
 use eventcov_protocol::{Chord, Gesture};
 
-use crate::project::DeclaredApplication;
 use crate::project::audit::Toolkit;
+use crate::project::{DeclaredApplication, ExplorerTest};
 
 /// What a user does, such as `click "Save"` or `press Ctrl+S`.
 pub(crate) fn describe(event: &EventEntry) -> String {
@@ -33,12 +33,44 @@ pub(crate) fn describe(event: &EventEntry) -> String {
     format!("{verb} {target}")
 }
 
-/// An expression for a harness whose application is still to be filled in.
-pub(crate) const NEW_HARNESS: &str =
-    r#"egui_kittest::Harness::new_ui(|_ui| todo!("draw the application"))"#;
+/// What stands around the steps of the tests in a file.
+pub(crate) struct Frame {
+    /// The items, which the file holds once.
+    pub(crate) preamble: String,
+    /// The lines that make the `harness`.
+    pub(crate) start: &'static str,
+    /// The line that checks the application's invariant, or nothing.
+    pub(crate) check: &'static str,
+}
 
-/// What stands after the steps of a skeleton.
-pub(crate) const TAIL: &str = "    // TODO: assert what should have happened.\n}\n";
+impl Frame {
+    /// What ends each test.
+    pub(crate) const TAIL: &str = "    // TODO: assert what should have happened.\n}\n";
+
+    /// The application starts as its explorer does. Without one, that is left to fill in.
+    pub(crate) fn new(explorer: Option<&ExplorerTest>) -> Self {
+        let Some(explorer) = explorer else {
+            return Self {
+                preamble: UNKNOWN_START.to_owned(),
+                start: "    let mut harness = start();\n",
+                check: "",
+            };
+        };
+        Self {
+            preamble: explorer.preamble.clone(),
+            start: "    let folder = TempDir::new().unwrap();\n    let mut harness = start(folder.path());\n",
+            check: match explorer.has_invariant {
+                true => "    invariant(harness.state()).unwrap();\n",
+                false => "",
+            },
+        }
+    }
+}
+
+const UNKNOWN_START: &str = r#"fn start() -> egui_kittest::Harness<'static> {
+    egui_kittest::Harness::new_ui(|_ui| todo!("draw the application"))
+}
+"#;
 
 /// Finds a widget by the label that the source gives it.
 const CONTROL: &str = r#"#[allow(unused_imports)]
@@ -86,13 +118,6 @@ impl Dialect {
             ""
         };
         format!("{import}{}", CONTROL.replace("NODE", node))
-    }
-
-    /// What stands before the steps of a test that has to stand alone.
-    pub(crate) fn head(self, name: &str) -> String {
-        let indented = |line: &str| format!("    {line}").trim_end().to_owned() + "\n";
-        let helpers = String::from_iter(self.helpers().lines().map(indented));
-        format!("#[test]\nfn {name}() {{\n{helpers}    let mut harness = {NEW_HARNESS};\n")
     }
 
     /// The lines that perform one event.

@@ -1,9 +1,10 @@
 //! Writes the reports that `tests/browser/*.test.js` open, and runs those tests.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
 
-use eventcov_tests::{Project, repository};
+use eventcov_tests::{Project, files_in, repository};
 use serde_json::{Value, json};
 
 use super::models::{FROM_FILES, case, notes};
@@ -30,7 +31,10 @@ fn the_page_works_in_a_browser() {
     write("markup", &full_of_markup(), FROM_FILES, 0);
     write("large", &large(), FROM_FILES, 0);
     write("workspace", &Project::new("workspace"), "-p editor", 0);
-    write("explored", &Project::new("stamps"), "test", 3);
+    let explored = Project::new("stamps");
+    write("explored", &explored, "test", 3);
+    add_a_step_that_is_no_event(&explored);
+    write("dragged", &explored, "report", 3);
     write("menus", &menus(), FROM_FILES, 0);
     let gated = format!("{FROM_FILES} --count-generated --fail-under-events 100");
     write("walked", &walked(), &gated, 1);
@@ -45,6 +49,19 @@ fn the_page_works_in_a_browser() {
         .env("REPORTS", reports.root());
     let status = npm.current_dir(repository().join("tests/browser")).status();
     assert!(status.expect("npm is installed").success());
+}
+
+/// Only a random walk would find such a failure, so the stored one is changed.
+fn add_a_step_that_is_no_event(project: &Project) {
+    let files = files_in(&project.path("target/eventcov/run"));
+    let is_findings = |file: &&PathBuf| file.extension().is_some_and(|it| it == "explored");
+    let findings = files.iter().find(is_findings).unwrap();
+    let (click, drag) = (r#""click Main.print""#, r#""drag `<img src=x>` by 5, 0""#);
+    project.replace(
+        findings.to_str().unwrap(),
+        click,
+        &format!("{drag},{click}"),
+    );
 }
 
 /// The notes application, after it lost a test and gained others of every kind.

@@ -4,3 +4,4 @@ mod browser;
 mod models;
 mod page;
 mod pictures;
+mod skeleton;

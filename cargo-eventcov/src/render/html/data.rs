@@ -276,6 +276,8 @@ pub(super) struct Finding {
     pub(super) subject: Vec<String>,
     pub(super) detail: Option<String>,
     pub(super) place: Option<String>,
+    /// Gestures in words, where they say more than the events.
+    pub(super) steps: Vec<String>,
     pub(super) events: Vec<String>,
     pub(super) tests: Vec<String>,
     pub(super) help: Option<String>,
@@ -291,10 +293,11 @@ pub(super) struct Section {
     pub(super) entries: Vec<Finding>,
 }
 
-/// A test is `head`, with its own name in place of `name`, then each step's code, then `tail`.
+/// The script puts a test's name and the code of its steps between these.
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Skeleton {
-    pub(super) head: String,
-    pub(super) name: &'static str,
-    pub(super) tail: &'static str,
+    pub(super) before_name: String,
+    pub(super) before_steps: String,
+    pub(super) tail: String,
 }

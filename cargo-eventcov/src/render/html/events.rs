@@ -3,11 +3,11 @@
 use eventcov_model::{ApplicationReport, Coverage, Origins};
 
 use super::catalog::Catalog;
-use super::data::{Event, Pairs, Related, Skeleton};
+use super::data::{Event, Pairs, Related};
 use super::sources::Sources;
 use super::test_list::TestList;
 use super::{pairs, steps};
-use crate::render::skeleton::{self, Dialect};
+use crate::render::skeleton::Dialect;
 
 const MOST_TESTS_OF_AN_EVENT: usize = 100;
 
@@ -47,13 +47,4 @@ pub(super) fn describe(
     };
     let pairs = pairs::of_each_event(coverage, report, catalog, test_list);
     pairs.into_iter().enumerate().map(event).collect()
-}
-
-pub(super) fn skeleton(dialect: Dialect) -> Skeleton {
-    const NAME: &str = "the_name";
-    Skeleton {
-        head: dialect.head(NAME),
-        name: NAME,
-        tail: skeleton::TAIL,
-    }
 }

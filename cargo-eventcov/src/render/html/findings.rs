@@ -105,6 +105,10 @@ fn failures(report: &ApplicationReport) -> Vec<Finding> {
         title: format!("{}: {}", failure.kind, failure.message),
         detail: (!failure.reproducible).then(|| "It did not happen again on replay.".to_owned()),
         place: failure.place.clone(),
+        steps: match failure.way() {
+            way if way == failure.events => Vec::new(),
+            way => way.to_vec(),
+        },
         events: failure.events.clone(),
         tests: failure.tests.clone(),
         help: (failure.saved.as_ref()).map(|file| format!("Later runs replay it from {file}.")),

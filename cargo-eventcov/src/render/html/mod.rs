@@ -15,6 +15,7 @@ mod pairs;
 mod pictures;
 mod recount;
 mod related;
+mod skeleton;
 mod sources;
 mod steps;
 mod test_list;
@@ -53,7 +54,8 @@ pub(crate) fn render(
     let mut sources = Sources::new(has_source.then_some(&context.root));
     let applications =
         (analyses.applications.iter().zip(&report.applications)).map(|(analysis, report)| {
-            application(analysis, report, verdict, stored.as_ref(), &mut sources)
+            let stored = stored.as_ref();
+            application(analysis, report, verdict, context, stored, &mut sources)
         });
     Ok(page::assemble(&data::Page {
         version: env!("CARGO_PKG_VERSION"),
@@ -77,6 +79,7 @@ fn application(
     analysis: &Analysis,
     report: &ApplicationReport,
     verdict: Option<&Verdict>,
+    context: &Context,
     stored: Option<&StoredPictures>,
     sources: &mut Sources<'_>,
 ) -> Result<data::Application> {
@@ -134,6 +137,6 @@ fn application(
         findings: findings::sections(report, shown.problems),
         images: shown.images,
         pictures_note: shown.note,
-        skeleton: events::skeleton(dialect),
+        skeleton: skeleton::of(&analysis.declared, context),
     })
 }

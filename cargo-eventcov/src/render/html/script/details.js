@@ -170,7 +170,8 @@ function pairDetails(first, next) {
     why && hint(prose(why)),
     isAcross && hint("A menu lies between the two, so the pair is in no figure."),
     tests && testsPart(tests),
-    (isGap(state) || gap) && howToCover([first, next]),
+    // The model's steps to a blocked pair are those that the explorer took in vain.
+    ((isGap(state) && state !== "blocked") || gap) && howToCover([first, next]),
     [...new Set([event, events[next]])].map(
       ({ name, source }) => source && sourcePart(["Source of ", isolated(name)], source),
     ),
@@ -190,7 +191,7 @@ function howToCover(subject) {
     .match(/[a-z0-9]+/g);
   const name = (words ?? ["gap"]).join("_").replace(/^\d/, "_$&");
   const body = steps.map((index) => events[index].code).join("");
-  const code = skeleton.head.replaceAll(skeleton.name, name) + body + skeleton.tail;
+  const code = skeleton.beforeName + name + skeleton.beforeSteps + body + skeleton.tail;
   return [
     part("Steps that would cover it", stepList(steps)),
     part("Test skeleton", copyable(code)),

@@ -35,16 +35,18 @@ export const findingCards = () =>
 export const findingList = (findings, first = 20) => longList("findings", findings, finding, first);
 
 /** @param {Finding} finding */
-function finding({ title, subject, detail, place, events, tests, help, code }) {
+function finding({ title, subject, detail, place, steps, events, tests, help, code }) {
   /** @param {string} id */
   const step = (id) => {
     const index = eventNamed(id);
     return h("li", {}, index === undefined ? isolated(id) : eventLink(index));
   };
+  const gestures = steps.map((words) => h("li", {}, isolated(words)));
   const named = tests.map((name, at) => [at > 0 && ", ", testLink(name)]);
   return [
     h("p", {}, h("strong", {}, subjectLink(subject, prose(title))), place && sourcePlace(place)),
     detail && h("p", {}, prose(detail)),
+    steps.length > 0 && h("ol", { class: "steps" }, gestures),
     events.length > 0 && h("ol", { class: "trail" }, events.map(step)),
     named.length > 0 && hint("In ", named),
     help && hint(prose(help)),

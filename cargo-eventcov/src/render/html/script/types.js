@@ -134,6 +134,7 @@
  * @property {string[]} subject the ids of the event or pair that the title leads to
  * @property {string | null} detail
  * @property {string | null} place
+ * @property {string[]} steps gestures in words, where they say more than the events
  * @property {string[]} events ids
  * @property {string[]} tests names
  * @property {string | null} help
@@ -141,7 +142,7 @@
  */
 
 /** @typedef {{ title: string, meaning: string, urgent: boolean, entries: Finding[] }} Section */
-/** @typedef {{ head: string, name: string, tail: string }} Skeleton */
+/** @typedef {{ beforeName: string, beforeSteps: string, tail: string }} Skeleton */
 
 /** @typedef {"written" | "generated" | "missed" | "blocked" | "excluded" | "impossible"} PairState */
 /** @typedef {"covered" | "partial" | "generated" | "never" | "excluded"} EventState */
