@@ -42,6 +42,17 @@ fn a_plan_closes_every_gap_that_can_be_reached() {
 }
 
 #[test]
+fn no_two_of_the_top_tests_have_the_same_steps() {
+    let line = format!("plan {FILES} --top 6 --format jsonl");
+    let tests = tests_in(&files(&[]).run(&line).exits(0).stdout);
+    assert_eq!(
+        std::collections::BTreeSet::from_iter(&tests).len(),
+        6,
+        "{tests:?}"
+    );
+}
+
+#[test]
 fn a_plan_keeps_to_the_exclusions_and_the_limit_on_steps() {
     let project = files(&[]);
     project.write("eventcov.toml", "[[exclude]]\nevent = 'undo'\nreason = 'r'\n[[exclude]]\npair = ['type', 'file']\nreason = 'r'");

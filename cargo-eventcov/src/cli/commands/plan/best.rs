@@ -1,5 +1,7 @@
 //! A test of its own for each of a few gaps.
 
+use std::collections::BTreeSet;
+
 use eventcov_model::ranking::{RankedGap, Ranking};
 use eventcov_model::{EventId, Kind, Model};
 
@@ -25,7 +27,7 @@ pub(super) fn tests(
     };
     let gaps = match &args.gap[..] {
         // Some may turn out to be impossible.
-        [] => ranking.top(2 * count + 10),
+        [] => without_repeats(ranking.top(2 * count + 10)),
         named => named
             .iter()
             .map(|it| named_gap(ranking, it))
@@ -78,6 +80,13 @@ pub(super) fn tests(
         None => terminal::status("Planned", format!("{planned} for {name}, from its model")),
     }
     Ok(tests)
+}
+
+/// One test closes all the gaps that have its steps.
+fn without_repeats(mut gaps: Vec<RankedGap>) -> Vec<RankedGap> {
+    let mut routes = BTreeSet::new();
+    gaps.retain(|gap| gap.route.clone().is_none_or(|route| routes.insert(route)));
+    gaps
 }
 
 fn named_gap(ranking: Ranking<'_>, text: &str) -> Result<RankedGap> {
