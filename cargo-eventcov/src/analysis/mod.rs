@@ -213,9 +213,11 @@ impl Analysis {
         let _progress = terminal::progress("counting");
         let coverage = Coverage::new(&flow, recordings)?;
         let blocked = exploration::still_blocked(&observations.findings, &coverage);
+        let mut relations = declared.relations();
+        relations.observe(coverage.model(), &observations.findings);
         Ok(Self {
             coverage,
-            relations: declared.relations(),
+            relations,
             touched: BTreeSet::new(),
             blocked: blocked.into_keys().collect(),
             declared,

@@ -15,8 +15,8 @@ use crate::project::settings::{Confine, ExploreArgs, Settings, UndoEntry};
 use crate::project::{Annotations, Context, DeclaredApplication};
 use crate::support::error::{Error, Result};
 
-/// How many pairs the explorer performs in the order of the ranking, before it chains the rest.
-const RELATED: usize = 100;
+/// How many pairs the explorer compares in the order of the ranking, before it chains the rest.
+const RELATED: usize = 200;
 
 /// What the test processes are told. Their temporary folders go in `scratch`.
 pub(crate) fn prepare(

@@ -74,7 +74,9 @@ impl Fake {
 
     fn respond(&self, response: Response) -> io::Result<Outcome> {
         let controls: Rc<[_]> = self.screen().map(|(seen, ..)| seen).collect();
+        let working = self.screen().filter(|(seen, ..)| seen.enabled);
         let look = Look {
+            says: working.map(|(.., id)| id.to_owned()).collect(),
             words: hash_of(&controls),
             exact: hash_of(&controls),
             features: controls.iter().map(|seen| hash_of(seen) as u32).collect(),
@@ -122,7 +124,9 @@ impl Driver for Fake {
     }
 
     fn end(&mut self) -> io::Result<Outcome> {
-        if let Some(Purpose::Planned(_) | Purpose::Random(_)) = self.purpose.take() {
+        if let Some(Purpose::Planned(_) | Purpose::Compared(_) | Purpose::Random(_)) =
+            self.purpose.take()
+        {
             self.recordings.borrow_mut().push(self.events.join(" "));
         }
         Ok(Ok(Response::default()))

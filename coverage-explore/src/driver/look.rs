@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashSet, FxHasher};
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Control, Order, Performer, Point, Rect, Shape};
@@ -26,7 +26,7 @@ pub(crate) struct Look {
     pub(crate) focused: Vec<usize>,
     /// Something has the focus, or a menu is open, which a click elsewhere would change.
     pub(crate) is_engaged: bool,
-    /// What the screen says, if a rule needs it.
+    /// What the screen says, if that was asked for.
     pub(crate) says: Vec<String>,
     /// What only the frames on the way to it said.
     pub(crate) glimpsed: Vec<String>,
@@ -86,6 +86,13 @@ impl Look {
             &performer.clipboard,
         ));
         look
+    }
+
+    /// What it says, and an earlier one did not.
+    pub(crate) fn new_since(&self, earlier: &Self) -> Vec<String> {
+        let said = FxHashSet::from_iter(&earlier.says);
+        let new = self.says.iter().filter(|it| !said.contains(it));
+        new.cloned().collect()
     }
 }
 

@@ -45,6 +45,8 @@ pub(crate) trait Driver {
 pub(crate) enum Purpose {
     /// For the planned test of this name.
     Planned(String),
+    /// The same, and for what the screen says after each step.
+    Compared(String),
     /// For the random walk of this name, while it follows the model.
     Random(String),
     /// For a run of a walk that may make any gesture. Nothing is recorded: a double click on a

@@ -42,7 +42,7 @@ struct Worker<'a> {
 struct Instance {
     performer: Performer,
     is_random: bool,
-    prints: bool,
+    reads_the_screen: bool,
     /// What the screen said after the last request.
     says: Vec<String>,
     /// Last, to be removed after the application is dropped.
@@ -138,14 +138,18 @@ impl Worker<'_> {
 
     fn start(&mut self, purpose: &Purpose) -> Result<Response, Fault> {
         match purpose {
-            Purpose::Planned(test) => recorder::begin_test(test, Origin::Generated),
+            Purpose::Planned(test) | Purpose::Compared(test) => {
+                recorder::begin_test(test, Origin::Generated)
+            }
             Purpose::Random(test) => recorder::begin_test(test, Origin::Random),
             Purpose::Free | Purpose::Unrecorded | Purpose::Printing => recorder::begin_unrecorded(),
         }
         recorder::watch();
         let options = Options {
             prints: *purpose == Purpose::Printing,
-            is_free: !matches!(purpose, Purpose::Planned(_)),
+            is_free: !matches!(purpose, Purpose::Planned(_) | Purpose::Compared(_)),
+            reads_the_screen: matches!(purpose, Purpose::Printing | Purpose::Compared(_))
+                || self.app.settings.rules.read_the_screen(),
         };
         let folder = TempDir::new_in(&self.folders).map_err(|error| {
             let place = self.folders.display();
@@ -157,7 +161,7 @@ impl Worker<'_> {
         self.instance = Some(Instance {
             performer: Performer::new(gui, app, |it| reply(&Reply::Progress(it)), options),
             says: Vec::new(),
-            prints: *purpose == Purpose::Printing,
+            reads_the_screen: options.reads_the_screen,
             is_random: matches!(purpose, Purpose::Random(_) | Purpose::Free),
             folder,
         });
@@ -211,8 +215,7 @@ impl Worker<'_> {
             .then(|| Look::of(performer, instance.is_random));
         if let Some(look) = &mut look {
             let before = std::mem::take(&mut instance.says);
-            look.says
-                .retain(|_| instance.prints || rules.read_the_screen());
+            look.says.retain(|_| instance.reads_the_screen);
             let settled = FxHashSet::from_iter(before.iter().chain(&look.says));
             look.glimpsed.extend(
                 performer

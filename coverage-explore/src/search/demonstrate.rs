@@ -9,7 +9,7 @@ use super::session::Interjection;
 use super::shrink::Shrinker;
 use super::{Halt, Replayer, Session, planned};
 use crate::application::Application;
-use crate::driver::{Driver, Purpose, Response};
+use crate::driver::{Driver, Look, Purpose, Response};
 use crate::input::Action;
 
 /// A gap that a session watches for, with the fewest gestures so far that ended in it.
@@ -120,7 +120,8 @@ fn show(
     actions: &[Action],
 ) -> io::Result<Option<Demonstration>> {
     let (app, driver) = (replayer.app(), &mut replayer.driver);
-    let (mut shown, mut events, mut said) = (Demonstration::default(), Vec::new(), Vec::new());
+    let (mut shown, mut events, mut before) =
+        (Demonstration::default(), Vec::new(), Look::default());
     for action in std::iter::once(None).chain(actions.iter().map(Some)) {
         let outcome = match action {
             None => driver.start(&Purpose::Printing)?,
@@ -134,14 +135,10 @@ fn show(
         events.extend_from_slice(&fired);
         let events = app.model().ids(&fired);
         shown.steps.push(PerformedStep { events, code });
-        let says = look.unwrap_or_default().says;
-        (shown.appeared, shown.vanished) = (without(&says, &said), without(&said, &says));
-        said = says;
+        let look = look.unwrap_or_default();
+        (shown.appeared, shown.vanished) = (look.new_since(&before), before.new_since(&look));
+        before = look;
     }
     let is_sound = driver.end()?.is_ok();
     Ok((is_sound && witness.ends(app, &events)).then_some(shown))
-}
-
-fn without(texts: &[String], others: &[String]) -> Vec<String> {
-    Vec::from_iter(texts.iter().filter(|it| !others.contains(it)).cloned())
 }

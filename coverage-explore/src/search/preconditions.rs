@@ -7,7 +7,7 @@ use super::obstacle::Precondition;
 use crate::input::Action;
 
 /// An event that may change what is possible later.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Change {
     pub(crate) event: EventId,
     /// The gesture that performed it, where the row that it chose or the text that it typed matters.

@@ -39,12 +39,18 @@ pub(super) fn pursue(
 /// Performs those of the changes that can be, with whatever leads from each to the next, and with
 /// the same gestures where there is a choice.
 pub(super) fn repeat(session: &mut Session<'_>, changes: &[Change]) -> Result<(), Halt> {
-    changes.iter().try_for_each(|change| {
-        session.repeating = Some(change.clone());
-        let pursued = pursue(session, &[change.event], 0);
-        session.repeating = None;
-        pursued.map(drop)
-    })
+    (changes.iter()).try_for_each(|change| pursue_change(session, change).map(drop))
+}
+
+/// The same for one change, which may be missed.
+pub(super) fn pursue_change(
+    session: &mut Session<'_>,
+    change: &Change,
+) -> Result<Option<Miss>, Halt> {
+    session.repeating = Some(change.clone());
+    let pursued = pursue(session, &[change.event], 0);
+    session.repeating = None;
+    pursued
 }
 
 /// Whether the precondition holds now. Finding out takes steps, and performs a `maybe` event.

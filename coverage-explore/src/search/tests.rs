@@ -97,6 +97,24 @@ fn sequences_are_chained_through_dialogs_and_handlers() {
 }
 
 #[test]
+fn a_pair_interacts_if_the_second_does_something_else_without_the_first() {
+    let fake = fake("arm fire other hit wipe", |before, id| {
+        let is_armed = before.contains(&"arm");
+        enabled_if(id != "hit" || is_armed && before.contains(&"fire"))
+    });
+    let pairs = ["arm fire", "other fire", "hit fire", "arm wipe"];
+    let event = |id| fake.app.model().find_event(id).unwrap();
+    let pairs = pairs.map(|it| Vec::from_iter(it.split(' ').map(event)));
+    let mut session = session(&fake, 2, 1000, 0);
+    let (compared, ended) = planned::interactions::compare(&mut session, "test", &pairs);
+    ended.unwrap();
+    let verdicts = Vec::from_iter(compared.iter().map(|it| (it.pair.join(" "), it.interacts)));
+    let expected = [("arm fire", true), ("other fire", false)];
+    assert_eq!(verdicts, expected.map(|(pair, it)| (pair.to_owned(), it)));
+    assert!(fake.recordings.borrow().contains(&"arm fire".to_owned()));
+}
+
+#[test]
 fn a_button_that_ignores_fast_input_is_given_the_slow_kind() {
     assert_eq!(plan(&fake("a b", |_, _| Slow), 2), Default::default());
 }

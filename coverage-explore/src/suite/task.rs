@@ -83,8 +83,13 @@ impl Task {
                 time,
             } => {
                 session = begin(Purpose::Planned, share.length, None, Some(*time));
-                (findings.blocked, ended) =
-                    planned::perform_after(&mut session, &share.related(app), share.sequences(app));
+                let compared;
+                (findings.compared, compared) =
+                    planned::interactions::compare(&mut session, name, &share.related(app));
+                (findings.blocked, ended) = match compared {
+                    Ok(()) => planned::perform(&mut session, share.sequences(app)),
+                    halted => (Vec::new(), halted),
+                };
                 findings.length = share.length;
                 findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
             }

@@ -35,6 +35,18 @@ pub struct Findings {
     /// How often each declared rule was checked, by its key in the settings.
     #[serde(default)]
     pub checks: BTreeMap<String, u64>,
+    /// The pairs that it performed both with and without their first event.
+    #[serde(default)]
+    pub compared: Vec<Compared>,
+}
+
+/// A pair that was performed both with and without its first event.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Compared {
+    /// The ids of the two events.
+    pub pair: [String; 2],
+    /// The first changed what the second did to the screen.
+    pub interacts: bool,
 }
 
 impl Findings {

@@ -8,7 +8,7 @@ mod warnings;
 
 pub use demonstrations::{Attempt, Demonstration, PerformedStep, Wanted, WantedGap};
 pub use findings::{
-    BlockCause, Blocked, Exploration, ExploredLength, Failure, FailureKind, Findings,
+    BlockCause, Blocked, Compared, Exploration, ExploredLength, Failure, FailureKind, Findings,
 };
 pub use input::{
     ApplicationInput, Confinement, ExploreSettings, ExplorerInput, ExplorerModel, Rules, Undo,

@@ -70,7 +70,11 @@ impl<'a> Ranking<'a> {
 
     /// The best `count` gaps, the best first.
     pub fn top(self, count: usize) -> Vec<RankedGap> {
-        let related = self.related(count);
+        self.top_with(self.related(count), count)
+    }
+
+    /// The same, for a caller that has at least as many of the related pairs already.
+    pub(crate) fn top_with(self, related: Vec<RankedGap>, count: usize) -> Vec<RankedGap> {
         let listed = FxHashSet::from_iter(related.iter().map(|it| it.events.clone()));
         let basic = |candidates: Vec<basic::Candidate>| {
             let fresh = candidates
@@ -117,12 +121,13 @@ impl<'a> Ranking<'a> {
         let links = acts
             .windows(2)
             .filter_map(|it| self.relations.link(*it[0], *it[1]));
-        let cost = links.map(|it| it.cost).min().unwrap_or(u64::MAX);
+        let closest = links.map(|it| (it.verdict, it.cost)).min();
         (
             self.way(events).is_err(),
             !self.is_touched(events),
             events.len() > 1,
-            cost,
+            closest.is_none(),
+            closest,
         )
     }
 

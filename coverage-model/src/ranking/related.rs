@@ -47,7 +47,11 @@ impl Ranking<'_> {
             let [first, second, state, component] =
                 keys(it).map(|key| uses.get(&key).map_or(0, |it| *it));
             let crowding = 8 + 4 * (first + second) + 2 * state + component / 4;
-            (!self.is_touched(&it.pair), it.link.cost * crowding)
+            (
+                !self.is_touched(&it.pair),
+                it.link.verdict,
+                it.link.cost * crowding,
+            )
         };
         let priced = candidates.iter().enumerate();
         let mut queue =

@@ -4,6 +4,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::exploration::Findings;
 use crate::{EventId, Kind, Model};
 
 /// What the source says that the code of each event reads and changes.
@@ -34,6 +35,16 @@ pub struct Relations {
     writes: Vec<Vec<usize>>,
     /// By event: the weight of all the states that it uses.
     used: Vec<u64>,
+    verdicts: FxHashMap<[EventId; 2], Verdict>,
+}
+
+/// Whether the explorer saw one event change what the next does. The most telling comes first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Verdict {
+    Interacts,
+    #[default]
+    Unknown,
+    Idle,
 }
 
 #[derive(Clone, Debug)]
@@ -52,6 +63,7 @@ struct State {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Link {
     pub(super) state: usize,
+    pub(super) verdict: Verdict,
     /// The lower, the likelier that the order of the two matters.
     pub(super) cost: u64,
 }
@@ -118,6 +130,24 @@ impl Relations {
             states,
             writes,
             used,
+            verdicts: FxHashMap::default(),
+        }
+    }
+
+    /// Takes in what the explorer saw. Where runs disagree, a pair can interact.
+    pub fn observe(&mut self, model: &Model, findings: &[Findings]) {
+        for compared in findings.iter().flat_map(|it| &it.compared) {
+            if let [Some(first), Some(second)] =
+                compared.pair.each_ref().map(|it| model.find_event(it))
+            {
+                let verdict = self
+                    .verdicts
+                    .entry([first, second])
+                    .or_insert(Verdict::Idle);
+                if compared.interacts {
+                    *verdict = Verdict::Interacts;
+                }
+            }
         }
     }
 
@@ -183,16 +213,30 @@ impl Relations {
         let looseness = 16 * (changed * self.used[second.index()]).isqrt() / shared;
         // Doing the same twice says little that doing it once does not.
         let cost = (u64::from(cost) * looseness) << (4 * u32::from(first == second));
-        Some(Link { state, cost })
+        let verdict = self
+            .verdicts
+            .get(&[first, second])
+            .copied()
+            .unwrap_or_default();
+        Some(Link {
+            state,
+            verdict,
+            cost,
+        })
     }
 
     /// Why the order of the two may matter, if they are related.
     pub fn reason(&self, first: EventId, second: EventId) -> Option<String> {
-        let State { name, writers, .. } = &self.states[self.link(first, second)?.state];
-        Some(match writers.contains(second.index()) {
+        let link = self.link(first, second)?;
+        let State { name, writers, .. } = &self.states[link.state];
+        let shared = match writers.contains(second.index()) {
             true if first == second => format!("each time changes `{name}`"),
             true => format!("both change `{name}`"),
             false => format!("one changes `{name}`, and the next uses it"),
+        };
+        Some(match link.verdict {
+            Verdict::Interacts => format!("{shared}; seen to interact"),
+            Verdict::Unknown | Verdict::Idle => shared,
         })
     }
 }

@@ -7,7 +7,7 @@ use super::{
     ApplicationReport, CoveredSequence, EventReport, FailedTests, Gap, LengthFigure,
     MissedSequence, TestCounts, exclusions, unexpected,
 };
-use crate::ranking::Ranking;
+use crate::ranking::{RankedGap, Ranking};
 use crate::{Coverage, Origin, Origins};
 
 /// The most tests that are named for one event or sequence.
@@ -58,6 +58,7 @@ impl ApplicationReport {
             1,
         );
         let (exclusions, exclusion_warnings) = exclusions::review(coverage);
+        let related = ranking.related(options.cap.max(GAPS));
         Self {
             name: model.name().to_owned(),
             root: model.component(model.root()).name.clone(),
@@ -73,12 +74,9 @@ impl ApplicationReport {
             test_cap: TEST_CAP,
             covered: covered(coverage, &lengths[1..], options),
             missed: missed(coverage, &lengths[1..], options),
-            gaps: gaps(ranking, options),
+            gaps: gaps(ranking, &related, options),
             related: Vec::from_iter(
-                ranking
-                    .related(options.cap)
-                    .into_iter()
-                    .map(|it| ranking.named(it)),
+                (related.into_iter().take(options.cap)).map(|it| ranking.named(it)),
             ),
             failed: failed(coverage, options),
             exploration: None,
@@ -109,8 +107,8 @@ impl ApplicationReport {
     }
 }
 
-fn gaps(ranking: Ranking<'_>, options: ReportOptions) -> Vec<Gap> {
-    let mut gaps = ranking.top(GAPS);
+fn gaps(ranking: Ranking<'_>, related: &[RankedGap], options: ReportOptions) -> Vec<Gap> {
+    let mut gaps = ranking.top_with(related.iter().take(GAPS).cloned().collect(), GAPS);
     if options.all_missing {
         let mut rest = ranking.of_dialogs();
         rest.retain(|it| {

@@ -12,6 +12,8 @@ use serde_json::Value;
 use crate::Subject;
 
 const PAIRS: usize = 100;
+/// So few that the explorer has time for all.
+const PAIRS_PER_PLAN: usize = 25;
 
 /// The painted texts with their style, and the state of each control. Places and colours are left
 /// out, since the pointer and the focus change those by themselves.
@@ -51,57 +53,68 @@ fn compare(pair: &str, with: fn() -> Screen, without: fn() -> Screen) {
 }
 "#;
 
-/// How many of the first ranked pairs interact, and how many of as many random ones.
-pub(crate) fn counts(subject: &Subject<'_>) -> [usize; 2] {
+type Pair = [String; 2];
+
+fn ends(gap: &Value) -> Pair {
+    let events = items(&gap["events"]);
+    [&events[0], &events[events.len() - 1]].map(|it| it.as_str().unwrap().to_owned())
+}
+
+/// The first related pairs of the last run.
+pub(crate) fn ranked_pairs(subject: &Subject<'_>) -> Vec<Pair> {
     let report = subject.run("report --format json").exits(0).figures().0;
-    let ends = |gap: &Value| {
-        let events = items(&gap["events"]);
-        [&events[0], &events[events.len() - 1]].map(|it| it.as_str().unwrap().to_owned())
-    };
-    let ranked = Vec::from_iter(items(&report["related"]).iter().take(PAIRS).map(ends));
-    // These reach across menus too, since opening a menu could hardly interact.
+    Vec::from_iter(items(&report["related"]).iter().take(PAIRS).map(ends))
+}
+
+/// These reach across menus too, since opening a menu could hardly interact.
+pub(crate) fn random_pairs(subject: &Subject<'_>) -> Vec<Pair> {
     let all = subject.run("report --skip-menus --length 2 --show-missing --format json");
     let mut random = Vec::from_iter(items(&all.exits(0).figures().0["missed"]).iter().map(ends));
     fastrand::Rng::with_seed(0).shuffle(&mut random);
     random.truncate(PAIRS);
+    random
+}
 
-    let (mut code, mut tests) = (String::new(), String::new());
-    for (group, pairs) in [("ranked", &ranked), ("random", &random)] {
+/// How many of the pairs interact.
+pub(crate) fn count(subject: &Subject<'_>, group: &str, pairs: &[Pair]) -> usize {
+    let report = subject.run("report --format json").exits(0).figures().0;
+    let (mut preamble, mut performed) = (String::new(), Vec::new());
+    for some in pairs.chunks(PAIRS_PER_PLAN) {
         let mut plan = (subject.command)();
         plan.args(["plan", "--format=rust"]);
-        plan.args(pairs.iter().map(|it| format!("--gap={}", it.join(","))));
-        let printed = Outcome::of(&mut plan).exits(0).stdout;
-        let (preamble, performed) = PrintedTest::read(&printed);
-        println!(
-            "{}: {} of {} {group} pairs could be performed",
-            subject.name,
-            performed.len(),
-            pairs.len()
-        );
-        code = format!("#![allow(warnings)]\n{preamble}{OBSERVER}");
-        for test in &performed {
-            let Some(without) = without_first(test, &report) else {
-                continue;
-            };
-            let [with, without] = [&test.steps, &without].map(|it| effect(&test.start, it));
-            let pair = format!("{group} {}", test.gap.join(" "));
-            let _ = writeln!(
-                tests,
-                "#[test]\nfn {group}_{}() {{ compare({pair:?}, {with}, {without}) }}",
-                test.name
-            );
-        }
+        plan.args(some.iter().map(|it| format!("--gap={}", it.join(","))));
+        let planned = Outcome::of(&mut plan).exits(0);
+        let (items, tests) = PrintedTest::read(&planned.stdout);
+        preamble = items.to_owned();
+        // Steps from the model alone might fail, and so pass for a pair that does not interact.
+        planned.stderr_has(&format!("the explorer performed {}\n", tests.len()));
+        performed.extend(tests);
     }
-    let output = subject
-        .run_file(&(code + &tests), "--no-report -- --show-output")
-        .exits(0)
-        .stdout;
+    println!(
+        "{}: {} of {} {group} pairs could be performed",
+        subject.name,
+        performed.len(),
+        pairs.len()
+    );
+    let mut code = format!("#![allow(warnings)]\n{preamble}{OBSERVER}");
+    for (index, test) in performed.iter().enumerate() {
+        let Some(without) = without_first(test, &report) else {
+            continue;
+        };
+        let [with, without] = [&test.steps, &without].map(|it| effect(&test.start, it));
+        let pair = test.gap.join(" ");
+        let _ = writeln!(
+            code,
+            "#[test]\nfn pair_{index}() {{ compare({pair:?}, {with}, {without}) }}"
+        );
+    }
+    let line = "--no-report -- --show-output";
+    let output = subject.run_file(&code, line).exits(0).stdout;
     let verdicts = Vec::from_iter(output.lines().filter_map(|it| it.strip_prefix("VERDICT ")));
     if std::env::args().any(|it| it == "--verbose") {
         println!("{}", verdicts.join("\n"));
     }
-    ["true ranked", "true random"]
-        .map(|start| verdicts.iter().filter(|it| it.starts_with(start)).count())
+    verdicts.iter().filter(|it| it.starts_with("true")).count()
 }
 
 /// A closure that gives what the last step brings onto the screen.

@@ -33,21 +33,30 @@ impl Subject<'_> {
         outcome
     }
 
-    /// `tests` makes the run that the ranking starts from.
-    fn measure(&self, tests: &str, least_pasted: usize) -> bool {
-        self.run(&format!("-p {} --no-report {tests}", self.name))
-            .exits(0);
+    /// The words of `tests` make a run without the explorer's pairs, and those of `explored` one with.
+    fn measure(&self, tests: &str, explored: &str, least_pasted: usize) -> bool {
+        let record = |line| self.run(&format!("-p {} --no-report {line}", self.name));
+        record(tests).exits(0);
         let top = self.run("plan --top 20 --format rust").exits(0).stdout;
-        let [ranked, random] = interaction::counts(self);
+        let (related, random) = (
+            interaction::ranked_pairs(self),
+            interaction::random_pairs(self),
+        );
+        let by_source = interaction::count(self, "related", &related);
+        // Measuring has replaced the run, which `plan` starts from.
+        record(tests).exits(0);
+        let random = interaction::count(self, "random", &random);
         let report = self.run_file(&top, "--length 4 --format json").figures().0;
         let tests = PrintedTest::read(&top).1;
         let pasted = tests.iter().filter(|it| it.closes_its_gap(&report)).count();
+        record(explored).exits(0);
+        let ranked = interaction::count(self, "compared", &interaction::ranked_pairs(self));
         println!(
             "{}: {pasted} of the top 20 tests pass and close their gap (target {least_pasted})",
             self.name
         );
         println!(
-            "{}: {ranked} of the first 100 ranked pairs interact, and {random} of 100 random ones (target 70, and twice as many)",
+            "{}: {ranked} of the first 100 ranked pairs interact, {by_source} without the explorer, and {random} of 100 random ones (target 70, and twice as many)",
             self.name
         );
         pasted >= least_pasted && ranked >= 70 && ranked >= 2 * random
@@ -64,7 +73,7 @@ fn main() -> ExitCode {
             folder: &repository().join("examples/wordpad"),
             command: &|| eventcov_in(repository()),
         };
-        is_met &= wordpad.measure("--test wordpad", 19);
+        is_met &= wordpad.measure("--test wordpad", "--explore-length 2", 19);
     }
     if is_asked("demo") {
         let demo = Demo::annotated();
@@ -73,7 +82,11 @@ fn main() -> ExitCode {
             folder: demo.root(),
             command: &|| demo.command(),
         };
-        is_met &= subject.measure("--test explore --explore-length 0", 16);
+        is_met &= subject.measure(
+            "--test explore --explore-length 0",
+            "--test explore --explore-seconds 120",
+            16,
+        );
     }
     if is_asked("time") {
         is_met &= time::measure();

@@ -111,8 +111,7 @@ fn without_an_explorer_the_tests_need_only_the_way_to_start() {
     assert_each_closes_its_gap(&project, &code, 4);
 }
 
-#[test]
-fn the_explorer_performs_a_global_event_behind_a_dialog_and_passes_over_the_impossible() {
+fn ledger_with_an_explorer() -> Project {
     let project = Project::new("ledger");
     project.run("init --explore --write").exits(0);
     let manifest = project.read("Cargo.toml");
@@ -121,6 +120,37 @@ fn the_explorer_performs_a_global_event_behind_a_dialog_and_passes_over_the_impo
         "Cargo.toml",
         manifest.split("# The explorer spends").next().unwrap(),
     );
+    project
+}
+
+#[test]
+fn pairs_that_the_explorer_saw_interact_come_first_and_idle_ones_last() {
+    let project = ledger_with_an_explorer();
+    let line = "--test explore --random-steps 0 --format json";
+    let related = &project.run(line).exits(0).figures().0["related"];
+    let place = |events| {
+        items(related)
+            .iter()
+            .position(|it| it == find(related, events))
+    };
+    let across = "Main.add Main.edit Main.edit.undo";
+    assert_eq!(
+        find(related, across)["reason"],
+        "both change `entries`; seen to interact"
+    );
+    // The screen does not show the entries, and no test compares a pair behind a dialog.
+    let (idle, unknown) = ("Main.add Main.add", "Main.ctrl_j Ask.clear");
+    assert_eq!(find(related, idle)["reason"], "each time changes `entries`");
+    assert!(
+        [across, "Main.wide Main.wide", unknown, idle]
+            .map(place)
+            .is_sorted()
+    );
+}
+
+#[test]
+fn the_explorer_performs_a_global_event_behind_a_dialog_and_passes_over_the_impossible() {
+    let project = ledger_with_an_explorer();
     project.run("--test written --no-report").exits(0);
     let before = project.run("report --format json").stdout;
     let plan = project.run("plan --top 9 --format jsonl").exits(0);

@@ -72,6 +72,8 @@ pub(crate) struct Options {
     pub(crate) prints: bool,
     /// It is not planned, and so may be asked for anything, anywhere.
     pub(crate) is_free: bool,
+    /// It is asked what the screen says.
+    pub(crate) reads_the_screen: bool,
 }
 
 impl Performer {
@@ -105,8 +107,7 @@ impl Performer {
                 (app.table.event(drawn.site, label, &drawn.uses))
                     .is_some_and(|it| app.is_forbidden(it))
             };
-            let is_whole =
-                self.options.is_free || app.has_drops || app.settings.rules.read_the_screen();
+            let is_whole = self.options.is_free || app.has_drops || self.options.reads_the_screen;
             Snapshot::new(self.gui.read(is_whole), is_forbidden)
         })
     }

@@ -3,6 +3,7 @@
 
 pub(crate) mod globals;
 mod goals;
+pub(crate) mod interactions;
 mod prefixes;
 mod recipes;
 mod retries;
@@ -21,15 +22,6 @@ pub(crate) fn perform(
     session: &mut Session<'_>,
     sequences: Vec<Vec<EventId>>,
 ) -> (Vec<Blocked>, Result<(), Halt>) {
-    perform_after(session, &[], sequences)
-}
-
-/// The same, after one try at each of `first`, in case the time runs out.
-pub(crate) fn perform_after(
-    session: &mut Session<'_>,
-    first: &[Vec<EventId>],
-    sequences: Vec<Vec<EventId>>,
-) -> (Vec<Blocked>, Result<(), Halt>) {
     let app = session.app;
     let mut goals = Goals::new(sequences);
     for goal in &mut goals.list {
@@ -43,16 +35,8 @@ pub(crate) fn perform_after(
         }
     }
     session.uses_fast_input = true;
-    let mut first = first
-        .iter()
-        .filter(|it| !it.iter().any(|&it| app.is_forbidden(it)));
-    let tried = first.try_for_each(|events| {
-        session.restart_if_due()?;
-        goals.pursue(session, events, 0).map(drop)
-    });
-    let ended = tried
-        .and_then(|()| sweep::sweep(session, &mut goals))
-        .and_then(|()| retries::retry(session, &mut goals));
+    let ended =
+        sweep::sweep(session, &mut goals).and_then(|()| retries::retry(session, &mut goals));
     goals.credit(session);
     let blocked = goals.list.iter().filter_map(|goal| match goal.state {
         State::Blocked(Miss { obstacle, .. }) => Some(Blocked {

@@ -75,8 +75,8 @@ pub(crate) struct Session<'a> {
     pub(crate) focuses: u64,
     pub(super) interjection: Option<Interjection>,
     pub(super) witnesses: Vec<Witness>,
-    /// The most events in each of `performed`.
-    length: usize,
+    /// The most events in each of `performed`, and in a sequence that is pursued.
+    pub(super) length: usize,
     budget: Budget,
     driver: Box<dyn Driver>,
     bindings: Bindings<'a>,
@@ -102,8 +102,10 @@ pub(crate) struct Run {
     pub(crate) screen: Rc<[SeenControl]>,
     /// It has started, and has not quit.
     pub(crate) is_live: bool,
+    /// What the last event brought onto the screen, if the screen is read.
+    pub(super) brought: BTreeSet<String>,
     /// The events that do more than lead to others.
-    changes: Vec<Change>,
+    pub(super) changes: Vec<Change>,
     history: History,
     /// The id clashes that have been on screen.
     clashes: Vec<String>,
@@ -353,7 +355,9 @@ impl<'a> Session<'a> {
     }
 
     fn take_in(&mut self, response: Response) {
+        let look = response.look.unwrap_or_default();
         if !response.fired.is_empty() {
+            self.run.brought = BTreeSet::from_iter(look.new_since(&self.run.look));
             let (before, now) = (&self.run.screen, &response.controls);
             let is_new = |new: &SeenControl| before.iter().all(|old| old.layer != new.layer);
             self.run.has_raised_layer = !now.iter().any(SeenControl::is_own)
@@ -393,7 +397,7 @@ impl<'a> Session<'a> {
         for witness in &mut self.witnesses {
             witness.note(self.app, &self.run.events, &self.run.actions);
         }
-        (self.run.screen, self.run.look) = (response.controls, response.look.unwrap_or_default());
+        (self.run.screen, self.run.look) = (response.controls, look);
         self.blemishes.extend(response.blemishes);
         self.run.is_live = !response.closed;
         if self.run.is_live {
