@@ -19,6 +19,14 @@ test("each event of a widget has an outline of its own that can be clicked", asy
   }
 });
 
+test("an event that its widget has no room for goes under the picture", async (t) => {
+  const page = await open(t, "narrow", { view: "interface" });
+  assert.ok(await isInView(page.locator('.picture [data-event="Main.stamp"]')));
+  assert.equal(await page.locator('.picture [data-event="Main.wipe"]').count(), 0);
+  await page.locator('.tiles [data-event="Main.wipe"]').click();
+  await shows(page.locator("aside h2"), ["Pad (wipe)"]);
+});
+
 test("the page counts the tests that the gates count", async (t) => {
   const page = await open(t, "walked");
   await page.locator(".verdict summary").getByText("1/14").waitFor();

@@ -35,6 +35,9 @@ fn the_page_works_in_a_browser() {
     write("explored", &explored, "test", 3);
     add_a_step_that_is_no_event(&explored);
     write("dragged", &explored, "report", 3);
+    let tiny = r#"[8.0, 20.0], Button::new(egui::RichText::new("Pad").size(4.0))"#;
+    explored.replace("src/lib.rs", r#"[120.0, 40.0], Button::new("Pad")"#, tiny);
+    write("narrow", &explored, "test", 3);
     write("menus", &menus(), FROM_FILES, 0);
     let gated = format!("{FROM_FILES} --count-generated --fail-under-events 100");
     write("walked", &walked(), &gated, 1);

@@ -9,6 +9,7 @@ const [LEAST_SLICE, SLICE_GAP] = [16, 7];
 
 /**
  * The events of one widget share it side by side, and small widgets lie on top of large ones.
+ * Events that their widget has no room for are left out.
  * @param {[event: number, rect: Rect][]} outlines
  */
 export function arrange(outlines) {
@@ -22,9 +23,10 @@ export function arrange(outlines) {
   return widgets.flatMap(({ rect, events }) => {
     const layer = widgets.filter((other) => area(other.rect) > area(rect)).length;
     const surrounds = widgets.some((other) => other.rect !== rect && covers(rect, other.rect));
-    return events.map((event, at) => ({
+    const fitting = events.slice(0, Math.max((rect[2] + SLICE_GAP) / LEAST_SLICE, 1));
+    return fitting.map((event, at) => ({
       event,
-      rect: slice(rect, at, events.length),
+      rect: slice(rect, at, fitting.length),
       layer,
       surrounds,
     }));
@@ -53,7 +55,6 @@ function covers(over, under) {
  * @returns {Rect}
  */
 function slice([left, top, width, height], at, count) {
-  if (count === 1) return [left, top, width, height];
-  const step = Math.max((width + SLICE_GAP) / count, LEAST_SLICE);
+  const step = (width + SLICE_GAP) / count;
   return [left + at * step, top, step - SLICE_GAP, height];
 }

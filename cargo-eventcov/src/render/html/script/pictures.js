@@ -74,7 +74,8 @@ function scopeCard(scope) {
   const states = scope.events.map((index) => stateOf(app().events[index]));
   const counting = states.filter((state) => state !== "excluded");
   const performed = counting.filter((state) => state === "covered" || state === "partial");
-  const outlined = new Set(scope.picture?.outlines.map(([event]) => event));
+  const outlines = arrange(scope.picture?.outlines.filter(([event]) => isShown(event)) ?? []);
+  const outlined = new Set(outlines.map(({ event }) => event));
   const others = scope.events.filter((index) => !outlined.has(index) && isShown(index));
   const tiles = others.map((index) => h("li", {}, spot(index, true)));
   const width = scope.picture && app().images[scope.picture.image].size[0];
@@ -93,19 +94,20 @@ function scopeCard(scope) {
         `${performed.length}/${counting.length} events`,
       ),
     ),
-    scope.picture && picture(scope, scope.picture),
+    scope.picture && picture(scope, scope.picture.image, outlines),
     others.length > 0 && [!app().picturesNote && hint(lacking), h("ul", { class: "tiles" }, tiles)],
   );
 }
 
 /**
  * @param {ScopeView} scope
- * @param {NonNullable<ScopeView["picture"]>} picture
+ * @param {number} image
+ * @param {ReturnType<typeof arrange>} outlines
  */
-function picture(scope, { image, outlines }) {
+function picture(scope, image, outlines) {
   const { url, size } = app().images[image];
   const seen = new Set();
-  /** @param {ReturnType<typeof arrange>[number]} outline */
+  /** @param {(typeof outlines)[number]} outline */
   const outline = ({ event, rect, layer, surrounds }) => {
     const [left, top, width, height] = rect.map((length, at) => (100 * length) / size[at % 2]);
     const link = spot(event, false);
@@ -121,7 +123,7 @@ function picture(scope, { image, outlines }) {
     "div",
     { class: "picture" },
     h("img", { src: url, alt, width: size[0], height: size[1] }),
-    arrange(outlines.filter(([event]) => isShown(event))).map(outline),
+    outlines.map(outline),
   );
 }
 
