@@ -75,6 +75,18 @@ test("the picture and the pairs of an event come into view, and Back keeps the p
   assert.deepEqual(await link.boundingBox(), place);
 });
 
+test("Back keeps a place that is far from the selection", async (t) => {
+  const page = await open(t, "menus", { view: "events", event: "Main.m0" });
+  const far = page.locator('main [data-event="Main.m4.i20"]');
+  await far.scrollIntoViewIfNeeded();
+  const place = await far.boundingBox();
+  await tab(page, "Tests").click();
+  await shows(page.locator("h1"), ["Tests"]);
+  await page.goBack();
+  await shows(page.locator("h1"), ["Events"]);
+  assert.deepEqual(await far.boundingBox(), place);
+});
+
 test("both views follow a selection into another component", async (t) => {
   const page = await open(t, "notes", { view: "interface", component: "Main", event: "Main.open" });
   await part(page, "Followed by").getByRole("link", { name: "pick" }).click();

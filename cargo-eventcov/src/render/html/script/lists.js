@@ -54,10 +54,18 @@ export function testsView() {
  * @param {HTMLElement} table
  * @returns {View}
  */
-const tableView = (title, table) => ({
-  element: h("div", { class: "column" }, title, h("div", { class: "card" }, table)),
-  select: () => table.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" }),
-});
+function tableView(title, table) {
+  /** @type {Element | null} */
+  let selected = null;
+  const select = () => {
+    const current = table.querySelector("[aria-current]");
+    // Back finds the same selection, which the reader may have scrolled away from.
+    if (current !== selected) current?.scrollIntoView({ block: "nearest" });
+    selected = current;
+  };
+  const element = h("div", { class: "column" }, title, h("div", { class: "card" }, table));
+  return { element, select };
+}
 
 /** @returns {View} */
 export function searchView() {
