@@ -14,20 +14,22 @@ test("no block has a blank row or column, and the address names the block", asyn
       const columns = rows[0].map((_, at) => rows.map((row) => row[at]));
       return [...rows, ...columns].filter((line) => !line.includes(true)).length;
     });
+  // Only the menus can follow an item, so the rows of the menus themselves come apart.
+  await shows(page.locator(".pagers p"), ["1 of 5"]);
+  assert.equal(await page.locator("[scope=col]").count(), 10);
+  assert.equal(await page.locator("td.impossible").count(), 0);
+
+  await page.goto(`${page.url()}&block=4-1`);
+  await page.getByRole("button", { name: "Next rows" }).click();
+  await shows(page.locator(".pagers p"), ["5 of 5", "1 of 3"]);
   assert.equal(await blanks(), 0);
   await page.getByRole("button", { name: "Next columns" }).click();
-  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
   await shows(page.locator("[scope=row]"), ["m4", "m5", "m6", "m7", "m8"]);
   assert.equal(await blanks(), 0);
   await page.reload();
-  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
-
-  // Only the menus can follow an item.
-  await page.getByRole("button", { name: "Next rows" }).click();
-  await eventually(() => page.locator("[scope=col]").count(), 10);
-  assert.equal(await blanks(), 0);
+  await shows(page.locator(".pagers p"), ["5 of 5", "2 of 3"]);
   await page.goBack();
-  await shows(page.locator(".pagers p"), ["1 of 4", "2 of 3"]);
+  await shows(page.locator(".pagers p"), ["5 of 5", "1 of 3"]);
 });
 
 test("the headings stay in view, and the search narrows either side or both", async (t) => {

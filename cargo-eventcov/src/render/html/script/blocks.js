@@ -5,7 +5,9 @@ import { app, eventsOf, followers, forEachRun, isGap, relatedFollowers, textsOf 
 import { hasWords, route, searches } from "./route.js";
 
 /** The most rows and columns of a block. */
-export const BLOCK = [100, 150];
+const BLOCK = [100, 150];
+/** Events of these kinds have columns that are blank in most other rows. */
+const OPENER_KINDS = ["menu-open", "restricted-focus"];
 
 /** @param {UiEvent} event */
 export const shownFollowers = (event) => (route.related ? relatedFollowers : followers)(event);
@@ -61,12 +63,21 @@ function searched() {
   return lastSearch.axes;
 }
 
+/** @param {number[]} rows */
+const inBands = (rows) =>
+  Array.from({ length: Math.ceil(rows.length / BLOCK[0]) }, (_, at) =>
+    rows.slice(at * BLOCK[0], (at + 1) * BLOCK[0]),
+  );
+
 /** A block is named by two numbers: its band of rows, and its part of that band's columns. */
 export class Blocks {
   /** @param {Component} component */
   constructor(component) {
     this.own = new Set(eventsOf(component));
-    this.rows = [...this.own].filter(hasShownPairs);
+    const rows = [...this.own].filter(hasShownPairs);
+    const isApart = (/** @type {number} */ row) =>
+      rows.length > BLOCK[0] && OPENER_KINDS.includes(app().events[row].kind);
+    this.bands = [rows.filter((row) => !isApart(row)), rows.filter(isApart)].flatMap(inBands);
   }
 
   /**
@@ -74,7 +85,7 @@ export class Blocks {
    * @param {number} number
    */
   band(number) {
-    const rows = this.rows.slice(number * BLOCK[0], (number + 1) * BLOCK[0]);
+    const rows = this.bands[number];
     const shown = rows.map(shownAfter);
     const needed = [...app().events.keys()].filter((next) => shown.some((row) => row[next]));
     const columns = needed.sort((a, b) => Number(this.own.has(b)) - Number(this.own.has(a)));
@@ -88,17 +99,18 @@ export class Blocks {
   at(wanted) {
     /**
      * @param {number} axis
-     * @param {number} total
+     * @param {number} count
      */
-    const nearest = (axis, total) =>
-      Math.max(Math.min(Math.trunc(wanted[axis] || 0), Math.ceil(total / BLOCK[axis]) - 1), 0);
-    const band = nearest(0, this.rows.length);
+    const nearest = (axis, count) =>
+      Math.max(Math.min(Math.trunc(wanted[axis] || 0), count - 1), 0);
+    const band = nearest(0, this.bands.length);
     const { rows, shown, columns } = this.band(band);
-    const part = nearest(1, columns.length);
+    const parts = Math.ceil(columns.length / BLOCK[1]);
+    const part = nearest(1, parts);
     const own = columns.slice(part * BLOCK[1], (part + 1) * BLOCK[1]);
     return {
       numbers: [band, part],
-      totals: [this.rows.length, columns.length],
+      counts: [this.bands.length, parts],
       /** The events of its rows, and of its columns. */
       axes: [rows.filter((_, at) => own.some((next) => shown[at][next])), own],
     };
@@ -110,8 +122,8 @@ export class Blocks {
    * @param {number} next
    */
   find(first, next) {
-    if (!this.rows.includes(first)) return undefined;
-    const band = Math.floor(this.rows.indexOf(first) / BLOCK[0]);
+    const band = this.bands.findIndex((rows) => rows.includes(first));
+    if (band < 0) return undefined;
     const [{ columns }, shown] = [this.band(band), shownAfter(first)];
     const at = shown[next] ? columns.indexOf(next) : columns.findIndex((other) => shown[other]);
     return [band, Math.floor(at / BLOCK[1])];

@@ -1,7 +1,7 @@
 // The pair matrix: a row for each first event of a component, a column for each second one.
 
 /** @import { Component, View } from "./types.js" */
-import { BLOCK, Blocks } from "./blocks.js";
+import { Blocks } from "./blocks.js";
 import { chosenComponent } from "./components.js";
 import { app, eventNamed } from "./data.js";
 import { button, grouped, h, isolated } from "./dom.js";
@@ -39,7 +39,7 @@ export function pairsView() {
     sideLinks(),
   );
   const blocks = new Blocks(component);
-  if (blocks.rows.length === 0) {
+  if (blocks.bands.length === 0) {
     const none = nothing(route.related ? "related pairs" : "pairs");
     return { element: h("div", { class: "pairs" }, title, none) };
   }
@@ -79,7 +79,7 @@ class Matrix {
   frame = h("div", { class: "matrix" });
   pagers = h("div", { class: "pagers" });
   /** @type {ReturnType<Blocks["at"]>} */
-  block = { numbers: [], totals: [], axes: [[], []] };
+  block = { numbers: [], counts: [], axes: [[], []] };
   /** @type {HTMLTableCellElement[][]} */
   cells = [];
 
@@ -203,8 +203,8 @@ class Matrix {
 
   /** @param {number} axis */
   pager(axis) {
-    const { numbers, totals } = this.block;
-    const [name, count] = [["rows", "columns"][axis], Math.ceil(totals[axis] / BLOCK[axis])];
+    const { numbers, counts } = this.block;
+    const [name, count] = [["rows", "columns"][axis], counts[axis]];
     if (count < 2) return [];
     /**
      * @param {string} label
