@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cell, open, part, shows } from "./support.js";
+import { cell, eventually, open, part, shows, tab } from "./support.js";
 
 test("a blocked pair says why, in the matrix, in its event and in the findings", async (t) => {
   const page = await open(t, "explored", { view: "pairs", gaps: "1" });
@@ -18,6 +18,20 @@ test("a blocked pair says why, in the matrix, in its event and in the findings",
   await page.goto(page.url().replace(/#.*/, "#view=findings"));
   await page.getByRole("link", { name: "Main.undo was disabled" }).click();
   await shows(page.locator("aside .state .badge"), ["Blocked"]);
+});
+
+test("the findings name every blocked pair of a reason, and the search finds each", async (t) => {
+  const page = await open(t, "explored", { view: "pairs" });
+  const inMatrix = await page.locator("td.blocked").count();
+  await tab(page, "Findings").click();
+  const pairs = page.locator(".findings .sequence");
+  await eventually(() => pairs.count(), inMatrix);
+
+  await tab(page, "Overview").click();
+  await page.getByRole("searchbox").fill("disabled wipe");
+  await shows(page.locator("main h2"), ["Blocked (1)"]);
+  await pairs.getByText("Main.wipe").click();
+  await shows(page.locator("aside h2"), ["Pad (wipe) → Undo"]);
 });
 
 test("a shrunk failure has its message, its place, its steps and its test", async (t) => {

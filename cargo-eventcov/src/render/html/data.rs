@@ -279,6 +279,8 @@ pub(super) struct Finding {
     /// Gestures in words, where they say more than the events.
     pub(super) steps: Vec<String>,
     pub(super) events: Vec<String>,
+    /// The events and pairs that it holds for.
+    pub(super) cases: Vec<Vec<String>>,
     pub(super) tests: Vec<String>,
     pub(super) help: Option<String>,
     pub(super) code: Option<String>,

@@ -10,6 +10,8 @@ use crate::gate::{self, Verdict};
 use crate::render::lines_table;
 use crate::support::wording::{counted, series};
 
+const MOST_BLOCKED_FOR_A_REASON: usize = 100;
+
 pub(super) fn gates(verdict: &Verdict, application: &str) -> Vec<Gate> {
     let failure = |failure: &gate::Failure| Finding {
         title: failure.message.clone(),
@@ -71,7 +73,7 @@ pub(super) fn sections(report: &ApplicationReport, lost_pictures: Vec<Finding>) 
         ),
         noted(
             "Blocked",
-            "Generated tests tried these events and pairs in vain.",
+            "Each reason why generated tests tried events and pairs in vain.",
             blocked(report),
         ),
         noted(
@@ -127,12 +129,15 @@ fn blocked(report: &ApplicationReport) -> Vec<Finding> {
             .or_default()
             .push(&blocked.events);
     }
-    Vec::from_iter(by_reason.into_iter().map(|(reason, all)| Finding {
-        title: reason.clone(),
-        subject: all[0].clone(),
-        events: all[0].clone(),
-        help: (all.len() > 1).then(|| format!("and {}", counted(all.len() - 1, "other"))),
-        ..Finding::default()
+    Vec::from_iter(by_reason.into_iter().map(|(reason, all)| {
+        let (listed, rest) = all.split_at(all.len().min(MOST_BLOCKED_FOR_A_REASON));
+        Finding {
+            title: reason.clone(),
+            subject: all[0].clone(),
+            cases: listed.iter().copied().cloned().collect(),
+            help: (!rest.is_empty()).then(|| format!("and {}", counted(rest.len(), "other"))),
+            ..Finding::default()
+        }
     }))
 }
 

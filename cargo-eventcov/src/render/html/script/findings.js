@@ -5,6 +5,7 @@ import { app, eventNamed } from "./data.js";
 import { grouped, h, isolated, longList, prose } from "./dom.js";
 import {
   card,
+  chain,
   copyable,
   eventLink,
   heading,
@@ -26,7 +27,7 @@ export function findingsView() {
 /** A card for each kind of the findings that pass the search and the filter. */
 export const findingCards = () =>
   app().findings.flatMap(({ title, meaning, urgent, entries }) => {
-    const found = entries.filter((entry) => matches(title, ...Object.values(entry).flat()));
+    const found = entries.filter((entry) => matches(title, ...Object.values(entry).flat(2)));
     if (found.length === 0 || (route.gaps && !urgent)) return [];
     return card(`${title} (${grouped(found.length)})`, hint(meaning), findingList(found));
   });
@@ -35,7 +36,7 @@ export const findingCards = () =>
 export const findingList = (findings, first = 20) => longList("findings", findings, finding, first);
 
 /** @param {Finding} finding */
-function finding({ title, subject, detail, place, steps, events, tests, help, code }) {
+function finding({ title, subject, detail, place, steps, events, cases, tests, help, code }) {
   /** @param {string} id */
   const step = (id) => {
     const index = eventNamed(id);
@@ -48,6 +49,7 @@ function finding({ title, subject, detail, place, steps, events, tests, help, co
     detail && h("p", {}, prose(detail)),
     steps.length > 0 && h("ol", { class: "steps" }, gestures),
     events.length > 0 && h("ol", { class: "trail" }, events.map(step)),
+    cases.length > 0 && longList("plain", cases, (ids) => subjectLink(ids, chain(ids)), 5),
     named.length > 0 && hint("In ", named),
     help && hint(prose(help)),
     code && copyable(code),

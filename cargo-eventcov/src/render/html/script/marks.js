@@ -110,8 +110,13 @@ export const sourcePlace = (place) =>
  */
 export function sequenceLink(indexes, subject = indexes) {
   const [shown, ids] = [indexes, subject].map((list) => list.map((at) => app().events[at].id));
-  const parts = shown.map((id, at) => [at > 0 && " → ", isolated(id)]);
-  return subjectLink(ids, h("span", { class: "sequence" }, parts));
+  return subjectLink(ids, chain(shown));
+}
+
+/** @param {string[]} ids */
+export function chain(ids) {
+  const parts = ids.map((id, at) => [at > 0 && " → ", isolated(id)]);
+  return h("span", { class: "sequence" }, parts);
 }
 
 /**

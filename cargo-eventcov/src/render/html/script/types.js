@@ -136,6 +136,7 @@
  * @property {string | null} place
  * @property {string[]} steps gestures in words, where they say more than the events
  * @property {string[]} events ids
+ * @property {string[][]} cases the ids of the events and pairs that it holds for
  * @property {string[]} tests names
  * @property {string | null} help
  * @property {string | null} code
