@@ -112,6 +112,12 @@ test("what to test next and a pair both have their places in the source", async 
   assert.match(await part(page, "Source of Zoom").locator(".here").innerText(), /"Zoom"/);
 });
 
+test("an event that was performed says why it is to be tested next", async (t) => {
+  const page = await open(t, "unopened");
+  await page.locator(".gaps").getByRole("link", { name: "Main.save", exact: true }).click();
+  await shows(page.locator(".relation"), ["Recommended: never opened its dialog"]);
+});
+
 test("a failed gate shows what to perform, and what was lost is a link", async (t) => {
   const page = await open(t, "notes");
   const steps = page.locator(".verdict .trail").first();

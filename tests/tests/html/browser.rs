@@ -39,6 +39,7 @@ fn the_page_works_in_a_browser() {
     explored.replace("src/lib.rs", r#"[120.0, 40.0], Button::new("Pad")"#, tiny);
     write("narrow", &explored, "test", 3);
     write("menus", &menus(), FROM_FILES, 0);
+    write("unopened", &unopened(), FROM_FILES, 0);
     let gated = format!("{FROM_FILES} --count-generated --fail-under-events 100");
     write("walked", &walked(), &gated, 1);
     let broken = frozen_run();
@@ -94,6 +95,14 @@ fn walked() -> Project {
         json!({ "test": "planned", "events": ["Main.type", "Main.type"], "origin": "generated" }),
         json!({ "test": "walk", "events": ["Main.type", "Main.find"], "origin": "random" }),
     ]));
+    project
+}
+
+/// Saving is performed, but never opens its dialog.
+fn unopened() -> Project {
+    let project = notes();
+    let test = json!({ "test": "saves", "events": ["Main.file", "Main.save", "Main.type"] });
+    project.write("tests.jsonl", lines([test]));
     project
 }
 

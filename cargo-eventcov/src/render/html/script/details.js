@@ -74,7 +74,8 @@ function showIn(label, where, passesFilters) {
 /** @param {number} index */
 function eventDetails(index) {
   const event = app().events[index];
-  const state = stateOf(event);
+  const [state, gap] = [stateOf(event), gapOf([index])];
+  const isMissed = state === "never" || state === "generated";
   const generated =
     event.generatedCount > 0 && `, and ${counted(event.generatedCount, "time")} by ${UNCOUNTED}s`;
   return h(
@@ -93,7 +94,8 @@ function eventDetails(index) {
     event.excluded
       ? h("p", {}, prose(event.excluded))
       : hint(`Performed ${counted(event.count, "time")}`, generated),
-    (state === "never" || state === "generated" || gapOf([index])) && howToCover([index]),
+    !isMissed && gap && h("p", { class: "relation" }, prose(`Recommended: ${gap.reason}`)),
+    (isMissed || gap) && howToCover([index]),
     state !== "excluded" && followerParts(event),
     testsPart(event.tests),
     event.source && sourcePart("Source", event.source),
