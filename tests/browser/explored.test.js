@@ -1,8 +1,10 @@
 // What a real run of the explorer leaves in the report.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { cell, eventually, open, part, shows, tab } from "./support.js";
+import { cell, eventually, open, part, reports, shows, tab } from "./support.js";
 
 test("a blocked pair says why, in the matrix, in its event and in the findings", async (t) => {
   const page = await open(t, "explored", { view: "pairs", gaps: "1" });
@@ -32,6 +34,15 @@ test("the findings name every blocked pair of a reason, and the search finds eac
   await shows(page.locator("main h2"), ["Blocked (1)"]);
   await pairs.getByText("Main.wipe").click();
   await shows(page.locator("aside h2"), ["Pad (wipe) → Undo"]);
+});
+
+test("Test next begins with the text report's gaps, reasons and places", async (t) => {
+  const page = await open(t, "explored");
+  const plain = (/** @type {string} */ text) => text.replace(/[\s`]/g, "");
+  const text = readFileSync(join(reports, "explored.txt"), "utf8");
+  const printed = text.split("Most useful gaps")[1].split("--show-missing")[0];
+  const shown = await page.locator(".gaps li").allTextContents();
+  assert.equal(plain(shown.slice(0, 5).join("")), plain(printed));
 });
 
 test("a shrunk failure has its message, its place, its steps and its test", async (t) => {

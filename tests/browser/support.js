@@ -9,7 +9,7 @@ import { setTimeout } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { launch, openFile } from "./browser.js";
 
-const reports = process.env.REPORTS ?? assert.fail("run these through tests/browser/check");
+export const reports = process.env.REPORTS ?? assert.fail("run these through tests/browser/check");
 const browser = await launch();
 after(() => browser.close());
 

@@ -33,6 +33,7 @@ fn the_page_works_in_a_browser() {
     write("workspace", &Project::new("workspace"), "-p editor", 0);
     let explored = Project::new("stamps");
     write("explored", &explored, "test", 3);
+    reports.write("explored.txt", explored.run("report").exits(3).stdout);
     add_a_step_that_is_no_event(&explored);
     write("dragged", &explored, "report", 3);
     let tiny = r#"[8.0, 20.0], Button::new(egui::RichText::new("Pad").size(4.0))"#;
