@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::super::graph::{Name, Node, PathId, SOME, TRUE, Term};
-use super::{SETTLED, Truth, Unseen, Value, Values, World};
+use super::{Truth, Unseen, Value, Values, World};
 
 /// Past this many, a set of values says nothing.
 const MOST_VALUES: usize = 24;
