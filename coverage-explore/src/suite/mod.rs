@@ -1,6 +1,7 @@
 //! Divides the work into tests. The list depends only on the model and the settings, so that every
 //! process of a test runner sees the same.
 
+mod arguments;
 mod budget;
 mod explorer_input;
 mod findings;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use eventcov_protocol::variables;
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Trial;
 
 use self::saved::Saved;
 use self::share::Share;
@@ -61,7 +62,7 @@ pub fn main(setup: Setup, start: Start<'_>) -> ExitCode {
             .inspect_err(|error| eprintln!("error: {error}"))
             .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let trials = match app.and_then(|app| app.map(|it| trials(it, setup)).transpose()) {
+    let mut trials = match app.and_then(|app| app.map(|it| trials(it, setup)).transpose()) {
         Ok(Some(trials)) => trials,
         Ok(None) => {
             let hint =
@@ -70,7 +71,8 @@ pub fn main(setup: Setup, start: Start<'_>) -> ExitCode {
         }
         Err(error) => vec![Trial::test("setup", || Err(error.into()))],
     };
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    let arguments = arguments::parse(env::args(), &mut trials);
+    libtest_mimic::run(&arguments, trials).exit_code()
 }
 
 fn trials(app: Application, setup: Setup) -> Result<Vec<Trial>, String> {
