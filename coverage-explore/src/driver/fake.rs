@@ -78,6 +78,7 @@ impl Fake {
         let look = Look {
             says: working.map(|(.., id)| id.to_owned()).collect(),
             words: hash_of(&controls),
+            content: hash_of(&controls),
             exact: hash_of(&controls),
             features: controls.iter().map(|seen| hash_of(seen) as u32).collect(),
             ..Look::default()

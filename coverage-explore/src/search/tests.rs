@@ -224,7 +224,25 @@ fn a_walk_avoids_a_known_failure_and_goes_deeper_than_chance() {
     };
     let found = |manner| (0..10).filter(|&seed| outcome(manner, seed).0).count();
     assert!(found(Manner::Guided) >= 9 && found(Manner::Uniform) <= 5);
-    assert!((0..10).all(|seed| outcome(Manner::Guided, seed).1 <= 1));
+    // Once to find it, and then after pauses of 40, 80 and 160 steps.
+    assert!((0..10).all(|seed| outcome(Manner::Guided, seed).1 <= 4));
+}
+
+#[test]
+fn a_walk_gets_past_a_button_that_fails_only_at_first() {
+    let is_found = |seed| {
+        let fake = fake("next pick finish", |before, id| match id {
+            "next" if !before.contains(&"pick") => Panics,
+            "pick" => enabled_if(!before.contains(&"pick")),
+            "finish" if before.contains(&"next") => Panics,
+            "finish" => Hidden,
+            _ => Works,
+        });
+        let mut session = session(&fake, 3, 1000, seed);
+        walk(&mut session, 3, Manner::Guided).unwrap_err();
+        (session.failures.groups.iter()).any(|it| it.failure.message == "finish panicked")
+    };
+    assert_eq!((0..10).filter(|&seed| is_found(seed)).count(), 10);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod events;
 mod experience;
 mod gestures;
 mod keys;
+mod risks;
 
 use std::rc::Rc;
 
@@ -15,6 +16,7 @@ use self::archive::{Archive, Trail};
 use self::events::Events;
 use self::experience::{Arm, Effect, Experience, draw};
 use self::gestures::{Choice, Family};
+use self::risks::Risks;
 use super::{Halt, Session};
 use crate::driver::{Purpose, hash_of};
 use crate::input::{Action, Input, SeenControl};
@@ -56,6 +58,7 @@ struct Walk<'s, 'a> {
     experience: Experience,
     archive: Archive,
     trail: Trail,
+    risks: Risks,
     /// A hash of what each screen has said.
     contents: FxHashSet<u64>,
     /// The last gesture of each arm that has led to a new screen.
@@ -78,6 +81,7 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
         experience: Experience::default(),
         archive: Archive::default(),
         trail: Trail::default(),
+        risks: Risks::default(),
         contents: FxHashSet::default(),
         proven: Vec::new(),
         before: Rc::default(),
@@ -147,6 +151,9 @@ impl Walk<'_, '_> {
             if !self.session.run.is_live || self.session.losses - losses >= MOST_LOSSES {
                 break;
             }
+            if is_guided && self.take_a_risk()? {
+                continue;
+            }
             let weight = |&(family, weight): &(Family, f32)| match is_guided {
                 true => (family, weight * self.experience.of_family(family)),
                 false => (family, 1.0),
@@ -195,16 +202,21 @@ impl Walk<'_, '_> {
         choice.gesture(family)
     }
 
+    /// Makes a gesture that has failed elsewhere, if that is due. Says whether it did.
+    fn take_a_risk(&mut self) -> Result<bool, Halt> {
+        let session = &mut *self.session;
+        let Some(action) = self.risks.choose(session) else {
+            return Ok(false);
+        };
+        let content = session.run.look.content;
+        let effect = self.observe(None, |walk| walk.session.try_out(&action))?;
+        self.risks
+            .learn(content, &action, effect, self.session.steps);
+        Ok(true)
+    }
+
     fn is_worth_trying(&self, action: &Action) -> bool {
         let session = &*self.session;
-        let mut aimed_at = session
-            .run
-            .screen
-            .iter()
-            .filter(|it| Some(&it.control) == action.control.as_ref());
-        let event = aimed_at
-            .find_map(|it| it.event)
-            .filter(|_| action.input == Input::Click);
         let mut focused = session
             .run
             .look
@@ -224,9 +236,7 @@ impl Walk<'_, '_> {
             }
             _ => {}
         }
-        let fails = session.is_known_to_fail(action)
-            || event.is_some_and(|it| session.failures.fails_after(&session.run.events, it));
-        (!fails || self.manner == Manner::Uniform)
+        (!self.risks.avoid(session, action) || self.manner == Manner::Uniform)
             && u64::from(action.repeats) < session.steps_left().max(1)
     }
 
