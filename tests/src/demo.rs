@@ -43,6 +43,8 @@ eventcov-explore.path = '@REPOSITORY@/coverage-explore'
 
 const SETTINGS: &str = "[explore]
 animated = true
+# Its ID Test shows a clash on purpose.
+allow-id-clashes = true
 random-steps = 0
 test-seconds = 3600
 ";

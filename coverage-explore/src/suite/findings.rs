@@ -23,7 +23,17 @@ pub(super) fn conclude(
         failure.tests.push(findings.test.clone());
         describe(failure, &mut message);
     }
-    let mut failures = findings.failures.iter();
+    // What is seen on the screen has no refused write or connection behind it.
+    let is_of_the_screen = |kind| {
+        matches!(
+            kind,
+            FailureKind::IdClash | FailureKind::Undo | FailureKind::Focus
+        )
+    };
+    let mut failures = findings
+        .failures
+        .iter()
+        .filter(|it| !is_of_the_screen(it.kind));
     if let Some(note) = failures.find_map(|it| confinement_note(app, &it.message)) {
         let _ = writeln!(message, "{note}");
     }

@@ -84,7 +84,7 @@ fn main() -> ExitCode {
         };
         is_met &= subject.measure(
             "--test explore --explore-length 0",
-            "--test explore --explore-seconds 120",
+            "--test explore --explore-seconds 120 --random-steps 0",
             16,
         );
     }

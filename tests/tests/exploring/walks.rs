@@ -57,6 +57,55 @@ fn each_kind_of_bug_is_found_shrunk_replayed_and_printed_without_annotations() {
     the_rules_are_checked_only_as_declared(&project);
 }
 
+/// Saved steps are held against the rules again, so none of these has to be come upon.
+#[test]
+fn the_rules_accept_what_only_looks_wrong() {
+    let project = Project::new("bugs");
+    let on = |role, label, input| json!({"control": {"node": {"role": role, "label": label, "nth": 0}}, "input": input});
+    let click = |label| on("Button", label, "click");
+    let undone = |steps: &[Value]| [steps, &[click("Edit"), click("Undo")]].concat();
+    let cases = [
+        (
+            "two_edits_in_one_gesture",
+            undone(&[on("CheckBox", "Sorted", "double-click")]),
+        ),
+        (
+            "a_combo_box",
+            undone(&[
+                on("ComboBox", "Unit", "click"),
+                click("Bags"),
+                on("CheckBox", "Help", "click"),
+            ]),
+        ),
+        (
+            "a_row_that_was_selected",
+            undone(&["Bolts", "Edit", "Remove…", "Yes"].map(click)),
+        ),
+        (
+            "a_field_out_of_view",
+            vec![
+                json!({"input": {"resize": [150, 400]}}),
+                on("SpinButton", "Level", "give-focus"),
+                click("Nails"),
+            ],
+        ),
+    ];
+    for (name, steps) in &cases {
+        let saved = json!({"version": 2, "steps": steps});
+        project.write(
+            format!("target/eventcov/failures/bugs/{name}.json"),
+            saved.to_string(),
+        );
+    }
+    (run(
+        &project,
+        "correct_stock",
+        "--test explore --no-report -- failures::",
+    )
+    .exits(0))
+    .stdout_has("4 passed; 0 failed; 0 ignored");
+}
+
 fn correct_applications_get_warnings_at_most(project: &Project) {
     let warnings = |app| {
         let report = run(

@@ -34,6 +34,11 @@ impl Performer {
             Found::Widget(id) if !self.widget(id)?.is_enabled() => {
                 Err(Stop::Refused(Refusal::Disabled))
             }
+            // A click or a scroll on the way to the field would be blamed on its focus.
+            Found::Widget(id) if action.input == Input::GiveFocus => {
+                self.locate(id)?.1.ok_or(COVERED)?;
+                self.play(self.frames().then(vec![Event::Focus(id)]))
+            }
             Found::Widget(id) if action.at.is_none() => self.use_widget(id, action),
             _ => self.use_spot(self.spot_on(control, action.at)?, action),
         }
@@ -218,7 +223,6 @@ impl Performer {
             Input::Confirm => self.fill(&widget, at, None, true),
             Input::Slide(percent) => self.slide(&widget, at, percent),
             Input::Adjust(percent) => self.adjust(&widget, at, percent),
-            Input::GiveFocus => self.play(self.frames().then(vec![Event::Focus(id)])),
             // A frame may lie around or beside anything, and takes only some gestures.
             _ if widget.sites.is_empty() => self.use_spot(self.allowed(widget.spot(at))?, action),
             _ => self.use_spot(widget.spot(at), action),
@@ -233,7 +237,8 @@ impl Performer {
             self.play(self.frames().event(Event::ScrollTo(id)))?;
             (widget, at) = self.locate(id)?;
         }
-        if at.is_none() {
+        // Nothing lies over what is out of view, and all else would pass for its backdrop.
+        if at.is_none() && !self.snapshot().visible(&widget).is_empty() {
             self.click_beside(&widget)?;
             (widget, at) = self.locate(id)?;
         }

@@ -49,14 +49,17 @@ impl Step {
 
     /// Whether it chose a view, such as a tab, which the Undo has not taken back.
     fn is_kept_by(&self, undo: &Self) -> bool {
-        let is_state = |(text, _): &&Item| text.ends_with(" [on]") || text.ends_with(" [off]");
-        self.is_choice
-            && !self
-                .gained
-                .iter()
-                .filter(is_state)
-                .any(|it| undo.lost.contains(it))
+        let is_state = |item: &Item| toggle(&item.0).is_some();
+        // The choice in a combo box shows only in its text, once the list has closed.
+        let has_state = self.gained.iter().any(is_state);
+        let mut signs = self.gained.iter().filter(|it| !has_state || is_state(it));
+        self.is_choice && !signs.any(|it| undo.lost.contains(it))
     }
+}
+
+/// The label in the text of something that can be ticked or selected.
+fn toggle(text: &str) -> Option<&str> {
+    (text.strip_suffix(" [on]")).or_else(|| text.strip_suffix(" [off]"))
 }
 
 fn screen(says: &[String]) -> Vec<Item> {
@@ -144,7 +147,11 @@ impl History {
         else {
             return Vec::new();
         };
-        if !self.ends_in_undo() || earlier.contains(now) {
+        // One gesture may make several edits, as a double click on a checkbox does.
+        let is_halfway = |step: &Step| {
+            !undo.gained.is_empty() && undo.gained.iter().all(|it| step.glimpsed.contains(&it.0))
+        };
+        if !self.ends_in_undo() || earlier.contains(now) || steps.iter().any(is_halfway) {
             return Vec::new();
         }
         let edits = || {
@@ -171,20 +178,17 @@ impl History {
         let mut claims = Vec::from_iter(gained.cloned().map(Claim::Shows));
         let lost = undo.lost.iter().filter(|it| !is_taken_away(it));
         claims.extend(lost.cloned().map(Claim::Lacks));
-        for pair in now
-            .windows(2)
-            .filter(|_| !steps.iter().any(|it| it.is_repeated))
-        {
+        // Which of two equal texts is which cannot be told.
+        let is_unique = |(text, _): &&Item| {
+            let twin = (text.clone(), 1);
+            !self.screens.iter().any(|it| it.contains(&twin))
+        };
+        let is_repeated = steps.iter().any(|it| it.is_repeated);
+        let unique = Vec::from_iter(now.iter().filter(|it| !is_repeated && is_unique(it)));
+        for pair in unique.windows(2) {
             let order = |first: usize| Claim::Orders(pair[first].clone(), pair[1 - first].clone());
             let is_known = |claim: Claim| earlier.iter().any(|screen| claim.holds_on(screen));
-            // Which of two equal texts is which cannot be told.
-            let is_unique = |(text, _): &Item| {
-                !self
-                    .screens
-                    .iter()
-                    .any(|it| it.contains(&(text.clone(), 1)))
-            };
-            if !is_known(order(0)) && is_known(order(1)) && pair.iter().all(is_unique) {
+            if !is_known(order(0)) && is_known(order(1)) {
                 claims.push(order(0));
             }
         }
@@ -259,13 +263,28 @@ pub(in crate::search) fn confirm(
     for omitted in replay.history.omissions() {
         let kept = (0..before.len()).filter(|index| !omitted.contains(index));
         let kept = Vec::from_iter(kept.map(|index| before[index].clone()));
+        // Steps that need an omitted one, as those in its dialog do, are passed over too.
         if !claims.is_empty()
-            && let Some(says) = replayer.says_after(&kept)?.map(|it| screen(&it))
+            && let Some(look) = replayer
+                .perform(&Purpose::Unrecorded, &kept, Some(""))?
+                .looks
+                .pop()
         {
-            claims.retain(|claim| !claim.holds_on(&says));
+            let says = screen(&look.says);
+            claims.retain(|claim| !claim.holds_on(&says) && !is_back(claim, known, &says));
         }
     }
     Ok(claims.first().map(Claim::against_undo))
+}
+
+/// Whether the claim is about a row that Undo brought back, and that the `other` run has too. It
+/// need not be selected as it was.
+fn is_back(claim: &Claim, before: &[Item], other: &[Item]) -> bool {
+    let Claim::Shows((text, _)) = claim else {
+        return false;
+    };
+    let is_on = |screen: &[Item]| screen.iter().any(|it| toggle(&it.0) == toggle(text));
+    toggle(text).is_some() && !is_on(before) && is_on(other)
 }
 
 #[cfg(test)]
@@ -352,6 +371,13 @@ mod tests {
         assert_eq!(doubts("A [on], B [off], a", &tabs), [r#"says "a""#]);
         assert_eq!(
             doubts("a, b, c", &["delete: a, c", "undo: a, c, b"]),
+            [r#"has "c" before "b""#]
+        );
+        assert_eq!(
+            doubts(
+                "a, x, b, x, c, x",
+                &["x: a, x, c, x", "undo: a, x, c, x, b, x"]
+            ),
             [r#"has "c" before "b""#]
         );
         assert_eq!(
