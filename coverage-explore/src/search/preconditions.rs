@@ -64,6 +64,10 @@ impl Preconditions {
         Some(&self.0.get(&condition)?.enabling_run.as_ref()?.changes)
     }
 
+    pub(crate) fn forget_enabling_run(&mut self, condition: Precondition) {
+        (self.0.entry(condition)).and_modify(|known| known.enabling_run = None);
+    }
+
     /// The change that has most often been seen to fulfil the precondition by itself.
     pub(crate) fn cause(&self, condition: Precondition) -> Option<&Change> {
         self.0.get(&condition)?.cause()

@@ -1,7 +1,7 @@
 //! Finds the few changes that fulfil a precondition from the start, by shrinking a run after which
 //! it held.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::debug;
 
 use crate::search::obstacle::Precondition;
@@ -15,7 +15,11 @@ const MOST_ATTEMPTS: usize = 24;
 const MOST_CHANGES: usize = 32;
 
 #[derive(Default)]
-pub(super) struct Recipes(FxHashMap<Precondition, Vec<Change>>);
+pub(super) struct Recipes {
+    found: FxHashMap<Precondition, Vec<Change>>,
+    /// The preconditions whose first enabling run could not be repeated.
+    misled: FxHashSet<Precondition>,
+}
 
 impl Recipes {
     /// It is empty for a precondition that has never held, and for one that holds at first.
@@ -24,7 +28,7 @@ impl Recipes {
         session: &mut Session<'_>,
         condition: Precondition,
     ) -> Result<Vec<Change>, Halt> {
-        if let Some(recipe) = self.0.get(&condition) {
+        if let Some(recipe) = self.found.get(&condition) {
             return Ok(recipe.clone());
         }
         let enabling_run = session.preconditions.enabling_run(condition);
@@ -35,7 +39,7 @@ impl Recipes {
         if enabling_run.is_empty()
             || session.preconditions.holds_at_start(condition) && fulfils(session, &[], condition)?
         {
-            return Ok(self.0.entry(condition).or_default().clone());
+            return Ok(self.found.entry(condition).or_default().clone());
         }
         let app = session.app;
         let mut recipe = Vec::from_iter(session.preconditions.cause(condition).cloned());
@@ -45,6 +49,10 @@ impl Recipes {
         if shrinker.find_ending(&enabling_run)? {
             shrinker.shrink_roughly(MOST_ATTEMPTS)?;
             recipe = shrinker.best;
+        } else if recipe.is_empty() && self.misled.insert(condition) {
+            // Another run, or a survey, may show a way that can be.
+            session.preconditions.forget_enabling_run(condition);
+            return Ok(recipe);
         }
         let events = recipe.iter().map(|change| &change.event);
         debug!(
@@ -52,7 +60,7 @@ impl Recipes {
             condition.describe(app),
             app.spell(events)
         );
-        Ok(self.0.entry(condition).or_insert(recipe).clone())
+        Ok(self.found.entry(condition).or_insert(recipe).clone())
     }
 }
 
