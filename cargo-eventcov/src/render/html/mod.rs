@@ -137,6 +137,6 @@ fn application(
         findings: findings::sections(report, shown.problems),
         images: shown.images,
         pictures_note: shown.note,
-        skeleton: skeleton::of(&analysis.declared, context),
+        skeleton: skeleton::of(&analysis.declared, dialect, context),
     })
 }

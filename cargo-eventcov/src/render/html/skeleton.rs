@@ -4,13 +4,10 @@ use super::data::Skeleton;
 use crate::project::{Context, DeclaredApplication, ExplorerTest};
 use crate::render::skeleton::{Dialect, Frame};
 
-pub(super) fn of(declared: &DeclaredApplication, context: &Context) -> Skeleton {
+pub(super) fn of(declared: &DeclaredApplication, dialect: Dialect, context: &Context) -> Skeleton {
     let known = context.workspace().ok().zip(declared.application().ok());
     let explorer = known.and_then(|(workspace, it)| ExplorerTest::find(workspace, it));
-    let (frame, helpers) = (
-        Frame::new(explorer.as_ref()),
-        Dialect::of(declared).helpers(),
-    );
+    let (frame, helpers) = (Frame::new(explorer.as_ref()), dialect.helpers());
     Skeleton {
         before_name: format!("{}\n{helpers}\n#[test]\nfn ", frame.preamble),
         before_steps: format!("() {{\n{}", frame.start),
