@@ -11,10 +11,16 @@ use tempfile::TempDir;
 
 use crate::{Outcome, repository};
 
+/// The version of egui in the fixtures' manifests.
+const EGUI: &str = "0.38.1";
+/// Cargo's settings for a project, in the folder above it.
+const CARGO_CONFIG: &str = "../.cargo/config.toml";
+
 /// A project in a temporary folder, with a target folder of its own.
 ///
-/// All projects share cargo's build folder, so dependencies are compiled once. In a fixture's
-/// manifests, `@REPOSITORY@` stands for this repository, and packages state no `version`.
+/// All projects share the repository's build folder and its optimised egui, so dependencies are
+/// compiled once. In a fixture's manifests, `@REPOSITORY@` stands for this repository, and packages
+/// state no `version`.
 #[derive(Debug)]
 pub struct Project {
     root: PathBuf,
@@ -40,6 +46,16 @@ impl Project {
             "Cargo.lock",
             fs::read(repository().join("Cargo.lock")).unwrap(),
         );
+        project.write(CARGO_CONFIG, egui_profile());
+        project
+    }
+
+    /// Copies a fixture for another version of egui, which is not worth optimising.
+    pub fn on_egui(fixture: &str, version: &str) -> Self {
+        let project = Self::new(fixture);
+        let manifest = project.read("Cargo.toml").replace(EGUI, version);
+        project.write("Cargo.toml", manifest);
+        fs::remove_file(project.path(CARGO_CONFIG)).unwrap();
         project
     }
 
@@ -156,14 +172,11 @@ impl Project {
 
     /// Makes any command run in the project, with its target and build folders.
     pub fn prepare(&self, mut command: Command) -> Command {
-        let profile_folder = crate::executable().parent().unwrap();
+        let builds = crate::executable().ancestors().nth(2).unwrap();
         command
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", self.path("target"))
-            .env(
-                "CARGO_BUILD_BUILD_DIR",
-                profile_folder.with_file_name("fixtures"),
-            )
+            .env("CARGO_BUILD_BUILD_DIR", builds)
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_INCREMENTAL", "0");
         command
@@ -197,6 +210,16 @@ impl Project {
             &format!("[package]\nversion = \"{}\"\n", self.version),
         )
     }
+}
+
+/// The repository's profile, without our own crates: a project has to compile those itself.
+fn egui_profile() -> String {
+    let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+    let table = (manifest.lines())
+        .skip_while(|&line| line != "[profile.dev.package]")
+        .take_while(|line| !line.is_empty());
+    let lines = table.filter(|line| !line.starts_with("eventcov"));
+    Vec::from_iter(lines).join("\n")
 }
 
 /// Cargo tells packages in one build folder apart by name and version, not by their workspace.

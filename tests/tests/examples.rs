@@ -245,14 +245,14 @@ fn the_calculators_fault_is_found_and_shrunk_to_four_keys() {
 fn the_crates_that_need_egui_pass_their_own_tests() {
     // With an example selected too, cargo reuses the egui that was built for it.
     let line = "test --locked -p eventcov -p eventcov-explore -p calculator";
+    // The explorer is compiled again for these, which is not worth optimising.
+    let unoptimised = "--config=profile.dev.package.eventcov-explore.opt-level=0";
     let test = |targets: &[&str]| {
         let mut command = cargo();
-        command.current_dir(repository()).args(line.split(' '));
+        (command.current_dir(repository()).args(line.split(' '))).arg(unoptimised);
         Outcome::of(command.args(targets)).exits(0)
     };
     (test(&["--lib", "--features=eventcov/record"]).stdout_has("search::tests::"))
         .stdout_has("record::recorder::");
-    // Without recording the explorer is compiled again, which is not worth optimising.
-    let unoptimised = "--config=profile.dev.package.eventcov-explore.opt-level=0";
-    test(&["--doc", unoptimised]).stdout_has("coverage-runtime/src/");
+    test(&["--doc"]).stdout_has("coverage-runtime/src/");
 }

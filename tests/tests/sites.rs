@@ -73,10 +73,9 @@ fn off_a_release_binary_holds_no_trace_of_eventcov() {
 
 /// Runs the fixture on another egui, without the tests of what that lacks.
 fn check_on_egui(version: &str, feature: &str, lacking: &[&str]) {
-    let project = Project::new("annotations");
-    let manifest = project.read("Cargo.toml").replace("0.38.1", version);
+    let project = Project::on_egui("annotations", version);
     let features = format!("[features]\ndefault = [{feature:?}]");
-    project.write("Cargo.toml", manifest.replace("[features]", &features));
+    project.replace("Cargo.toml", "[features]", &features);
     let mut expected = expected(&project);
     expected.retain(|test, _| !lacking.iter().any(|word| test.contains(word)));
     assert_same_events(&recorded(&project), &expected);

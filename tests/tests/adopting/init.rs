@@ -255,7 +255,7 @@ edition = "2024"
 gui = ["dep:egui"]
 all = ["gui"]
 [dependencies]
-egui = { version = "0.38.1", features = ["default_fonts"], optional = true }
+egui = { version = "0.38.1", features = ["bytemuck", "default_fonts"], optional = true }
 one-egui = { path = "@REPOSITORY@/tests/fixtures/one-egui" }
 "#;
     project.write("Cargo.toml", manifest);

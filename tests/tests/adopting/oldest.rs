@@ -85,9 +85,8 @@ fn check_on_oldest_rust(project: &Project, feature: &str) {
 #[test]
 #[ignore = "needs another Rust, and builds another egui"]
 fn the_oldest_rust_compiles_what_the_macros_make_of_egui() {
-    let project = Project::new("annotations");
-    let manifest = project.read("Cargo.toml").replace("0.38.1", "0.33.3");
+    let project = Project::on_egui("annotations", "0.33.3");
     let features = "[features]\ndefault = ['before-0-34']";
-    project.write("Cargo.toml", manifest.replace("[features]", features));
+    project.replace("Cargo.toml", "[features]", features);
     check_on_oldest_rust(&project, "eventcov/pictures");
 }

@@ -4,15 +4,6 @@ use std::fs;
 
 use eventcov_tests::{Outcome, Project, items, repository};
 
-fn on_egui(version: &str) -> Project {
-    let project = Project::new("bugs");
-    project.write(
-        "Cargo.toml",
-        project.read("Cargo.toml").replace("0.38.1", version),
-    );
-    project
-}
-
 /// The application's panic holds each frame's input, so the printed test must give just the same.
 fn every_input_is_replayed_and_printed(project: &Project) {
     let saved = fs::read(repository().join("tests/frozen/v2/failures/every_input.json")).unwrap();
@@ -54,9 +45,9 @@ fn every_input_is_replayed_and_printed(project: &Project) {
 
 #[test]
 fn the_newest_egui_is_also_found_through_eframe() {
-    let project = on_egui("0.38.1");
+    let project = Project::new("bugs");
     // Only the name matters, and the real one takes minutes to build.
-    let egui = r#"egui = { version = "0.38.1", features = ["default_fonts"] }"#;
+    let egui = r#"egui = { version = "0.38.1", features = ["bytemuck", "default_fonts"] }"#;
     let manifest = format!(
         "[package]\nname = 'eframe'\nversion = '0.38.1'\nedition = '2024'\n[dependencies]\n{egui}"
     );
@@ -76,7 +67,7 @@ macro_rules! on_older_versions {
         #[test]
         #[ignore = "builds another egui"]
         fn $name() {
-            every_input_is_replayed_and_printed(&on_egui($version));
+            every_input_is_replayed_and_printed(&Project::on_egui("bugs", $version));
         }
     )+};
 }
@@ -95,13 +86,13 @@ fn any_other_is_refused_before_anything_is_built() {
         ("0.32.3", "and not with egui 0.32.3"),
         ("0.39", "and not with egui 0.39"),
     ] {
-        (on_egui(version).run("").exits(2))
+        (Project::on_egui("bugs", version).run("").exits(2))
             .stderr_has(&format!(
                 "eventcov-explore works with egui 0.33 to 0.38, {refusal}"
             ))
             .never_says("Compiling");
     }
-    let mixed = on_egui("0.38.1");
+    let mixed = Project::new("bugs");
     mixed.replace("Cargo.toml", "0.38.1", "0.34");
     (mixed.run("").exits(2))
         .stderr_has("one version of egui, and not egui 0.34 and egui_kittest 0.38.1");
