@@ -60,7 +60,7 @@ macro_rules! main {
 /// | `text_rect(text, nth)` | where a text is painted, which need not be a widget |
 /// | `says()` | the texts and the states on screen, as the explorer's rules read them |
 /// | `id_clashes()` | the id clashes that egui has painted |
-/// | `drop_files(names)` | drops the explorer's sample files, which last as long as the result |
+/// | `drop_files(folder, names)` | writes the explorer's sample files under the folder, and drops them |
 ///
 /// ```
 /// eventcov_explore::prelude!();
@@ -95,7 +95,7 @@ macro_rules! __main {
             };
             let checks = $crate::__private::Checks { names: $names, glyphs: $glyphs };
             $crate::__private::main(setup, &|folder| {
-                __eventcov::Kittest::boxed(start(folder), invariant, checks)
+                __eventcov::Kittest::boxed(start(folder), folder, invariant, checks)
             })
         }
     };

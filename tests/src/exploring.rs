@@ -125,7 +125,7 @@ pub fn hunt(command: &mut Command, words: &str) -> Option<Find> {
 }
 
 /// The applications of the fixture `bugs`, each with words of its failure.
-pub const SMALL_BUGS: [(&str, &str); 22] = [
+pub const SMALL_BUGS: [(&str, &str); 24] = [
     ("clipboard", "index out of bounds"),
     ("drop_on_target", "insertion index"),
     ("focus_reverts", "focusing a field"),
@@ -137,6 +137,7 @@ pub const SMALL_BUGS: [(&str, &str); 22] = [
     ("undo_restores", "Undo led to"),
     ("corner_of_a_canvas", "index out of bounds"),
     ("dropped_file", "the file is no text"),
+    ("dropped_twice", "the file is open already"),
     ("emoji", "char boundary"),
     ("extreme_number", "multiply with overflow"),
     ("key_in_a_drag", "the drag has no origin"),
@@ -144,6 +145,7 @@ pub const SMALL_BUGS: [(&str, &str); 22] = [
     ("many_clicks", "add with overflow"),
     ("narrow_window", "divide by zero"),
     ("navigation", "index out of bounds"),
+    ("painted_handle", "index out of bounds"),
     ("shallow_and_deep", "the deep one"),
     ("shift_click", "slice index starts"),
     ("undo_misplaces", "Undo led to"),

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashSet, FxHasher};
 use serde::{Deserialize, Serialize};
 
+use super::drawing::{self, Figure};
 use crate::input::{Control, Order, Performer, Point, Rect, Shape};
 
 /// Places are told apart by a grid of so many cells to a side.
@@ -14,14 +15,16 @@ const CELLS: f32 = 4.0;
 pub(crate) struct Look {
     /// A hash of the prose, leaving out numbers: a rough name for the application's state.
     pub(crate) words: u64,
-    /// A hash of all that it says.
+    /// A hash of all that it says, and in a walk, of how many shapes it draws.
     pub(crate) content: u64,
     /// A hash of all that a user could see change.
     pub(crate) exact: u64,
     /// In a walk, a rough hash of each text and each control. A screen is new if one of them is.
     pub(crate) features: Vec<u32>,
-    /// The same for where things lie, and how large they are.
+    /// The same for where things lie, how large they are, and how many.
     pub(crate) places: Vec<u32>,
+    /// In a walk, some of the shapes that it draws.
+    pub(crate) figures: Vec<Figure>,
     /// The indices of the controls whose widget has the focus.
     pub(crate) focused: Vec<usize>,
     /// Something has the focus, or a menu is open, which a click elsewhere would change.
@@ -51,7 +54,12 @@ impl Look {
                 || layers.any(|it| it.layer.order == Order::Foreground),
             ..Self::default()
         };
+        let mut shapes = Vec::new();
         if has_features {
+            shapes = drawing::bounds(performer);
+            look.figures = drawing::figures(performer, &shapes);
+            let counts = [shapes.len(), screen.controls.len()].map(magnitude);
+            (look.places).extend(counts.iter().enumerate().map(|it| hash_of(it) as u32));
             // What was typed would be new without end.
             let texts = said
                 .iter()
@@ -77,11 +85,12 @@ impl Look {
             }
         }
         look.says = said.into_iter().map(|it| it.text).collect();
-        look.content = hash_of(&look.says);
+        look.content = hash_of((&look.says, shapes.len()));
         look.exact = hash_of((
             look.content,
             &screen.controls,
             rects,
+            Vec::from_iter(shapes.into_iter().map(corners)),
             pass.focused,
             &performer.clipboard,
         ));
@@ -104,6 +113,11 @@ pub(crate) fn hash_of(value: impl Hash) -> u64 {
 
 pub(crate) fn without_numbers(text: &str) -> String {
     text.chars().filter(|c| !c.is_numeric()).collect()
+}
+
+/// The same for counts that are within about a fifth of each other.
+fn magnitude(count: usize) -> u8 {
+    (5.0 * (count as f32).ln_1p()) as u8
 }
 
 /// The beginning of a text, and whether its numbers are none, short or long.

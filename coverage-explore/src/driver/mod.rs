@@ -1,6 +1,7 @@
 //! All that the search may do to an application.
 
 mod confinement;
+mod drawing;
 #[cfg(test)]
 pub(crate) mod fake;
 mod look;
@@ -18,6 +19,7 @@ use eventcov_model::exploration::{Blemish, FailureKind};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::confinement::{confinement_note, settle_confinement};
+pub(crate) use self::drawing::Figure;
 pub(crate) use self::look::{Look, hash_of, without_numbers};
 pub(crate) use self::messages::WORKER_VARIABLE;
 pub(crate) use self::process::ProcessDriver;
@@ -106,6 +108,8 @@ pub(crate) struct Fault {
     pub(crate) message: String,
     /// Where it panicked, as `file:line:column`.
     pub(crate) place: Option<String>,
+    /// The line that called the standard library, if it panicked there while a test was printed.
+    pub(crate) caller: Option<String>,
     /// The event that was firing.
     pub(crate) event: Option<EventId>,
     /// The line of a test that notices it, where nothing panics.
@@ -118,6 +122,7 @@ impl Fault {
             kind,
             message: message.into(),
             place: None,
+            caller: None,
             event: None,
             check: None,
         }

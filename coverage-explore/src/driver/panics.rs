@@ -1,6 +1,8 @@
 //! Turns panics into faults.
 
+use std::backtrace::Backtrace;
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, ThreadId};
 
@@ -11,6 +13,9 @@ use super::Fault;
 /// The panics since the last [`catch`], with their threads.
 static PANICS: Mutex<Vec<(ThreadId, Fault)>> = Mutex::new(Vec::new());
 
+/// Panics in the standard library are traced to their callers, which is too slow for every replay.
+pub(super) static TRACES_CALLERS: AtomicBool = AtomicBool::new(false);
+
 pub(super) fn intercept() {
     panic::set_hook(Box::new(|panic| {
         let payload = panic.payload();
@@ -19,8 +24,13 @@ pub(super) fn intercept() {
             .unwrap_or("a panic without a message");
         // The test shows the last lines of output if this panic ends in an abort.
         eprintln!("{panic}");
+        let place = panic.location().map(ToString::to_string);
+        let is_traced =
+            TRACES_CALLERS.load(Ordering::Relaxed) && place.as_deref().is_some_and(is_standard);
+        let backtrace = is_traced.then(|| Backtrace::force_capture().to_string());
         let fault = Fault {
-            place: panic.location().map(ToString::to_string),
+            place,
+            caller: backtrace.and_then(|it| caller(&it).map(str::to_owned)),
             ..Fault::new(FailureKind::Panic, message)
         };
         panics().push((thread::current().id(), fault));
@@ -47,4 +57,26 @@ pub(super) fn catch<T>(kind: FailureKind, action: impl FnOnce() -> T) -> Result<
 
 fn panics() -> MutexGuard<'static, Vec<(ThreadId, Fault)>> {
     PANICS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_standard(place: &str) -> bool {
+    let place = place.replace('\\', "/");
+    let folders = [
+        "library/core/src/",
+        "library/alloc/src/",
+        "library/std/src/",
+        "/rust/deps/",
+    ];
+    folders.iter().any(|it| place.contains(it))
+}
+
+/// The first place after the hook's that is outside the standard library. There is none without
+/// debug information.
+fn caller(backtrace: &str) -> Option<&str> {
+    let lines = backtrace.lines().map(str::trim);
+    let place = (lines.skip_while(|it| !it.contains("rust_begin_unwind")))
+        .take_while(|it| !it.contains("eventcov_explore::"))
+        .filter_map(|it| it.strip_prefix("at "))
+        .find(|it| !is_standard(it))?;
+    Some(place.trim_start_matches("./"))
 }

@@ -42,7 +42,6 @@ struct Worker<'a> {
 struct Instance {
     performer: Performer,
     is_random: bool,
-    reads_the_screen: bool,
     /// What the screen said after the last request.
     says: Vec<String>,
     /// Last, to be removed after the application is dropped.
@@ -151,6 +150,7 @@ impl Worker<'_> {
             reads_the_screen: matches!(purpose, Purpose::Printing | Purpose::Compared(_))
                 || self.app.settings.rules.read_the_screen(),
         };
+        panics::TRACES_CALLERS.store(options.prints, Ordering::Relaxed);
         let folder = TempDir::new_in(&self.folders).map_err(|error| {
             let place = self.folders.display();
             let message = format!("cannot create a folder in {place}: {error}");
@@ -161,7 +161,6 @@ impl Worker<'_> {
         self.instance = Some(Instance {
             performer: Performer::new(gui, app, |it| reply(&Reply::Progress(it)), options),
             says: Vec::new(),
-            reads_the_screen: options.reads_the_screen,
             is_random: matches!(purpose, Purpose::Random(_) | Purpose::Free),
             folder,
         });
@@ -215,7 +214,7 @@ impl Worker<'_> {
             .then(|| Look::of(performer, instance.is_random));
         if let Some(look) = &mut look {
             let before = std::mem::take(&mut instance.says);
-            look.says.retain(|_| instance.reads_the_screen);
+            look.says.retain(|_| performer.options.reads_the_screen);
             let settled = FxHashSet::from_iter(before.iter().chain(&look.says));
             look.glimpsed.extend(
                 performer

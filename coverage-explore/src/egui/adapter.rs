@@ -12,9 +12,10 @@ macro_rules! __adapter {
     ]) => {
         #[allow(dead_code, unused_imports, unused_mut, unused_variables, unreachable_pub)]
         mod __eventcov {
+            use ::std::path::{Path, PathBuf};
             use ::std::sync::OnceLock;
 
-            use $crate::__private::{self as plain, Checks, Gui, Pass, Point, TempDir};
+            use $crate::__private::{self as plain, Checks, Gui, Pass, Point};
             use $($egui)+::{
                 AreaState, Context, LayerId, Order, OutputCommand, Rect, Shape, ViewportCommand,
                 ViewportId, accesskit, epaint::TextShape,
@@ -43,7 +44,7 @@ macro_rules! __adapter {
                 fn text_rect(&self, text: &str, nth: usize) -> Rect;
                 fn says(&self) -> Vec<String>;
                 fn id_clashes(&self) -> Vec<String>;
-                fn drop_files(&mut self, names: &[&str]) -> TempDir;
+                fn drop_files(&mut self, folder: &Path, names: &[&str]);
             }
 
             impl<State> Explored for Harness<'_, State> {
@@ -61,27 +62,24 @@ macro_rules! __adapter {
                     read(self, true).id_clashes()
                 }
 
-                fn drop_files(&mut self, names: &[&str]) -> TempDir {
-                    let (folder, paths) = plain::write_samples(names);
+                fn drop_files(&mut self, folder: &Path, names: &[&str]) {
+                    let paths = plain::write_samples(folder, names);
                     self.input_mut().dropped_files.extend(paths.into_iter().map(dropped));
-                    folder
                 }
             }
 
             #[cfg(not($since_36))]
-            fn dropped(path: ::std::path::PathBuf) -> $($egui)+::DroppedFile {
+            fn dropped(path: PathBuf) -> $($egui)+::DroppedFile {
                 $($egui)+::DroppedFile { path: Some(path), ..Default::default() }
             }
 
             #[cfg($since_36)]
-            fn dropped(
-                path: ::std::path::PathBuf,
-            ) -> ::std::sync::Arc<dyn $($egui)+::DroppedFile + Send + Sync> {
+            fn dropped(path: PathBuf) -> ::std::sync::Arc<dyn $($egui)+::DroppedFile + Send + Sync> {
                 #[derive(Debug)]
-                struct File(::std::path::PathBuf);
+                struct File(PathBuf);
 
                 impl $($egui)+::DroppedFile for File {
-                    fn path(&self) -> &::std::path::Path {
+                    fn path(&self) -> &Path {
                         &self.0
                     }
 
@@ -98,12 +96,13 @@ macro_rules! __adapter {
                 invariant: fn(&State) -> Result<(), Error>,
                 checks: Checks,
                 is_strict: bool,
-                dropped: Vec<TempDir>,
+                folder: PathBuf,
             }
 
             impl<State: 'static, Error: ::std::fmt::Display + 'static> Kittest<State, Error> {
                 pub fn boxed(
                     harness: Harness<'static, State>,
+                    folder: &Path,
                     invariant: fn(&State) -> Result<(), Error>,
                     mut checks: Checks,
                 ) -> Box<dyn Gui> {
@@ -117,7 +116,7 @@ macro_rules! __adapter {
                     if !$($egui)+::Options::default().warn_on_id_clash {
                         harness.ctx.options_mut(|options| options.warn_on_id_clash = true);
                     }
-                    Box::new(Self { harness, invariant, checks, is_strict, dropped: Vec::new() })
+                    Box::new(Self { harness, invariant, checks, is_strict, folder: folder.to_owned() })
                 }
             }
 
@@ -172,7 +171,7 @@ macro_rules! __adapter {
                         }
                         Plain::DropFiles(ref names) => {
                             let names = Vec::from_iter(names.iter().map(String::as_str));
-                            return self.dropped.push(harness.drop_files(&names));
+                            return harness.drop_files(&self.folder, &names);
                         }
                         Plain::Wait => {
                             let later = harness.ctx.input(|input| input.time) + 1.0;
@@ -373,7 +372,8 @@ macro_rules! __adapter {
                         let galley = &*it.galley;
                         pass.paint_text(&galley.job.text, [it.pos.x, it.pos.y], bounds(galley.rect), clip);
                     }
-                    _ => {}
+                    Shape::Noop => {}
+                    _ => pass.paint_shape(bounds(shape.visual_bounding_rect()), clip),
                 }
             }
 

@@ -33,6 +33,8 @@ pub struct Pass {
     pub(crate) screen: Rect,
     /// In the order of the tree.
     pub(crate) nodes: Vec<Node>,
+    /// Where anything but text is painted.
+    pub(crate) shapes: Vec<Rect>,
     painted: Vec<Painted>,
     clashes: Vec<String>,
 }
@@ -96,6 +98,7 @@ impl Pass {
             double_click_delay: 0.0,
             screen: screen.into(),
             nodes: Vec::new(),
+            shapes: Vec::new(),
             painted: Vec::new(),
             clashes: Vec::new(),
         }
@@ -124,7 +127,13 @@ impl Pass {
         }
     }
 
+    pub fn paint_shape(&mut self, rect: Bounds, clip: Bounds) {
+        let rect = Rect::from(rect).intersect(clip.into());
+        self.shapes.extend(Some(rect).filter(|it| !it.is_empty()));
+    }
+
     pub fn paint_fill(&mut self, rect: Bounds, clip: Bounds, alpha: u8) {
+        self.paint_shape(rect, clip);
         if alpha >= HIDING_ALPHA {
             let fill = Rect::from(rect).intersect(clip.into());
             for painted in &mut self.painted {
@@ -133,13 +142,15 @@ impl Pass {
         }
     }
 
+    pub(crate) fn tooltips(&self) -> impl Iterator<Item = Rect> {
+        let areas = self.areas.iter();
+        let tooltips = areas.filter(|it| it.layer.order == Order::Tooltip);
+        tooltips.filter_map(|it| it.rect.map(Rect::from))
+    }
+
     /// The short texts that the pointer can be put on.
     pub(crate) fn texts(&self) -> Vec<Text> {
-        let tooltips = self
-            .areas
-            .iter()
-            .filter(|it| it.layer.order == Order::Tooltip);
-        let tooltips = Vec::from_iter(tooltips.filter_map(|it| it.rect.map(Rect::from)));
+        let tooltips = Vec::from_iter(self.tooltips());
         let mut counts = FxHashMap::<&str, usize>::default();
         let mut texts = Vec::new();
         for Painted { text, rect, .. } in self.painted.iter().filter(|it| !it.is_hidden) {

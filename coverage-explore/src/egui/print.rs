@@ -214,7 +214,9 @@ impl Printer<'_> {
             (_, Event::Resize(width, height)) => {
                 format!("harness.set_size(vec2({width:?}, {height:?}));")
             }
-            (_, Event::DropFiles(names)) => format!("let _files = harness.drop_files(&{names:?});"),
+            (_, Event::DropFiles(names)) => {
+                format!("harness.drop_files(folder.path(), &{names:?});")
+            }
             _ => {
                 let later = "Some(harness.ctx.input(|input| input.time) + 1.0)";
                 self.lines

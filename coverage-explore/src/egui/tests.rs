@@ -16,7 +16,7 @@ fn gui(draw: fn(&mut egui::Ui)) -> (Box<dyn Gui>, Context) {
         glyphs: true,
     };
     (
-        __eventcov::Kittest::boxed(harness, invariant, checks),
+        __eventcov::Kittest::boxed(harness, "unused".as_ref(), invariant, checks),
         context,
     )
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Destination, Drag};
+use super::{Button, Destination, Drag, Meanwhile};
 
 /// One gesture.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -93,6 +93,20 @@ impl Action {
             }
         };
         add(&in_drag(|drag| drag.meanwhile = None));
+        if let Input::DragTo(drag) = &self.input
+            && let Some(Meanwhile::Press(all)) = &drag.meanwhile
+        {
+            let chords = Vec::from_iter(all.split(' '));
+            for index in (0..chords.len()).filter(|_| chords.len() > 1) {
+                let others = [&chords[..index], &chords[index + 1..]].concat();
+                let meanwhile = Some(Meanwhile::Press(others.join(" ")));
+                let drag = Drag {
+                    meanwhile,
+                    ..*drag.clone()
+                };
+                add(&|it| it.input = Input::DragTo(Box::new(drag.clone())));
+            }
+        }
         add(&in_drag(|drag| drag.button = Button::Primary));
         add(&in_drag(|drag| {
             if let Destination::Control { at, .. } = &mut drag.to {
@@ -243,4 +257,22 @@ pub(crate) enum Input {
     DropFiles(Vec<String>),
     /// Lets a second pass.
     Wait,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_is_simpler_without_any_one_of_its_keys() {
+        let pressing = |keys: &str| {
+            let mut drag = Drag::to(Destination::Blank);
+            drag.meanwhile = Some(Meanwhile::Press(keys.to_owned()));
+            Action::keyboard(Input::DragTo(drag))
+        };
+        let plain = Action::keyboard(Input::DragTo(Drag::to(Destination::Blank)));
+        let fewer = ["Ctrl+A Tab", "F2 Tab", "F2 Ctrl+A"].map(pressing);
+        assert_eq!(pressing("F2 Ctrl+A Tab").simpler()[1..], fewer);
+        assert_eq!(pressing("F2").simpler(), [plain]);
+    }
 }

@@ -52,6 +52,7 @@ pub(crate) enum Edge {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Meanwhile {
+    /// Chords between spaces, one after another.
     Press(String),
     /// Of another button.
     Click(Button),
@@ -120,7 +121,7 @@ impl fmt::Display for Drag {
         }
         match &self.meanwhile {
             None => Ok(()),
-            Some(Meanwhile::Press(keys)) => write!(f, ", pressing {keys}"),
+            Some(Meanwhile::Press(keys)) => write!(f, ", pressing {}", keys.replace(' ', " and ")),
             Some(Meanwhile::Click(button)) => write!(f, ", clicking the {} button", word(button)),
             Some(Meanwhile::Leave) => f.write_str(", leaving the window"),
             Some(Meanwhile::Wheel(down)) => write!(f, ", scrolling by {down}"),

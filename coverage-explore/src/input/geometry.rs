@@ -74,6 +74,16 @@ impl Rect {
         self.expand(-1.0).point_at(share(across), share(down))
     }
 
+    /// The inverse of that, for the nearest point inside.
+    pub(crate) fn percent_of(self, point: Point) -> super::Percent {
+        let (Point(x, y), (width, height)) = (self.clamp(point), self.size());
+        let percent = |share: f32| (100.0 * share).round() as u8;
+        (
+            percent((x - self.0.0) / width),
+            percent((y - self.0.1) / height),
+        )
+    }
+
     /// Whole points spread over the rectangle, `side` to a row.
     pub(crate) fn grid(self, side: u16) -> impl Iterator<Item = Point> {
         let cells = side * side * u16::from(!self.is_empty());

@@ -1,11 +1,10 @@
 //! The texts, files and keys that the explorer has at hand.
 
 use std::fs;
-use std::path::PathBuf;
-
-use tempfile::TempDir;
+use std::path::{Path, PathBuf};
 
 /// Each with how many times over it comes. Those with a control character can only be pasted.
+/// None runs from right to left: egui's own text field then panics, in any application.
 pub(crate) const AWKWARD_TEXTS: [(&str, usize); 24] = [
     ("a", 1),
     ("Two words", 1),
@@ -13,10 +12,10 @@ pub(crate) const AWKWARD_TEXTS: [(&str, usize); 24] = [
     ("", 1),
     (" ", 1),
     ("é", 1),
-    ("aé", 40),
+    ("é😀", 40),
     ("😀", 1),
     ("a👩\u{200d}🔬e\u{301}", 1),
-    ("שלום İß", 1),
+    ("İß語", 30),
     ("long text ", 60),
     ("x", 300),
     ("one\ntwo\n\nfour\n", 1),
@@ -44,23 +43,24 @@ pub(crate) const SAMPLE_FILES: [(&str, Option<&[u8]>); 7] = [
     ("folder", None),
 ];
 
-/// Writes sample files into a new folder, and gives their paths.
+/// Writes sample files into the application's folder, and gives their paths. A name always has the
+/// same path, so that one file can be dropped twice.
 ///
 /// # Panics
 /// If there is no sample of a name, or it cannot be written.
-pub fn write_samples(names: &[&str]) -> (TempDir, Vec<PathBuf>) {
-    let folder = TempDir::new().expect("cannot create a folder for the files to drop");
+pub fn write_samples(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
+    let folder = folder.join("dropped");
+    fs::create_dir_all(&folder).expect("cannot create a folder for the files to drop");
     let write = |name: &&str| {
         let Some((_, contents)) = SAMPLE_FILES.iter().find(|(known, _)| known == name) else {
             panic!("the explorer has no sample file {name:?}");
         };
-        let path = folder.path().join(name);
+        let path = folder.join(name);
         let written = contents.map_or_else(|| fs::create_dir_all(&path), |it| fs::write(&path, it));
         written.expect("cannot write a file to drop");
         path
     };
-    let paths = names.iter().map(write).collect();
-    (folder, paths)
+    names.iter().map(write).collect()
 }
 
 /// The keys to try on an event whose annotation names none, the likeliest first.

@@ -56,6 +56,8 @@ pub(crate) struct Failures<'a> {
     sequences: Vec<Vec<EventId>>,
     /// The same of actions, for the failures that take more than events.
     ways: Vec<Vec<Action>>,
+    /// The last actions of the ways that are no group's own.
+    other_ends: Vec<Action>,
     /// The gestures of the checks of rules that found nothing.
     spent_on_rules: u64,
     /// The gestures of all shrinking. While they are over half of the test's, none is shrunk again.
@@ -84,6 +86,7 @@ impl<'a> Failures<'a> {
             save: Box::new(|_| Ok(())),
             sequences: Vec::new(),
             ways: Vec::new(),
+            other_ends: Vec::new(),
             spent_on_rules: 0,
             spent_on_shrinking: 0,
             spare: None,
@@ -173,6 +176,10 @@ impl<'a> Failures<'a> {
             let is_worth_it = fault.event.is_some()
                 || group.actions.len() > FEW_STEPS && self.spent_on_shrinking <= step / 2;
             if group.shrinks >= MOST_SHRINKS || fault.kind == FailureKind::Hang || !is_worth_it {
+                if fault.kind == FailureKind::Panic {
+                    let way = group.actions.clone();
+                    self.learn_another_end(driver, &id, way, actions)?;
+                }
                 return Ok(None);
             }
             group.shrinks += 1;
@@ -237,6 +244,38 @@ impl<'a> Failures<'a> {
             info!(place, steps = steps.len(), "found {kind}: {headline}");
         }
         Ok(last_event.filter(|_| is_same_end))
+    }
+
+    /// Finds out whether the last action can stand in for that of the way to a failure. One replay
+    /// tells, where shrinking takes hundreds.
+    fn learn_another_end(
+        &mut self,
+        driver: &dyn Driver,
+        id: &str,
+        mut way: Vec<Action>,
+        actions: &[Action],
+    ) -> io::Result<()> {
+        let (Some(end), Some((last, before))) = (way.last_mut(), actions.split_last()) else {
+            return Ok(());
+        };
+        if end == last || self.foresee(before, last) {
+            return Ok(());
+        }
+        end.clone_from(last);
+        let mut replayer = Replayer::new(self.app, driver.another(self.app.settings.hang_time));
+        let replay = replayer.seek(&Purpose::Unrecorded, &way, id)?;
+        if replay.fault.is_some() && replay.actions == way {
+            self.other_ends.push(last.clone());
+            self.ways.push(way);
+        }
+        Ok(())
+    }
+
+    /// The last actions of the known ways to failures that come at once, as a hang does not.
+    pub(crate) fn quick_ends(&self) -> impl Iterator<Item = &Action> {
+        let is_quick = |kind| matches!(kind, FailureKind::Panic | FailureKind::Invariant);
+        let groups = (self.groups.iter()).filter(move |it| is_quick(it.failure.kind));
+        (groups.filter_map(|it| it.actions.last())).chain(&self.other_ends)
     }
 
     /// The fewest actions found that fail as these did; these themselves if they do not fail again.
@@ -386,7 +425,7 @@ fn bare(id: String, fault: &Fault) -> Failure {
         id,
         kind: fault.kind,
         message: fault.message.clone(),
-        place: fault.place.clone(),
+        place: fault.caller.clone().or(fault.place.clone()),
         events: Vec::new(),
         steps: Vec::new(),
         reproducible: false,

@@ -266,12 +266,13 @@ fn a_given_sequence_is_recorded_without_the_search_for_its_controls() {
     assert_eq!(fake.recordings.take(), ["handler b"]);
 }
 
+fn click(id: &str) -> Action {
+    let (id, nth) = (id.to_owned(), 0);
+    Action::on(&Control::Event { id, nth }, Input::Click)
+}
+
 /// Shrinks fast clicks that end in a panic of `open`. Any button may stand in for others.
 fn shrunk(fake: &Fake, clicks: &str) -> (String, bool) {
-    let click = |id: &str| {
-        let (id, nth) = (id.to_owned(), 0);
-        Action::on(&Control::Event { id, nth }, Input::Click)
-    };
     let app = &fake.app;
     let actions = Vec::from_iter(clicks.split(' ').map(|id| click(id).with_fast_input(true)));
     let substitutes = Vec::from_iter(app.events().map(|it| click(app.id(it))));
@@ -311,4 +312,24 @@ fn shrinking_puts_a_shortcut_in_place_of_a_menu_and_its_choice() {
         }
     });
     assert_eq!(shrunk(&fake, "menu choice open").0, "shortcut open");
+}
+
+#[test]
+fn one_replay_shows_that_another_button_fails_in_the_same_way() {
+    let fake = fake("arm left right", |before, id| match id {
+        "left" | "right" if before.contains(&"arm") => Panics,
+        _ => Works,
+    });
+    let fault = Fault {
+        place: Some("shared.rs:1:1".to_owned()),
+        ..Fault::new(FailureKind::Panic, "it fired")
+    };
+    let mut failures = Failures::new(&fake.app);
+    for last in ["left", "right"] {
+        assert!(!failures.foresee(&[click("arm")], &click("right")));
+        (failures.investigate(&fake, &fault, &["arm", last].map(click), &[], 0)).unwrap();
+    }
+    assert!(failures.foresee(&[click("arm")], &click("right")));
+    assert!(!failures.foresee(&[], &click("right")));
+    assert_eq!(failures.groups.len(), 1);
 }

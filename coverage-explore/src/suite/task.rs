@@ -83,13 +83,13 @@ impl Task {
                 time,
             } => {
                 session = begin(Purpose::Planned, share.length, None, Some(*time));
-                let compared;
+                let (compared, performed);
                 (findings.compared, compared) =
                     planned::interactions::compare(&mut session, name, &share.related(app));
-                (findings.blocked, ended) = match compared {
-                    Ok(()) => planned::perform(&mut session, share.sequences(app)),
-                    halted => (Vec::new(), halted),
-                };
+                // Even with no time left, this tells which sequences are forbidden.
+                (findings.blocked, performed) =
+                    planned::perform(&mut session, share.sequences(app));
+                ended = compared.and(performed);
                 findings.length = share.length;
                 findings.out_of_time = matches!(ended, Err(Halt::OutOfBudget));
             }

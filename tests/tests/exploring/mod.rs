@@ -82,6 +82,9 @@ fn the_seed_decides_the_run(project: &Project) {
         first
     );
     assert_ne!(walk("test", 2), first);
+    let late = "--format json --explore-seconds 0 -- length_2::Main";
+    let late = project.run(late).exits(0).figures();
+    assert!(blocked(&late, 2).contains_key("Main.fire Main.wipe"));
     let untried = project
         .run("--format json -- length_2::Question")
         .exits(0)
@@ -187,6 +190,35 @@ fn every_kind_of_failure_is_shrunk_saved_and_printed_and_costs_no_other_result()
     (project.cargo(["test", "--test", "explore"]).exits(0))
         .stdout_has("run `cargo eventcov` to explore ... ignored")
         .stdout_has("0 passed; 0 failed; 1 ignored");
+}
+
+#[test]
+fn a_panic_in_the_standard_library_is_placed_at_its_caller() {
+    let project = Project::new("troubles");
+    project.write(
+        "src/lib.rs",
+        r#"#[derive(Default)]
+           pub struct App { pub broken: bool }
+
+           #[eventcov::component("Main")]
+           impl App {
+               pub fn ui(&mut self, ui: &mut egui::Ui) {
+                   if ui.button("Count").clicked() {
+                       (0..9).step_by(self.broken.into()).count();
+                   }
+               }
+           }"#,
+    );
+    let place = || {
+        let report = project.run("--format json").exits(3).figures();
+        let place = &report.0["exploration"]["failures"][0]["place"];
+        place.as_str().unwrap().replace('\\', "/")
+    };
+    // Nothing can tell the caller without debug information.
+    assert!(place().contains("library/core/src/iter"));
+    let lines = "[profile.dev.package.troubles]\ndebug = 'line-tables-only'\n";
+    project.append("Cargo.toml", lines);
+    assert!(place().starts_with("src/lib.rs:8"));
 }
 
 #[test]

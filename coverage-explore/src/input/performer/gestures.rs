@@ -192,7 +192,7 @@ impl Performer {
             .into_iter()
             .fold(frames, |frames, event| frames.then(vec![event]));
         if let Some(Meanwhile::Press(keys)) = &drag.meanwhile {
-            frames = self.press(frames, keys)?;
+            frames = (keys.split(' ')).try_fold(frames, |frames, it| self.press(frames, it))?;
         }
         // No hand lets go in the very next frame.
         if drag.meanwhile.is_some() {

@@ -55,9 +55,9 @@ pub(crate) struct Performer {
     pub(crate) clipboard: String,
     /// All that any frame of the last action said, if the rule for Undo needs it.
     pub(crate) glimpsed: FxHashSet<String>,
+    pub(crate) options: Options,
     app: Arc<Application>,
     report: fn(Progress),
-    options: Options,
     is_fast: bool,
     /// What the next frames are aimed at.
     spots: Vec<Spot>,

@@ -72,7 +72,7 @@ impl Comparer<'_, '_> {
             return Ok(None);
         }
         let run = &self.session.run;
-        let effect = Some(run.brought.clone());
+        let effect = Some(run.brought());
         // The windows that were shown on the way stay, since the second may change what they say.
         let mut others = run.changes.clone();
         let last = others.pop_if(|it| it.event == second);
@@ -95,7 +95,7 @@ impl Comparer<'_, '_> {
             session.restart()?;
             repeat(session, others)?;
             let is_performed = pursue_change(session, last)?.is_none();
-            effects.push(is_performed.then(|| session.run.brought.clone()));
+            effects.push(is_performed.then(|| session.run.brought()));
         }
         Ok(effects[nth].clone())
     }

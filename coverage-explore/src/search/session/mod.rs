@@ -102,8 +102,8 @@ pub(crate) struct Run {
     pub(crate) screen: Rc<[SeenControl]>,
     /// It has started, and has not quit.
     pub(crate) is_live: bool,
-    /// What the last event brought onto the screen, if the screen is read.
-    pub(super) brought: BTreeSet<String>,
+    /// The screen before the last event.
+    before_event: Look,
     /// The events that do more than lead to others.
     pub(super) changes: Vec<Change>,
     history: History,
@@ -117,6 +117,11 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// What the screen says, and did not before the last event.
+    pub(super) fn brought(&self) -> BTreeSet<String> {
+        BTreeSet::from_iter(self.look.new_since(&self.before_event))
+    }
+
     fn layers(&self) -> usize {
         let mut layers = Vec::from_iter(
             self.screen
@@ -357,7 +362,7 @@ impl<'a> Session<'a> {
     fn take_in(&mut self, response: Response) {
         let look = response.look.unwrap_or_default();
         if !response.fired.is_empty() {
-            self.run.brought = BTreeSet::from_iter(look.new_since(&self.run.look));
+            self.run.before_event = std::mem::take(&mut self.run.look);
             let (before, now) = (&self.run.screen, &response.controls);
             let is_new = |new: &SeenControl| before.iter().all(|old| old.layer != new.layer);
             self.run.has_raised_layer = !now.iter().any(SeenControl::is_own)

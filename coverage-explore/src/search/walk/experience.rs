@@ -13,6 +13,8 @@ const LEAST_PROMISE: f32 = 0.1;
 const UNTRIED: f32 = 4.0;
 /// The same for a variant that has never been made on that kind of control.
 const UNTRIED_VARIANT: f32 = 6.0;
+/// After so many tries a gesture begins to lose its chance, even if it always changes something.
+const WEARYING_TRIES: f32 = 10.0;
 
 /// A kind of gesture on a kind of control.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -117,8 +119,7 @@ impl Experience {
     }
 
     pub(super) fn of_family(&self, family: Family) -> f32 {
-        let tally = tally(&self.families, family);
-        tally.promise() * tally.safety().sqrt()
+        tally(&self.families, family).promise()
     }
 
     /// How promising the arm's family is on its target, in a situation.
@@ -130,6 +131,13 @@ impl Experience {
             UNTRIED
         };
         own.promise() * own.safety().min(target.safety()) * novelty
+            / (1.0 + own.tries / WEARYING_TRIES).sqrt()
+    }
+
+    /// The same for repeating a gesture, which seldom shows more the second time.
+    pub(super) fn of_repeating(&self, arm: Arm) -> f32 {
+        let own = tally(&self.arms, arm);
+        own.safety() / (1.0 + own.tries).powi(2)
     }
 
     /// How promising its variant is on that target.

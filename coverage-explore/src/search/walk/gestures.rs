@@ -1,22 +1,21 @@
-//! Makes up a gesture of any kind, on any control.
+//! Makes up a gesture of any kind.
 
 use eventcov_model::EventId;
 use eventcov_model::annotations::Gesture;
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
 
 use super::experience::{Arm, Experience, draw};
 use crate::application::Application;
-use crate::driver::{Look, hash_of, without_numbers};
+use crate::driver::{Look, hash_of};
 use crate::input::{
-    AWKWARD_TEXTS, Action, Button, Control, Destination, Drag, Edge, Input, Meanwhile, Percent,
-    SAMPLE_FILES, SeenControl, Shape,
+    AWKWARD_TEXTS, Action, Button, Destination, Drag, Edge, Input, Meanwhile, SAMPLE_FILES,
+    SeenControl, Shape,
 };
 
-/// How much likelier a control is for having just appeared.
-const JUST_SHOWN: f32 = 4.0;
 /// The least share of the presses for a key that has had an effect.
 const PROVEN_KEY: f32 = 0.03;
+/// Few keys matter in a drag, so it tries several at once. Shrinking finds out which.
+const KEYS_IN_A_DRAG: usize = 4;
 const LARGEST_WINDOW: [u16; 2] = [1600, 1200];
 const MODIFIERS: [&str; 5] = ["Ctrl", "Ctrl", "Shift", "Shift", "Alt"];
 
@@ -61,24 +60,6 @@ impl Family {
         (Self::Repeat, 4.0),
         (Self::Focus, 6.0),
     ];
-
-    /// How well it suits a control of a shape, or without one, any point of the window.
-    fn suits(self, shape: Option<Shape>) -> f32 {
-        use Shape::{Button, Compound, Frame, Handle, Label, Number, Slider, Text};
-        match (self, shape) {
-            (Self::Click | Self::OtherClick, Some(Button | Compound | Handle)) => 8.0,
-            (Self::Click | Self::OtherClick, Some(Text | Number | Slider)) => 3.0,
-            (Self::Drag, Some(Handle)) => 10.0,
-            (Self::Drag, Some(Slider | Number | Frame)) => 4.0,
-            (Self::Drag, Some(Button)) => 0.3,
-            (Self::Type | Self::Focus, Some(Text | Number)) => 8.0,
-            (Self::Type, None) => 1.0,
-            (Self::Type | Self::Focus, _) => 0.0,
-            (Self::Wheel | Self::Zoom, None) => 4.0,
-            (Self::Wheel | Self::Zoom, Some(Handle | Frame | Label)) => 2.0,
-            _ => 1.0,
-        }
-    }
 }
 
 /// What a gesture is chosen from.
@@ -102,17 +83,26 @@ impl<'a> Choice<'a> {
             Family::Click => self.with_pointer(family, |_, _, _| Input::Click),
             Family::OtherClick => {
                 use Input::{Click, DoubleClick, MiddleClick, SecondaryClick, TripleClick};
-                let inputs = [
-                    (Click, 3.0),
-                    (SecondaryClick, 4.0),
-                    (DoubleClick, 2.0),
-                    (MiddleClick, 1.0),
-                    (TripleClick, 0.5),
+                let variants = [
+                    ((SecondaryClick, None), 4.0),
+                    ((Click, Some("Shift")), 3.0),
+                    ((Click, Some("Ctrl")), 3.0),
+                    ((Click, Some("Alt")), 0.7),
+                    ((DoubleClick, None), 2.0),
+                    ((MiddleClick, None), 1.0),
+                    ((TripleClick, None), 0.3),
                 ];
-                let (mut action, arm) =
-                    self.with_pointer(family, |it, _, arm| it.variant(arm, inputs))?;
-                action.holding = (action.input == Click).then(|| self.pick(MODIFIERS).to_owned());
-                Some((action, arm))
+                let (action, mut arm) = self.with_pointer(family, |_, _, _| Click)?;
+                let (input, holding) = self.variant(&mut arm, variants);
+                let holding = holding.map(str::to_owned);
+                Some((
+                    Action {
+                        input,
+                        holding,
+                        ..action
+                    },
+                    arm,
+                ))
             }
             Family::Drag => self
                 .with_pointer(family, Self::drag)
@@ -133,25 +123,22 @@ impl<'a> Choice<'a> {
             Family::Type => self.typing(),
             Family::Key => {
                 let keys = self.chord();
-                Some((
-                    Action::keyboard(Input::Press(keys.clone())),
-                    Arm::new(family, hash_of(keys)),
-                ))
+                let arm = self.on_the_focus(family, &keys);
+                Some((Action::keyboard(Input::Press(keys)), arm))
             }
             Family::Clipboard => {
                 let text = self.text(self.focused_event());
                 let paste = Some(text)
                     .filter(|it| !it.is_empty())
                     .map_or(Input::Cut, Input::Paste);
-                anywhere(draw(
-                    self.rng,
-                    [
-                        (Input::Copy, 2.0),
-                        (Input::Cut, 1.0),
-                        (Input::PasteCopied, 3.0),
-                        (paste, 3.0),
-                    ],
-                )?)
+                let inputs = [
+                    (Input::Copy, 2.0),
+                    (Input::Cut, 2.0),
+                    (Input::PasteCopied, 3.0),
+                    (paste, 3.0),
+                ];
+                let mut arm = self.on_the_focus(family, "");
+                Some((Action::keyboard(self.variant(&mut arm, inputs)), arm))
             }
             Family::Resize => {
                 let least = self.app.settings.smallest_window?;
@@ -176,93 +163,23 @@ impl<'a> Choice<'a> {
         }
     }
 
-    fn pick<T, const N: usize>(&mut self, items: [T; N]) -> T {
+    /// Keys do one thing in a text field, and another anywhere else.
+    fn on_the_focus(&self, family: Family, keys: &str) -> Arm {
+        let mut focused = self
+            .look
+            .focused
+            .iter()
+            .filter_map(|&it| self.screen.get(it));
+        let is_typing = focused.any(|it| matches!(it.shape, Shape::Text | Shape::Number));
+        Arm::new(family, hash_of((keys, is_typing)))
+    }
+
+    pub(super) fn pick<T, const N: usize>(&mut self, items: [T; N]) -> T {
         self.rng.choice(items).expect("there are items")
     }
 
-    fn chance(&mut self, percent: u8) -> bool {
+    pub(super) fn chance(&mut self, percent: u8) -> bool {
         self.rng.u8(..100) < percent
-    }
-
-    /// Near an edge or in the middle, where widgets tell places apart, or else anywhere.
-    fn point(&mut self) -> Percent {
-        let is_marked = self.rng.bool();
-        let mut share = || {
-            if is_marked {
-                self.pick([1, 20, 50, 50, 80, 99])
-            } else {
-                self.rng.u8(..=100)
-            }
-        };
-        (share(), share())
-    }
-
-    fn targets(&self) -> impl Iterator<Item = &'a SeenControl> + use<'a> {
-        self.screen.iter().filter(|seen| seen.target.is_some())
-    }
-
-    /// The same for the rows of a list, and for anything else that differs only in a number.
-    fn kind_of(&self, control: Option<&Control>) -> u64 {
-        match control {
-            Some(Control::Event { id, .. }) => hash_of(id),
-            Some(Control::Node { role, label, nth }) if label.is_empty() => hash_of((role, nth)),
-            Some(Control::Node { label: text, .. } | Control::Text { text, .. }) => {
-                hash_of(without_numbers(text))
-            }
-            None => 0,
-        }
-    }
-
-    /// A control for the family, or none for a point of the window.
-    fn target(&mut self, family: Family) -> Option<(Option<&'a SeenControl>, Arm)> {
-        let targets = self.targets().map(Some).chain([None]);
-        let targets = targets.filter(|it| family.suits(it.map(|seen| seen.shape)) > 0.0);
-        let targets = Vec::from_iter(targets.map(|it| {
-            (
-                it,
-                Arm::new(family, self.kind_of(it.map(|seen| &seen.control))),
-            )
-        }));
-        // Unnamed widgets may well do different things, but count as one list.
-        let list =
-            |seen: Option<&SeenControl>, arm: Arm| match seen.map(|it| (&it.control, it.shape)) {
-                Some((Control::Node { label, .. }, shape)) if label.is_empty() => hash_of(shape),
-                _ => arm.target,
-            };
-        let mut counts = FxHashMap::<u64, f32>::default();
-        targets
-            .iter()
-            .for_each(|&(seen, arm)| *counts.entry(list(seen, arm)).or_default() += 1.0);
-        let weight = |seen: Option<&SeenControl>, arm: Arm| {
-            let Some(experience) = self.experience else {
-                return 1.0;
-            };
-            let target = seen.and_then(|it| it.target).unwrap_or_default();
-            let is_new =
-                seen.is_some_and(|new| self.before.iter().all(|old| old.control != new.control));
-            let factors = [
-                (is_new, JUST_SHOWN),
-                (target.is_large, 2.0),
-                (target.is_out_of_view, 0.1),
-                (
-                    seen.and_then(|it| it.event)
-                        .is_some_and(|it| self.app.quits(it)),
-                    0.05,
-                ),
-            ];
-            let factor: f32 = factors.iter().filter(|it| it.0).map(|it| it.1).product();
-            // A long list must not crowd out the buttons beside it.
-            family.suits(seen.map(|it| it.shape))
-                * experience.of_target(arm, self.look.words)
-                * factor
-                / counts[&list(seen, arm)].powf(0.7)
-        };
-        let weighted = Vec::from_iter(
-            targets
-                .iter()
-                .map(|&(seen, arm)| ((seen, arm), weight(seen, arm))),
-        );
-        draw(self.rng, weighted)
     }
 
     fn with_pointer(
@@ -280,7 +197,7 @@ impl<'a> Choice<'a> {
         };
         let action = Action {
             control: seen.map(|it| it.control.clone()),
-            at: self.chance(percent).then(|| self.point()),
+            at: self.chance(percent).then(|| self.point_in(seen)),
             ..Action::keyboard(input(self, seen, &mut arm))
         };
         Some((action, arm))
@@ -309,7 +226,8 @@ impl<'a> Choice<'a> {
 
     fn drag(&mut self, source: Option<&'a SeenControl>, arm: &mut Arm) -> Input {
         use Button::{Middle, Primary, Secondary};
-        let (keys, down) = (self.chord(), self.pick([-120, 120, 400]));
+        let keys = [(); KEYS_IN_A_DRAG].map(|()| self.chord()).join(" ");
+        let down = self.pick([-120, 120, 400]);
         let variants = [
             ((Primary, None), 24.0),
             ((Secondary, None), 2.0),
@@ -355,7 +273,7 @@ impl<'a> Choice<'a> {
                 let is_large = seen.target.is_some_and(|it| it.is_large);
                 let at = self
                     .chance(if is_large { 85 } else { 30 })
-                    .then(|| self.point());
+                    .then(|| self.point_in(Some(seen)));
                 Destination::Control {
                     control: seen.control.clone(),
                     at,
@@ -365,7 +283,7 @@ impl<'a> Choice<'a> {
                 Destination::Edge(self.pick([Edge::Left, Edge::Right, Edge::Top, Edge::Bottom]))
             }
             (14, ..) => Destination::Blank,
-            (15..18, ..) => Destination::Window(self.point()),
+            (15..18, ..) => Destination::Window(self.point_in(None)),
             _ => Destination::By(self.rng.i16(-80..=80), self.rng.i16(-80..=80)),
         };
         Input::DragTo(Box::new(Drag {
@@ -377,7 +295,7 @@ impl<'a> Choice<'a> {
 
     fn chord(&mut self) -> String {
         let weight = |(chord, share): &(String, f32)| {
-            let (Some(experience), arm) = (self.experience, Arm::new(Family::Key, hash_of(chord)))
+            let (Some(experience), arm) = (self.experience, self.on_the_focus(Family::Key, chord))
             else {
                 return 1.0;
             };

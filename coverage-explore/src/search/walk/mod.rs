@@ -1,10 +1,12 @@
 //! Random walks: they do all that a user can, prefer what has led to new screens, and go back to those.
 
+mod aim;
 mod archive;
 mod events;
 mod experience;
 mod gestures;
 mod keys;
+mod repeats;
 mod risks;
 
 use std::rc::Rc;
@@ -16,6 +18,7 @@ use self::archive::{Archive, Trail};
 use self::events::Events;
 use self::experience::{Arm, Effect, Experience, draw};
 use self::gestures::{Choice, Family};
+use self::repeats::Repeated;
 use self::risks::Risks;
 use super::{Halt, Session};
 use crate::driver::{Purpose, hash_of};
@@ -29,16 +32,6 @@ const STEPS_FROM_A_SCREEN: [usize; 4] = [6, 12, 25, 50];
 const STEPS_OF_EVENTS: usize = 100;
 /// A run that has lost the application so often is near a failure that is known.
 const MOST_LOSSES: u64 = 2;
-/// How many more times a gesture is repeated. The last passes what a byte can count.
-const REPEATS: [u16; 4] = [2, 9, 39, 299];
-/// With which of those a repeat begins, and how often.
-const FIRST_REPEATS: [(usize, f32); 4] = [(0, 12.0), (1, 8.0), (2, 3.0), (3, 0.3)];
-/// A walk makes so many other steps for each repeat.
-const STEPS_PER_REPEAT: u64 = 4;
-/// A frame takes about twice as long with so many more controls.
-const CONTROLS_PER_FRAME: usize = 20;
-/// A repeat may cost as many steps as the walk has made, or else so many.
-const CHEAP_REPEAT: u64 = 300;
 const MOST_PROVEN: usize = 100;
 /// The focus is checked only early in a run, since that takes the whole run twice more.
 const MOST_STEPS_BEFORE_FOCUS: usize = 30;
@@ -66,8 +59,7 @@ struct Walk<'s, 'a> {
     chords: Vec<(String, f32)>,
     /// The screen before it last changed.
     before: Rc<[SeenControl]>,
-    /// The repeats that have been made.
-    repeated: u64,
+    repeated: Repeated,
 }
 
 /// Walks until the budget is spent. The sequences that count as new are
@@ -85,7 +77,7 @@ pub(crate) fn walk(session: &mut Session<'_>, length: usize, manner: Manner) -> 
         contents: FxHashSet::default(),
         proven: Vec::new(),
         before: Rc::default(),
-        repeated: 0,
+        repeated: Repeated::default(),
     };
     let (recorded, mut steps_of_events) = (walk.session.purpose.clone(), 0);
     let has_events = walk.session.app.events().next().is_some() && manner == Manner::Guided;
@@ -264,7 +256,11 @@ impl Walk<'_, '_> {
             .filter(|(_, it)| it.control.as_ref().is_none_or(is_there));
         let weighted = Vec::from_iter(possible.map(|(arm, action)| {
             let arm = Arm::new(family, hash_of(arm));
-            ((action, arm), self.experience.of_target(arm, situation))
+            let promise = match family {
+                Family::Repeat => self.experience.of_repeating(arm),
+                _ => self.experience.of_target(arm, situation),
+            };
+            ((action, arm), promise)
         }));
         draw(&mut self.session.rng, weighted).map(|(action, arm)| (action.clone(), arm))
     }
@@ -278,56 +274,6 @@ impl Walk<'_, '_> {
         } else {
             look.words
         }
-    }
-
-    /// Repeats a gesture, and then ever more often for as long as the screen says something new.
-    fn repeat(&mut self) -> Result<(), Halt> {
-        use Family::{Click, Clipboard, Drag, Key, Type, Wheel, Zoom};
-        if self.repeated * STEPS_PER_REPEAT > self.session.steps - self.repeated {
-            return Ok(());
-        }
-        let families = [
-            Click, Click, Click, Key, Key, Zoom, Zoom, Wheel, Clipboard, Type, Drag,
-        ];
-        let rng = &mut self.session.rng;
-        let (family, first) = (
-            rng.choice(families).unwrap_or(Click),
-            draw(rng, FIRST_REPEATS),
-        );
-        let chosen = if rng.bool() {
-            self.choose_proven(Family::Repeat)
-        } else {
-            None
-        };
-        let Some((action, arm)) =
-            chosen.or_else(|| Some((self.choose(family)?.0, Arm::new(Family::Repeat, 0))))
-        else {
-            return Ok(());
-        };
-        let (controls, mut made) = (self.session.run.screen.len(), 0);
-        for repeats in REPEATS.into_iter().skip(first.unwrap_or(0)) {
-            let added = self.session.run.screen.len().saturating_sub(controls);
-            if cost_of_repeating(repeats, added, made) > self.session.steps.max(CHEAP_REPEAT) {
-                break;
-            }
-            made += 1 + usize::from(repeats);
-            let action = Action {
-                repeats,
-                ..action.clone()
-            };
-            if u64::from(repeats) * STEPS_PER_REPEAT > self.session.steps_left()
-                || !self.is_worth_trying(&action)
-            {
-                break;
-            }
-            self.repeated += u64::from(repeats);
-            let effect = self.observe(Some(arm), |walk| walk.session.try_out(&action))?;
-            if !matches!(effect, Effect::News | Effect::Variation) || self.manner == Manner::Uniform
-            {
-                break;
-            }
-        }
-        Ok(())
     }
 
     /// Focuses a field, clicks something else, and has the rule checked.
@@ -387,6 +333,10 @@ impl Walk<'_, '_> {
         let Some(arm) = arm.filter(|_| self.session.steps > steps) else {
             return Ok(effect);
         };
+        // Any new size lays the screen out anew.
+        if arm.family == Family::Resize && effect != Effect::Loss {
+            effect = effect.min(Effect::Change);
+        }
         self.experience.learn(arm, situation, effect);
         if matches!(effect, Effect::News | Effect::Variation)
             && self.manner == Manner::Guided
@@ -402,26 +352,5 @@ impl Walk<'_, '_> {
                 .drain(..self.proven.len().saturating_sub(MOST_PROVEN));
         }
         Ok(effect)
-    }
-}
-
-/// In steps. A gesture that has `added` controls in the times that it was `made` will add more, and
-/// each of them slows every later frame down.
-fn cost_of_repeating(repeats: u16, added: usize, made: usize) -> u64 {
-    let times = 1 + usize::from(repeats);
-    let halfway = added + added * times / (2 * made).max(1);
-    (times + times * halfway / CONTROLS_PER_FRAME) as u64
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_repeat_costs_its_steps_and_far_more_if_each_adds_a_row() {
-        assert_eq!(cost_of_repeating(299, 0, 0), CHEAP_REPEAT);
-        assert_eq!(cost_of_repeating(299, 0, 53), CHEAP_REPEAT);
-        assert_eq!(cost_of_repeating(39, 13, 13), 106);
-        assert_eq!(cost_of_repeating(299, 53, 53), 3345);
     }
 }

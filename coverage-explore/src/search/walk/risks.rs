@@ -1,7 +1,6 @@
 //! The gestures that have failed. A walk avoids them, but now and then tries one on another screen:
 //! Next may panic while nothing is chosen, and lead on once something is.
 
-use eventcov_model::exploration::FailureKind;
 use rustc_hash::FxHashMap;
 
 use super::experience::Effect;
@@ -32,11 +31,8 @@ impl Risks {
         if session.purpose != Purpose::Free || session.steps - self.last < pause {
             return None;
         }
-        // A hang would cost seconds each time.
-        let is_quick = |kind| matches!(kind, FailureKind::Panic | FailureKind::Invariant);
-        let groups = (session.failures.groups.iter()).filter(|it| is_quick(it.failure.kind));
         let is_there = |control| (session.run.screen.iter()).any(|it| it.control == control);
-        let candidates = groups.filter_map(|it| it.actions.last()).filter(|it| {
+        let candidates = session.failures.quick_ends().filter(|it| {
             it.is_plain()
                 && it.control.clone().is_none_or(is_there)
                 && is_foreseen(session, it)
