@@ -168,6 +168,11 @@ impl Application {
         !self.permitted.counts(event)
     }
 
+    /// Some control must be left alone.
+    pub(crate) fn bars_anything(&self) -> bool {
+        self.table.has_skips() || self.events().any(|event| self.is_forbidden(event))
+    }
+
     /// Its annotation stands on a widget, which the recorder shows whenever it is drawn.
     pub(crate) fn is_widget(&self, event: EventId) -> bool {
         self.facts[event.index()].is_widget

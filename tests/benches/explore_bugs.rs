@@ -137,7 +137,8 @@ fn summary(finds: &[Find], seeds: u64) -> String {
 }
 
 fn small(filter: &str) -> bool {
-    let (project, mut is_met) = (Project::new("bugs"), true);
+    // That leaves egui unoptimised, as it is for a user who skips the advice.
+    let (project, mut is_met) = (Project::new("bugs").with_own_profile(), true);
     for (app, words) in SMALL_BUGS.into_iter().filter(|it| it.0.contains(filter)) {
         let trials = (0..SMALL_SEEDS)
             .filter_map(|seed| trial(&project, app, words, seed, SMALL_SECONDS, false));
@@ -150,7 +151,8 @@ fn small(filter: &str) -> bool {
 }
 
 fn hosts(versions: Versions) -> Project {
-    let (project, mut manifest) = (Project::new("real-bugs"), String::new());
+    let project = Project::new("real-bugs").with_own_profile();
+    let mut manifest = String::new();
     let crates = ["egui", "egui_dock", "egui_ltreeview", "egui_tiles"];
     for line in project.read("Cargo.toml").lines() {
         let name = line

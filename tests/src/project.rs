@@ -55,8 +55,13 @@ impl Project {
         let project = Self::new(fixture);
         let manifest = project.read("Cargo.toml").replace(EGUI, version);
         project.write("Cargo.toml", manifest);
-        fs::remove_file(project.path(CARGO_CONFIG)).unwrap();
-        project
+        project.with_own_profile()
+    }
+
+    /// Leaves it to the project's manifest what is optimised.
+    pub fn with_own_profile(self) -> Self {
+        fs::remove_file(self.path(CARGO_CONFIG)).unwrap();
+        self
     }
 
     /// wordpad's library and its written tests, as a project of its own.

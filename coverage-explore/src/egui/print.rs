@@ -49,10 +49,9 @@ pub(super) fn with_loops(mut lines: &[String]) -> Vec<String> {
     let mut looped = Vec::new();
     while let [first, ..] = lines {
         let is_whole = |body: &[String]| {
-            // What a loop declares must not be used after it, and dropped files must stay.
+            // What a loop declares must not be used after it.
             body.last()
                 .is_some_and(|last| last.starts_with("harness.run"))
-                && !body.iter().any(|line| line.starts_with("let _files"))
         };
         let bodies = (1..=LONGEST_LOOP.min(lines.len())).map(|length| &lines[..length]);
         let times = |body: &[String]| {

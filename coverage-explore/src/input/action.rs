@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Button, Destination, Drag, Meanwhile};
+use super::{Button, Destination, Drag, Meanwhile, THEN};
 
 /// One gesture.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -96,10 +96,10 @@ impl Action {
         if let Input::DragTo(drag) = &self.input
             && let Some(Meanwhile::Press(all)) = &drag.meanwhile
         {
-            let chords = Vec::from_iter(all.split(' '));
+            let chords = Vec::from_iter(all.split(THEN));
             for index in (0..chords.len()).filter(|_| chords.len() > 1) {
                 let others = [&chords[..index], &chords[index + 1..]].concat();
-                let meanwhile = Some(Meanwhile::Press(others.join(" ")));
+                let meanwhile = Some(Meanwhile::Press(others.join(THEN)));
                 let drag = Drag {
                     meanwhile,
                     ..*drag.clone()
@@ -271,8 +271,8 @@ mod tests {
             Action::keyboard(Input::DragTo(drag))
         };
         let plain = Action::keyboard(Input::DragTo(Drag::to(Destination::Blank)));
-        let fewer = ["Ctrl+A Tab", "F2 Tab", "F2 Ctrl+A"].map(pressing);
-        assert_eq!(pressing("F2 Ctrl+A Tab").simpler()[1..], fewer);
+        let fewer = ["Ctrl + A then Tab", "F2 then Tab", "F2 then Ctrl + A"].map(pressing);
+        assert_eq!(pressing("F2 then Ctrl + A then Tab").simpler()[1..], fewer);
         assert_eq!(pressing("F2").simpler(), [plain]);
     }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Button, Control, Percent, Point, Rect};
 
+pub(crate) const THEN: &str = " then ";
 /// egui takes a shorter way for a click.
 const FIRST_MOVE: f32 = 10.0;
 /// A drag that ends nearer than this to its start goes out twice as far first.
@@ -52,7 +53,7 @@ pub(crate) enum Edge {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Meanwhile {
-    /// Chords between spaces, one after another.
+    /// One chord, or several with [`THEN`] between them.
     Press(String),
     /// Of another button.
     Click(Button),
@@ -121,7 +122,7 @@ impl fmt::Display for Drag {
         }
         match &self.meanwhile {
             None => Ok(()),
-            Some(Meanwhile::Press(keys)) => write!(f, ", pressing {}", keys.replace(' ', " and ")),
+            Some(Meanwhile::Press(keys)) => write!(f, ", pressing {keys}"),
             Some(Meanwhile::Click(button)) => write!(f, ", clicking the {} button", word(button)),
             Some(Meanwhile::Leave) => f.write_str(", leaving the window"),
             Some(Meanwhile::Wheel(down)) => write!(f, ", scrolling by {down}"),

@@ -10,7 +10,7 @@ mod screen;
 mod snapshot;
 
 pub(crate) use self::action::{Action, Control, Input, Percent};
-pub(crate) use self::drag::{Destination, Drag, Edge, Meanwhile};
+pub(crate) use self::drag::{Destination, Drag, Edge, Meanwhile, THEN};
 pub(crate) use self::frames::Frame;
 pub use self::frames::{Button, Event, Modifiers};
 pub use self::geometry::Point;

@@ -56,8 +56,11 @@ pub fn write_samples(folder: &Path, names: &[&str]) -> Vec<PathBuf> {
             panic!("the explorer has no sample file {name:?}");
         };
         let path = folder.join(name);
-        let written = contents.map_or_else(|| fs::create_dir_all(&path), |it| fs::write(&path, it));
-        written.expect("cannot write a file to drop");
+        // The application may have saved to it since the last drop.
+        if !path.exists() {
+            let written = contents.map_or_else(|| fs::create_dir(&path), |it| fs::write(&path, it));
+            written.expect("cannot write a file to drop");
+        }
         path
     };
     names.iter().map(write).collect()
@@ -75,4 +78,21 @@ pub(crate) fn common_keys() -> Vec<String> {
         keys.extend(characters().map(|key| format!("{modifiers}{key}")));
     }
     keys
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_dropped_again_is_the_same_and_keeps_its_edits() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = write_samples(folder.path(), &["notes.txt", "folder"]);
+        fs::write(&first[0], "edited").unwrap();
+        assert_eq!(
+            write_samples(folder.path(), &["notes.txt", "folder"]),
+            first
+        );
+        assert_eq!(fs::read_to_string(&first[0]).unwrap(), "edited");
+    }
 }

@@ -264,7 +264,8 @@ impl<'a> Failures<'a> {
         end.clone_from(last);
         let mut replayer = Replayer::new(self.app, driver.another(self.app.settings.hang_time));
         let replay = replayer.seek(&Purpose::Unrecorded, &way, id)?;
-        if replay.fault.is_some() && replay.actions == way {
+        let is_same = |fault: &Fault| identity(fault, Some(last)) == id;
+        if replay.fault.as_ref().is_some_and(is_same) && replay.actions == way {
             self.other_ends.push(last.clone());
             self.ways.push(way);
         }

@@ -316,20 +316,21 @@ fn shrinking_puts_a_shortcut_in_place_of_a_menu_and_its_choice() {
 
 #[test]
 fn one_replay_shows_that_another_button_fails_in_the_same_way() {
-    let fake = fake("arm left right", |before, id| match id {
-        "left" | "right" if before.contains(&"arm") => Panics,
-        _ => Works,
+    // Messages that differ in a number are one failure.
+    let fake = fake("arm fire1 fire2 other", |before, id| {
+        let is_armed = id != "arm" && before.contains(&"arm");
+        if is_armed { Panics } else { Works }
     });
-    let fault = Fault {
-        place: Some("shared.rs:1:1".to_owned()),
-        ..Fault::new(FailureKind::Panic, "it fired")
-    };
+    let fault = Fault::new(FailureKind::Panic, "fire1 panicked");
     let mut failures = Failures::new(&fake.app);
-    for last in ["left", "right"] {
-        assert!(!failures.foresee(&[click("arm")], &click("right")));
+    for (last, is_foreseen) in [("fire1", false), ("fire2", true), ("other", true)] {
         (failures.investigate(&fake, &fault, &["arm", last].map(click), &[], 0)).unwrap();
+        assert_eq!(
+            failures.foresee(&[click("arm")], &click("fire2")),
+            is_foreseen
+        );
     }
-    assert!(failures.foresee(&[click("arm")], &click("right")));
-    assert!(!failures.foresee(&[], &click("right")));
-    assert_eq!(failures.groups.len(), 1);
+    assert!(!failures.foresee(&[], &click("fire2")));
+    // Its own failure has yet to be reported.
+    assert!(!failures.foresee(&[click("arm")], &click("other")));
 }

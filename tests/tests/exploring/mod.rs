@@ -82,9 +82,6 @@ fn the_seed_decides_the_run(project: &Project) {
         first
     );
     assert_ne!(walk("test", 2), first);
-    let late = "--format json --explore-seconds 0 -- length_2::Main";
-    let late = project.run(late).exits(0).figures();
-    assert!(blocked(&late, 2).contains_key("Main.fire Main.wipe"));
     let untried = project
         .run("--format json -- length_2::Question")
         .exits(0)
@@ -190,6 +187,31 @@ fn every_kind_of_failure_is_shrunk_saved_and_printed_and_costs_no_other_result()
     (project.cargo(["test", "--test", "explore"]).exits(0))
         .stdout_has("run `cargo eventcov` to explore ... ignored")
         .stdout_has("0 passed; 0 failed; 1 ignored");
+}
+
+#[test]
+fn what_is_forbidden_is_blocked_even_if_comparing_pairs_takes_all_the_time() {
+    let project = Project::new("troubles");
+    project.write(
+        "src/lib.rs",
+        r#"#[derive(Default)]
+           pub struct App { pub broken: bool, count: u32 }
+
+           #[eventcov::component("Main")]
+           impl App {
+               pub fn ui(&mut self, ui: &mut egui::Ui) {
+                   std::thread::sleep(std::time::Duration::from_millis(20));
+                   if ui.button("Add").clicked() { self.count += 1 }
+                   if ui.button("Double").clicked() { self.count *= 2 }
+                   if ui.button("Wipe").clicked() {}
+               }
+           }"#,
+    );
+    project.append("eventcov.toml", "never = ['Main.wipe']\n");
+    let line = "--format json --explore-seconds 0.02 --random-steps 0";
+    let report = project.run(line).exits(0).figures();
+    assert!(!items(&report.0["related"]).is_empty());
+    assert_eq!(blocked(&report, 2).len(), 5);
 }
 
 #[test]

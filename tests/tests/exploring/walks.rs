@@ -201,6 +201,14 @@ fn no_gesture_reaches_what_is_skipped_or_forbidden() {
            }"#,
     );
     project.append("eventcov.toml", "never = ['Main.wipe']\n");
+    // One of these would give the area the focus.
+    for tabs in 1..8 {
+        let keys = format!("{}Enter", "Tab then ".repeat(tabs));
+        let drag = json!({"drag-to": {"to": {"by": [0, 40]}, "meanwhile": {"press": keys}}});
+        let saved = json!({"version": 2, "steps": [{"at": [95, 80], "input": drag}]});
+        let file = format!("target/eventcov/failures/troubles/tabs_{tabs}.json");
+        project.write(file, saved.to_string());
+    }
     let line = "--format json --explore-length 0 --random-steps 1500";
     let report = project.run(line).exits(0).figures();
     assert_eq!(report.0["lengths"][0]["with_generated"], 1);

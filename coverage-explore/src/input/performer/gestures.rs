@@ -7,7 +7,7 @@ use crate::input::frames::Frames;
 use crate::input::screen::Found;
 use crate::input::{
     Action, Button, Control, Destination, Drag, Event, Input, Landmark, Meanwhile, Modifiers,
-    Percent, Point, SAMPLE_FILES, Shape, Spot, Widget, drag,
+    Percent, Point, SAMPLE_FILES, Shape, Spot, THEN, Widget, drag,
 };
 
 /// At a faster rate than this, in seconds a frame, a drag would fling what it lets go of.
@@ -192,7 +192,15 @@ impl Performer {
             .into_iter()
             .fold(frames, |frames, event| frames.then(vec![event]));
         if let Some(Meanwhile::Press(keys)) = &drag.meanwhile {
-            frames = (keys.split(' ')).try_fold(frames, |frames, it| self.press(frames, it))?;
+            // A key may move the focus to a barred widget, which is not seen before the drag ends.
+            let most = if self.app.bars_anything() {
+                1
+            } else {
+                usize::MAX
+            };
+            for chord in keys.split(THEN).take(most) {
+                frames = self.press(frames, chord)?;
+            }
         }
         // No hand lets go in the very next frame.
         if drag.meanwhile.is_some() {

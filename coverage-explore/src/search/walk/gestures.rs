@@ -9,7 +9,7 @@ use crate::application::Application;
 use crate::driver::{Look, hash_of};
 use crate::input::{
     AWKWARD_TEXTS, Action, Button, Destination, Drag, Edge, Input, Meanwhile, SAMPLE_FILES,
-    SeenControl, Shape,
+    SeenControl, Shape, THEN,
 };
 
 /// The least share of the presses for a key that has had an effect.
@@ -226,7 +226,7 @@ impl<'a> Choice<'a> {
 
     fn drag(&mut self, source: Option<&'a SeenControl>, arm: &mut Arm) -> Input {
         use Button::{Middle, Primary, Secondary};
-        let keys = [(); KEYS_IN_A_DRAG].map(|()| self.chord()).join(" ");
+        let keys = [(); KEYS_IN_A_DRAG].map(|()| self.chord()).join(THEN);
         let down = self.pick([-120, 120, 400]);
         let variants = [
             ((Primary, None), 24.0),

@@ -79,6 +79,11 @@ impl EventTable {
         Some(self.rows[*self.by_key.get(&site)?].kind)
     }
 
+    /// Whether any site is marked `skip`.
+    pub fn has_skips(&self) -> bool {
+        self.rows.iter().any(|row| row.kind == SiteKind::Skip)
+    }
+
     /// The event that a site fires under a label, inside the given `uses` scopes.
     pub fn event(&self, site: SiteKey, label: Option<&str>, uses: &[SiteKey]) -> Option<EventId> {
         match self.meaning(site, label, uses) {
