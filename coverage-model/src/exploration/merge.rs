@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Blocked, Exploration, ExploredLength, Failure, Findings};
+use super::{BlockCause, Blocked, Exploration, ExploredLength, Failure, Findings};
 use crate::{ApplicationReport, Coverage, EventId, Origins};
 
 impl Exploration {
@@ -100,9 +100,12 @@ pub fn still_blocked(
                 events: model.ids(&[event]),
                 ..blocked.clone()
             };
+            // A sequence with a forbidden event is not begun, and so says nothing of its others.
+            let is_untried =
+                blocked.cause == BlockCause::Never && blocked.events.contains(&blocked.event);
             if model.id(event) == blocked.event {
                 still.entry(vec![event]).or_insert(alone);
-            } else {
+            } else if !is_untried {
                 by_the_way.push((vec![event], alone));
             }
         }

@@ -212,6 +212,11 @@ fn what_is_forbidden_is_blocked_even_if_comparing_pairs_takes_all_the_time() {
     let report = project.run(line).exits(0).figures();
     assert!(!items(&report.0["related"]).is_empty());
     assert_eq!(blocked(&report, 2).len(), 5);
+    // The others were never tried.
+    assert_eq!(
+        Vec::from_iter(blocked(&report, 1).into_keys()),
+        ["Main.wipe"]
+    );
 }
 
 #[test]
