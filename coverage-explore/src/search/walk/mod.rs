@@ -333,10 +333,6 @@ impl Walk<'_, '_> {
         let Some(arm) = arm.filter(|_| self.session.steps > steps) else {
             return Ok(effect);
         };
-        // Any new size lays the screen out anew.
-        if arm.family == Family::Resize && effect != Effect::Loss {
-            effect = effect.min(Effect::Change);
-        }
         self.experience.learn(arm, situation, effect);
         if matches!(effect, Effect::News | Effect::Variation)
             && self.manner == Manner::Guided
